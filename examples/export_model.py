@@ -83,6 +83,6 @@ class Classifier(nn.Module):
 
 if __name__ == "__main__":
     model = Classifier()
-    images = jax.ShapeDtypeStruct(IMAGES, jnp.uint8)
+    images = jnp.zeros(IMAGES, jnp.uint8)
     weights = jax.eval_shape(model.init, jax.random.key(0), images)
     print(jax.jit(model.apply).lower(weights, images).as_text(), end="")
