@@ -1,0 +1,3 @@
+from hlo_opt.cli import hlo_opt
+
+hlo_opt()

@@ -1,0 +1,47 @@
+"""`--list-passes`."""
+
+import textwrap
+from collections.abc import Iterator
+
+from hlo_opt.ir.bindings import new_context
+from hlo_opt.pipeline import native
+from hlo_opt.pipeline.options import REQUIRED, Option
+from hlo_opt.pipeline.plugins import load_installed
+from hlo_opt.pipeline.registry import PASSES, Pass
+
+
+def list_passes() -> str:
+    load_installed()
+    registered = [entry for name, entry in sorted(PASSES.items()) if name == entry.name]
+    with new_context():
+        natives = {n: text for n, text in native.NATIVE_PASSES.items() if native.exists(n)}
+    sections = {
+        "Pipelines": [row for p in registered if p.kind == "pipeline" for row in _rows(p)],
+        "Passes": [row for p in registered if p.kind != "pipeline" for row in _rows(p)],
+        "Native passes (any other that jaxlib has works too)": [
+            _row(name, summary) for name, summary in natives.items()
+        ],
+    }
+    return "\n\n".join(f"{title}:\n" + "\n".join(rows) for title, rows in sections.items() if rows)
+
+
+def _rows(entry: Pass) -> Iterator[str]:
+    aliases = f" Also named {', '.join(entry.aliases)}." if entry.aliases else ""
+    yield _row(entry.name, entry.summary + aliases)
+    for option in entry.options.values():
+        yield _row(f"    {option.name}=<{option.type_name}>", f"{option.help} {_default(option)}")
+
+
+def _default(option: Option) -> str:
+    value = option.default
+    if value is REQUIRED:
+        return "(required)"
+    if value is None or value in ("", (), []):
+        return ""
+    text = ",".join(map(str, value)) if option.is_list else str(value)
+    return f"(default: {text.lower() if option.type is bool else text})"
+
+
+def _row(name: str, text: str) -> str:
+    lines = textwrap.wrap(text.strip(), 76)
+    return f"  {name:<40}  {f'{chr(10):<45}'.join(lines)}".rstrip()

@@ -1,0 +1,155 @@
+"""The `hlo-opt` command."""
+
+import traceback
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from hlo_opt.cli import files, messages
+from hlo_opt.cli.arguments import BareOption, OptCommand, check_pass_flags
+from hlo_opt.cli.job import Job
+from hlo_opt.cli.listing import list_passes
+from hlo_opt.ir.bindings import hlo, new_context
+from hlo_opt.ir.diagnostics import HloError, UsageError, suggest
+from hlo_opt.ir.source import Source
+from hlo_opt.pipeline import plugins
+from hlo_opt.pipeline.steps import Step, resolve
+from hlo_opt.rewrite.rule import FastMath
+
+F = TypeVar("F", bound=Callable[..., Any])
+PATH = click.Path(path_type=Path, readable=False)
+
+
+def flag(name: str, help: str) -> Callable[[F], F]:
+    return click.option(name, is_flag=True, help=help)
+
+
+def _fast_math(ctx: click.Context, param: click.Parameter, text: str | None) -> FastMath:
+    known = {flag.name.lower(): flag for flag in FastMath if flag.name} | {"all": ~FastMath.EXACT}
+    flags = FastMath.EXACT
+    for word in filter(None, map(str.strip, (text or "").lower().split(","))):
+        if word not in known:
+            hint = suggest(word, known) or f"; choose from {', '.join(known)}"
+            raise click.BadParameter(f"unknown flag '{word}'{hint}")
+        flags |= known[word]
+    return flags
+
+
+def _version(ctx: click.Context, param: click.Parameter, wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        versions = f"jaxlib {version('jaxlib')}, StableHLO {hlo.get_current_version()}"
+        click.echo(f"hlo-opt {version('hlo-opt')} ({versions})")
+        ctx.exit()
+
+
+@click.command(cls=OptCommand, context_settings={"help_option_names": ["-h", "--help"]})
+@click.argument("inputs", metavar="[FILE]...", nargs=-1, type=PATH)
+@click.option("-o", "--output", type=PATH, metavar="FILE", help="Write here, not to stdout.")
+@click.option("--output-dir", type=PATH, metavar="DIR", help="Write each input here, by its name.")
+@click.option(
+    "--pipeline",
+    "--pass-pipeline",
+    "-p",
+    multiple=True,
+    metavar="PASSES",
+    help="Run 'a,b{opt=1 list=x,y}', or the same in MLIR's nested form.",
+)
+@click.option(
+    "--fast-math",
+    cls=BareOption,
+    callback=_fast_math,
+    metavar="[=nsz,nnan,ninf,arcp,reassoc]",
+    help="Allow rules that may change floating-point results.",
+)
+@click.option("--load-plugin", type=PATH, multiple=True, metavar="FILE.py", help="Load passes.")
+@flag("--list-passes", "Show the pipelines and passes with their options, and exit.")
+@flag("--emit-bytecode", "Write bytecode. An output named *.mlirbc implies it.")
+@flag("--split-input-file", "Treat each part between '// -----' lines as an input.")
+@flag("--verify-diagnostics", "Compare diagnostics with the input's expected-* comments.")
+@flag("--allow-unregistered-dialect", "Accept ops of dialects that jaxlib lacks.")
+@flag("--verify-each", "Verify between consecutive rule passes too.")
+@flag("--mlir-print-op-generic", "Print ops in generic form.")
+@flag("--mlir-print-debuginfo", "Print locations even if the input had none.")
+@flag("--mlir-print-ir-before-all", "Print the IR before each pass.")
+@flag("--mlir-print-ir-after-all", "Print the IR after each pass.")
+@flag("--mlir-print-ir-after-change", "Print the IR after each pass that changed it.")
+@click.option(
+    "--mlir-elide-elementsattrs-if-larger",
+    type=click.IntRange(0),
+    metavar="N",
+    help="Leave out the values of constants with more than N elements.",
+)
+@flag("--mlir-timing", "Report the time that each pass took.")
+@flag("--mlir-pass-statistics", "Report how often each rule fired.")
+@click.option("--rewrite-limit", type=click.IntRange(0), metavar="N", help="Fire only N rewrites.")
+@flag("--debug", "Show the traceback of an error.")
+@click.option(
+    "--version",
+    is_flag=True,
+    is_eager=True,
+    expose_value=False,
+    callback=_version,
+    help="Show the version and exit.",
+)
+@click.pass_context
+def command(
+    ctx: click.Context,
+    /,
+    inputs: tuple[Path, ...],
+    output: Path | None,
+    output_dir: Path | None,
+    pipeline: tuple[str, ...],
+    load_plugin: tuple[Path, ...],
+    **settings: Any,
+) -> None:
+    """Read StableHLO, run a pipeline of passes on it, and print the result.
+
+    FILE is MLIR text, bytecode or a VHLO artifact; none, or -, means standard input.
+    Passes can also be given as flags, in order: --inline --canonicalize='top-down=false'.
+
+    Exits 0 when done, 1 for bad input or a failed pass, and 2 for bad usage.
+    """
+    try:
+        for path in load_plugin:
+            plugins.load_file(path)
+        if settings.pop("list_passes"):
+            click.echo(list_passes())
+            return
+        job = Job(_steps(ctx, pipeline), **settings)
+        routes = files.plan(inputs, output, output_dir)
+        codes = [_process(job, route, output_dir is not None) for route in routes]
+    except UsageError as error:
+        if settings["debug"]:
+            traceback.print_exc()
+        raise click.UsageError(messages.printable(str(error))) from None
+    ctx.exit(next(filter(None, codes), 0))
+
+
+def _steps(ctx: click.Context, pipelines: tuple[str, ...]) -> list[Step]:
+    try:
+        return [step for pipeline in pipelines for step in resolve(pipeline)]
+    except UsageError:
+        plugins.load_installed()
+        with new_context():
+            check_pass_flags(ctx)
+        raise
+
+
+def _process(job: Job, route: files.Route, make_parents: bool) -> int:
+    if route.output.suffix == ".mlirbc":
+        job = replace(job, emit_bytecode=True)
+    if job.emit_bytecode and job.split_input_file:
+        raise UsageError("bytecode holds one module, so --split-input-file needs text output")
+    try:
+        code, data = job.run(files.load(route.input))
+        if not code or route.output == files.STANDARD:
+            files.save(route.output, data, make_parents)
+    except HloError as error:
+        messages.show(error.diagnostics[0], Source(files.name_of(route.input), ""))
+        return 1
+    return code

@@ -1,0 +1,1 @@
+"""The layer over jaxlib's MLIR bindings: contexts, reading, writing, types and constants."""

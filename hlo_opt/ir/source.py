@@ -1,0 +1,93 @@
+"""An input as the user gave it: its name, and its text or bytecode."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import webencodings
+
+from hlo_opt.ir.diagnostics import INPUT, Diagnostic, HloError, Position
+
+BYTECODE_MAGIC = b"ML\xefR"
+SPLIT_MARKER = "// -----"
+MAX_NESTING = 2100
+"""Brackets within brackets. A region in generic form takes two; the parser overflows at 10,000."""
+
+_STRING_OR_COMMENT = r'"(?:[^"\\\n]++|\\.)*+"|//[^\n]*+'
+_NOT_BRACKETS = bytes(set(range(256)) - set(b"([{<>}])"))
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    content: str | bytes
+    """Text, or MLIR bytecode."""
+
+    @staticmethod
+    def of(name: str, data: bytes) -> "Source":
+        if data.startswith(BYTECODE_MAGIC):
+            return Source(name, data)
+        return Source(name, webencodings.decode(data, "utf-8")[0])
+
+    @property
+    def text(self) -> str:
+        return self.content if isinstance(self.content, str) else ""
+
+    def split(self) -> list["Source"]:
+        """The parts between `// -----` lines, each keeping its line numbers."""
+        if isinstance(self.content, bytes):
+            return [self]
+        parts, lines = [], 0
+        for part in re.split(rf"(?m)^[ \t]*{SPLIT_MARKER}[ \t\r]*$", self.content):
+            parts.append(Source(self.name, "\n" * lines + part))
+            lines += part.count("\n")
+        return parts
+
+    def line(self, number: int) -> str | None:
+        lines = self.text.split("\n", number)
+        return lines[number - 1].rstrip("\r") if self.text and 0 < number <= len(lines) else None
+
+    def error(self, message: str, offset: int) -> HloError:
+        """An error at a character of the text."""
+        start = self.text.rfind("\n", 0, offset) + 1
+        column = len(self.text[start:offset].encode()) + 1  # MLIR counts bytes.
+        position = Position(INPUT, self.text.count("\n", 0, offset) + 1, column)
+        return HloError(Diagnostic("error", message, position))
+
+    def find(self, pattern: str) -> Iterator[re.Match[str]]:
+        """The matches of a regular expression outside strings and comments."""
+        matches = re.finditer(f"{_STRING_OR_COMMENT}|(?P<code>{pattern})", self.text)
+        return (match for match in matches if match["code"])
+
+    def has_locations(self) -> bool:
+        return "loc(" in self.text and any(self.find(r"\bloc\("))
+
+    def without_locations(self) -> "Source":
+        """The same text with every location blanked, so that errors point into the file."""
+        pieces, kept, depth = [], 0, 0
+        for match in self.find(r"(?:#[\w.$-]+\s*=\s*)?\bloc\(|[()]"):
+            if depth:
+                depth += -1 if match[0] == ")" else 1
+                if not depth:
+                    pieces.append(re.sub(r"[^\n]", " ", self.text[kept : match.end()]))
+                    kept = match.end()
+            elif len(match[0]) > 1:
+                pieces.append(self.text[kept : match.start()])
+                kept, depth = match.start(), 1
+        return Source(self.name, "".join(pieces) + self.text[kept:])
+
+    def check(self) -> None:
+        """Refuses text that the parser would misread or crash on."""
+        if "\ufffd" in self.text:
+            for match in re.finditer(_STRING_OR_COMMENT, self.text):
+                if match[0].startswith('"') and "\ufffd" in match[0]:
+                    offset = match.start() + match[0].index("\ufffd")
+                    raise self.error("this string is not UTF-8; save the file as UTF-8", offset)
+        code = re.sub(_STRING_OR_COMMENT, "", self.text).replace("->", "")
+        brackets = np.frombuffer(code.encode().translate(None, _NOT_BRACKETS), np.uint8)
+        depth = np.where(np.isin(brackets, list(b"([{<")), 1, -1).astype(np.int32).cumsum()
+        if depth.max(initial=0) > MAX_NESTING:
+            index = int((depth > MAX_NESTING).argmax())
+            bracket = [m for m in self.find(r"->|[][(){}<>]") if m[0] != "->"][index]
+            raise self.error(f"brackets nest more than {MAX_NESTING} deep", bracket.start())

@@ -1,0 +1,176 @@
+"""Types as plain Python values. Equal types are the same object, in any context."""
+
+import math
+import re
+from collections.abc import Iterable
+from functools import cache, cached_property
+from typing import Any
+
+import ml_dtypes
+import numpy as np
+from jaxlib.mlir import ir
+
+DYNAMIC = -1
+"""The extent of a dimension whose size is known only at run time."""
+
+# What may make a rule wrong about a value. A rule sees such values only if it asks to.
+IS_DYNAMIC, IS_QUANTIZED, IS_OPAQUE = 1, 2, 4
+
+_NUMPY_NAMES = {
+    "i1": "bool",
+    "bf16": "bfloat16",
+    "complex<f32>": "complex64",
+    "complex<f64>": "complex128",
+}
+
+
+class ElementType:
+    """The type of a tensor's elements. Get one from `element_type("f32")` or `x.dtype`."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.is_bool = name == "i1"
+        self.is_unsigned = bool(re.fullmatch(r"ui\d+", name))
+        self.is_signed = not self.is_bool and bool(re.fullmatch(r"s?i\d+", name))
+        self.is_integer = self.is_signed or self.is_unsigned
+        self.is_float = bool(re.fullmatch(r"(b|t)?f\d\w*", name))
+        self.is_complex = name.startswith("complex<")
+        self.is_quantized = name.startswith("!quant.")
+        self.is_per_axis = self.is_quantized and "{" in name
+        width = re.search(r"\d+", name)
+        self.bits = (int(width[0]) if width else 64) * (2 if self.is_complex else 1)
+
+    @cached_property
+    def numpy(self) -> np.dtype[Any]:
+        """The NumPy type with the same values. Raises TypeError if there is none."""
+        if self.name in _NUMPY_NAMES:
+            name = _NUMPY_NAMES[self.name]
+        elif self.is_integer:
+            name = f"{'uint' if self.is_unsigned else 'int'}{self.bits}"
+        else:
+            name = re.sub(r"^f(\d+)", r"float\1_", self.name).rstrip("_").lower()
+        return np.dtype(getattr(ml_dtypes, name, name))
+
+    @property
+    def real(self) -> "ElementType":
+        """The type of a complex number's parts; any other type itself."""
+        return element_type(self.name[len("complex<") : -1]) if self.is_complex else self
+
+    @property
+    def finfo(self) -> Any:
+        """NumPy's description of a float type, or of a complex type's parts."""
+        return ml_dtypes.finfo(self.real.numpy)  # type: ignore[no-untyped-call]
+
+    @cached_property
+    def limits(self) -> tuple[Any, Any]:
+        """The lowest and the highest value; infinities where the type has them."""
+        if self.is_bool:
+            return False, True
+        if self.is_integer:
+            low = 0 if self.is_unsigned else -(2 ** (self.bits - 1))
+            return low, low + 2**self.bits - 1
+        if np.isinf(np.array(math.inf).astype(self.numpy)):
+            return -math.inf, math.inf
+        info = self.finfo
+        return float(info.min), float(info.max)
+
+    def holds(self, other: "ElementType") -> bool:
+        """Whether converting from `other` to this type keeps every value exactly."""
+        return self is other or _holds(self, other)
+
+    def __repr__(self) -> str:
+        return self.name
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return element_type, (self.name,)
+
+
+@cache
+def element_type(name: str) -> ElementType:
+    """The element type that MLIR spells `name`."""
+    return ElementType(name)
+
+
+@cache
+def _holds(wide: ElementType, narrow: ElementType) -> bool:
+    if not all(t.is_bool or t.is_integer or t.real.is_float for t in (wide, narrow)):
+        return False
+    if narrow.is_complex or wide.is_complex:
+        return wide.is_complex and wide.real.holds(narrow.real)
+    if not wide.is_float:
+        (low, high), (least, most) = wide.limits, narrow.limits
+        return not narrow.is_float and bool(low <= least and most <= high)
+    if narrow.bits > 16:
+        return wide.bits > narrow.bits
+    # Few enough values to try them all, which covers every oddity of the small float types.
+    storage = np.uint8 if narrow.bits <= 8 else np.uint16
+    with np.errstate(all="ignore"):
+        values = np.arange(2**narrow.bits).astype(storage).view(narrow.numpy).astype(np.float64)
+        back = values.astype(wide.numpy).astype(np.float64)
+    same = (back == values) & (np.signbit(back) == np.signbit(values))
+    return bool(np.where(np.isnan(values), np.isnan(back), same).all())
+
+
+class Type:
+    """The type of a value. Get one from `tensor(shape, dtype)` or `x.type`.
+
+    Tokens, tuples, unranked and bounded tensors are opaque: they have only their text.
+    """
+
+    __slots__ = ("dtype", "is_static", "rank", "shape", "size", "text", "traits")
+
+    def __init__(self, text: str, shape: tuple[int, ...], dtype: ElementType, traits: int) -> None:
+        self.text, self.shape, self.dtype, self.traits = text, shape, dtype, traits
+        self.rank = len(shape)
+        self.is_static = not traits & (IS_DYNAMIC | IS_OPAQUE)
+        self.size = math.prod(shape) if self.is_static else DYNAMIC
+
+    @property
+    def is_opaque(self) -> bool:
+        return bool(self.traits & IS_OPAQUE)
+
+    def with_shape(self, shape: Iterable[int]) -> "Type":
+        return _tensor(tuple(shape), self.dtype)
+
+    def with_dtype(self, dtype: ElementType) -> "Type":
+        return _tensor(self.shape, dtype)
+
+    def may_equal(self, other: "Type") -> bool:
+        """Whether the two differ at most in which extents they know."""
+        return self is other or (
+            self.dtype is other.dtype
+            and self.rank == other.rank
+            and all(
+                a == b or DYNAMIC in (a, b) for a, b in zip(self.shape, other.shape, strict=True)
+            )
+        )
+
+    def __repr__(self) -> str:
+        return self.text
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return (opaque, (self.text,)) if self.is_opaque else (tensor, (self.shape, self.dtype))
+
+
+def tensor(shape: Iterable[int], dtype: ElementType) -> Type:
+    """The tensor type with these extents, of which any may be DYNAMIC."""
+    return _tensor(tuple(shape), dtype)
+
+
+@cache
+def _tensor(shape: tuple[int, ...], dtype: ElementType) -> Type:
+    shape = tuple(map(int, shape))
+    extents = "".join("?x" if n == DYNAMIC else f"{n}x" for n in shape)
+    traits = (IS_DYNAMIC if DYNAMIC in shape else 0) | (IS_QUANTIZED if dtype.is_quantized else 0)
+    return Type(f"tensor<{extents}{dtype}>", shape, dtype, traits)
+
+
+@cache
+def opaque(text: str) -> Type:
+    return Type(text, (), element_type(f"opaque {text}"), IS_OPAQUE)
+
+
+def from_mlir(native: ir.Type) -> Type:
+    if not isinstance(native, ir.RankedTensorType) or native.encoding is not None:
+        return opaque(str(native))
+    return tensor((max(n, DYNAMIC) for n in native.shape), element_type(str(native.element_type)))

@@ -1,0 +1,61 @@
+"""Prints modules, and writes files so that they are never left half-written."""
+
+import io
+import os
+import stat
+from dataclasses import dataclass
+from pathlib import Path
+
+from jaxlib.mlir import ir
+
+from hlo_opt.ir.bindings import run_native
+from hlo_opt.ir.diagnostics import INPUT
+
+
+@dataclass(frozen=True)
+class PrintOptions:
+    generic: bool = False
+    locations: bool = False
+    elide_above: int | None = None
+
+
+def to_text(module: ir.Module, options: PrintOptions, name: str = INPUT) -> bytes:
+    """Prints a verified module. Locations that the parser invented get the file name `name`."""
+    text = module.operation.get_asm(
+        binary=True,
+        print_generic_op_form=options.generic,
+        enable_debug_info=options.locations,
+        large_elements_limit=options.elide_above,
+        assume_verified=True,
+    )
+    assert isinstance(text, bytes)
+    if options.locations and name != INPUT:
+        # Quotes inside strings are printed escaped, so this can only be a location.
+        quoted = str(ir.StringAttr.get(os.fsencode(name)))
+        text = text.replace(f'"{INPUT}":'.encode(), f"{quoted}:".encode())
+    return text
+
+
+def to_bytecode(module: ir.Module, locations: bool = True) -> bytes:
+    """Serialises a module. Without `locations`, the module loses them."""
+    if not locations:
+        run_native(module, "strip-debuginfo")
+    buffer = io.BytesIO()
+    module.operation.write_bytecode(buffer)
+    return buffer.getvalue()
+
+
+def write_file(path: Path, data: bytes) -> None:
+    """Replaces a file's contents in one step, keeping its permissions and links to it."""
+    if path.exists() and not path.is_file():  # A device or a pipe cannot be replaced.
+        path.write_bytes(data)
+        return
+    path = path.resolve()
+    temporary = path.with_name(f".hlo-opt-{os.urandom(6).hex()}")
+    try:
+        temporary.write_bytes(data)
+        if path.exists():
+            temporary.chmod(stat.S_IMODE(path.stat().st_mode))
+        temporary.replace(path)
+    finally:
+        temporary.unlink(missing_ok=True)

@@ -1,0 +1,16 @@
+"""What patterns are made of, besides the ops of `hlo_opt.ops`.
+
+Any upper-case name imported from here is a variable: `from hlo_opt.patterns import X, DIMS`.
+"""
+
+from typing import Any
+
+from hlo_opt.rewrite.pattern import ANY, Variable, any_of, elements, once, splat
+
+__all__ = ["ANY", "any_of", "elements", "once", "splat"]
+
+
+def __getattr__(name: str) -> Any:
+    if not name.isupper():
+        raise AttributeError(f"module 'hlo_opt.patterns' has no attribute '{name}'")
+    return Variable(ANY, name.lower())

@@ -1,0 +1,1 @@
+"""Pipelines: the registry of passes, their syntax, and running them on a module."""

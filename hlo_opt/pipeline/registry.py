@@ -1,0 +1,56 @@
+"""The passes and named pipelines that Python code has registered."""
+
+import inspect
+import re
+from collections.abc import Callable, Sequence
+from typing import Any, Literal, TypeVar
+
+from hlo_opt.ir.diagnostics import UsageError
+from hlo_opt.pipeline.options import options_of
+from hlo_opt.rewrite.rule import claim, defined_at
+
+F = TypeVar("F", bound=Callable[..., Any])
+Kind = Literal["module", "graph", "pipeline"]
+
+PASSES: dict[str, "Pass"] = {}
+"""By name and by alias."""
+
+
+class Pass:
+    def __init__(self, name: str, kind: Kind, function: Callable[..., Any], aliases: Sequence[str]):
+        self.name, self.kind, self.function, self.aliases = name, kind, function, aliases
+        self.summary = (inspect.getdoc(function) or "").partition("\n")[0]
+        self.defined_at = defined_at(function)
+        self.options = options_of(function, skip=kind != "pipeline")
+
+
+def _register(name: str, kind: Kind, aliases: Sequence[str]) -> Callable[[F], F]:
+    if not isinstance(name, str) or not re.fullmatch(r"\w[\w.-]*", name):
+        raise UsageError(f'a pass needs a name such as "my-pass", not {name!r}')
+
+    def register(function: F) -> F:
+        entry = Pass(name, kind, function, aliases)
+        for spelling in (name, *aliases):
+            claim(PASSES, "pass", spelling, entry)
+        return function
+
+    return register
+
+
+def register_pass(name: str, *, aliases: Sequence[str] = ()) -> Callable[[F], F]:
+    """Registers a function of a `jaxlib.mlir.ir.Module`, called with its context active.
+
+    Its further parameters are the pass's options. It may return False to say that it changed
+    nothing, which saves verifying the module.
+    """
+    return _register(name, "module", aliases)
+
+
+def register_graph_pass(name: str, *, aliases: Sequence[str] = ()) -> Callable[[F], F]:
+    """Registers a function of a `Graph`. Its further parameters are the pass's options."""
+    return _register(name, "graph", aliases)
+
+
+def register_pipeline(name: str) -> Callable[[F], F]:
+    """Registers a function from options to the text of a pipeline."""
+    return _register(name, "pipeline", ())

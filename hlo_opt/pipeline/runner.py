@@ -1,0 +1,101 @@
+"""Runs steps on a module, and names the pass that goes wrong."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
+from dataclasses import replace
+from typing import Protocol
+
+from jaxlib.mlir import ir
+
+import hlo_opt.ops  # noqa: F401 - Lifting needs the ops' definitions.
+from hlo_opt.ir.bindings import run_native
+from hlo_opt.ir.diagnostics import HloError, UsageError, native_errors
+from hlo_opt.ir.symbols import keeping_entry_points
+from hlo_opt.pipeline.plugins import describe
+from hlo_opt.pipeline.steps import Step
+from hlo_opt.rewrite.driver import Rewriting, RuleError
+from hlo_opt.rewrite.graph import Graph
+
+
+class Instrument(Protocol):
+    def around(self, step: Step, runner: "Runner") -> AbstractContextManager[None]: ...
+
+
+class Runner:
+    """Holds a program either as a module or as a graph, converting only when a pass needs it."""
+
+    def __init__(
+        self,
+        module: ir.Module,
+        rewriting: Rewriting | None = None,
+        instruments: Sequence[Instrument] = (),
+        verify_each: bool = False,
+    ) -> None:
+        self.rewriting = rewriting or Rewriting()
+        self._module, self._instruments, self._verify_each = module, instruments, verify_each
+        self._graph: Graph | None = None
+        self._pass_of_rule: dict[str, str] = {}
+        self._last = ""
+
+    def run(self, steps: Sequence[Step]) -> None:
+        for step, following in zip(steps, [*steps[1:], None], strict=False):
+            with ExitStack() as stack:
+                for instrument in self._instruments:
+                    stack.enter_context(instrument.around(step, self))
+                self._run(step)
+                if self._verify_each or not _takes_graph(following):
+                    self.module()
+
+    def module(self) -> ir.Module:
+        """The verified module, with every rewrite so far in it."""
+        graph, self._graph = self._graph, None
+        with _blaming(self._last):
+            if graph is not None and graph.write_back():
+                self._verify(graph)
+        return self._module
+
+    def _run(self, step: Step) -> None:
+        self._last, definition = step.name, step.definition
+        with _blaming(step.name), native_errors():
+            if definition is None:
+                guard = keeping_entry_points if step.name == "symbol-dce" else nullcontext
+                with guard(self._module):
+                    run_native(self._module, step.native, verify=True)
+            elif definition.kind == "module":
+                if definition.function(self._module, **step.arguments) is not False:
+                    self._verify(None)
+            else:
+                self._graph = self._graph or Graph(self._module, self.rewriting)
+                before = self.rewriting.counts.copy()
+                definition.function(self._graph, **step.arguments)
+                self._pass_of_rule.update(dict.fromkeys(self.rewriting.counts - before, step.name))
+
+    def _verify(self, graph: Graph | None) -> None:
+        try:
+            with native_errors():
+                self._module.operation.verify()
+        except HloError as error:
+            culprit = f"pass '{self._last}'"
+            if rule := graph and graph.culprit():
+                culprit = f"pass '{self._pass_of_rule[rule]}': rule '{rule}'"
+            first = error.diagnostics[0]
+            message = f"{culprit} left invalid IR: {first.message}"
+            raise HloError(replace(first, message=message)) from None
+
+
+def _takes_graph(step: Step | None) -> bool:
+    return step is not None and step.definition is not None and step.definition.kind == "graph"
+
+
+@contextmanager
+def _blaming(name: str) -> Iterator[None]:
+    try:
+        yield
+    except (HloError, UsageError):
+        raise
+    except RuleError as error:
+        cause = f": {describe(error.__cause__)}" if error.__cause__ else ""
+        message = f"pass '{name}': {error}{cause}"
+        raise HloError(replace(error.diagnostic, message=message)) from error
+    except Exception as error:
+        raise HloError(f"pass '{name}' raised {describe(error)}") from error

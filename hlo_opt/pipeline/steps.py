@@ -1,0 +1,75 @@
+"""Turns the text of a pipeline into steps that are known to be runnable."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+from hlo_opt.ir.bindings import new_context
+from hlo_opt.ir.diagnostics import UsageError, suggest
+from hlo_opt.pipeline import native
+from hlo_opt.pipeline.options import REQUIRED
+from hlo_opt.pipeline.plugins import load_installed
+from hlo_opt.pipeline.registry import PASSES, Pass
+from hlo_opt.pipeline.syntax import Call, parse, split_options
+
+
+@dataclass(frozen=True)
+class Step:
+    call: Call
+    definition: Pass | None = None
+    arguments: dict[str, Any] = field(default_factory=dict)
+    native: str = ""
+    """For one of jaxlib's passes, which has no `definition`: its text, with its anchors."""
+
+    @property
+    def name(self) -> str:
+        return self.call.name
+
+
+def resolve(pipeline: str) -> list[Step]:
+    """The passes that a pipeline runs, with named pipelines expanded. Raises UsageError."""
+    calls = parse(pipeline)
+    if not calls:
+        return []
+    load_installed()
+    with new_context():
+        return _resolve(calls, ())
+
+
+def _resolve(calls: Iterable[Call], within: tuple[str, ...]) -> list[Step]:
+    steps = []
+    for call in calls:
+        definition = PASSES.get(call.name)
+        if definition is None:
+            if not native.exists(call.name):
+                hint = suggest(call.name, [*PASSES, *native.NATIVE_PASSES])
+                raise UsageError(f"unknown pass '{call.name}'{hint or '; see --list-passes'}")
+            steps.append(Step(call, native=native.anchored(call)))
+        elif definition.kind != "pipeline":
+            steps.append(Step(call, definition, _arguments(definition, call)))
+        elif call.name in within:
+            raise UsageError(f"pipeline '{call.name}' contains itself")
+        else:
+            text = definition.function(**_arguments(definition, call))
+            steps += _resolve(parse(text), (*within, call.name))
+    return steps
+
+
+def _arguments(definition: Pass, call: Call) -> dict[str, Any]:
+    options = definition.options
+    arguments: dict[str, Any] = {}
+    for name, text in split_options(call.options):
+        if name not in options:
+            hint = suggest(name, options) or f"; it has {', '.join(options) or 'none'}"
+            raise UsageError(f"'{call.name}' has no option '{name}'{hint}")
+        option = options[name]
+        try:
+            value = option.parse(text)
+        except ValueError as error:
+            raise UsageError(f"option '{name}' of '{call.name}' {error}") from None
+        earlier = arguments.get(option.parameter) if option.is_list else None
+        arguments[option.parameter] = earlier + value if earlier else value
+    for name, option in options.items():
+        if option.default is REQUIRED and option.parameter not in arguments:
+            raise UsageError(f"'{call.name}' needs the option {name}=<{option.type_name}>")
+    return arguments

@@ -1,0 +1,183 @@
+"""Applies rules to a function until none fires."""
+
+from collections import Counter, deque
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from hlo_opt.ir.diagnostics import HloError, diagnose
+from hlo_opt.rewrite import annotations, uses
+from hlo_opt.rewrite.node import TRACE, CannotCopy, Node, Region, current
+from hlo_opt.rewrite.pattern import Match
+from hlo_opt.rewrite.rule import FastMath, Replacement, Rule, RuleIndex
+
+MAX_IDLE_SWEEPS = 100
+"""Sweeps in a row that change a function without shrinking it, before that counts as a loop."""
+
+
+class Firing(NamedTuple):
+    """One rewrite, just before it takes effect."""
+
+    number: int
+    rule: Rule
+    root: Node
+    values: Sequence[Node]
+    fresh: Sequence[Node]
+
+
+@dataclass
+class Rewriting:
+    """What the rule passes of one run share."""
+
+    fast_math: FastMath = FastMath.EXACT
+    limit: int | None = None
+    """Rules stop firing after this many firings."""
+    observers: list[Callable[[Firing], None]] = field(default_factory=list)
+    fired: int = 0
+    counts: Counter[str] = field(default_factory=Counter)
+
+
+class RuleError(Exception):
+    """A rule is at fault, rather than the input."""
+
+    def __init__(self, message: str, at: Node) -> None:
+        super().__init__(message)
+        self.diagnostic = diagnose("error", message, at)
+
+
+class Driver:
+    def __init__(
+        self, rules: Sequence[Rule], settings: Mapping[str, Any], run: Rewriting, annotated: bool
+    ) -> None:
+        self.index = RuleIndex([rule for rule in rules if rule.needs in run.fast_math])
+        self.settings = {r: {n: settings[n] for n in r.settings if n in settings} for r in rules}
+        self.run, self.annotated = run, annotated
+        self.recent: deque[str] = deque(maxlen=50)
+        self.changes = self.visited = self.max_generation = 0
+
+    def rewrite(self, function: Node) -> None:
+        # Moving an op past every other takes a firing for each, so only longer runs are loops.
+        depths = [node.generation for node in function.subtree()]
+        self.max_generation = max(depths) + 4 * len(depths) + 1000
+        smallest, idle = len(depths), 0
+        while True:
+            before, self.visited = self.changes, 0
+            self._sweep(function.regions[0])
+            if self.changes == before:
+                return
+            smallest, idle = (self.visited, 0) if self.visited < smallest else (smallest, idle + 1)
+            if idle > MAX_IDLE_SWEEPS:
+                raise self._loop(function)
+
+    def _sweep(self, region: Region) -> None:
+        """Visits ops in order. New ops are visited next, so no chain of rewrites recurses."""
+        roots = self.index.by_root
+        pending = region.nodes[::-1]
+        kept = []
+        while pending:
+            node = pending.pop()
+            if node.dead:
+                continue
+            if not node.uses and node.pure:
+                uses.release(node)
+                self.changes += 1
+                continue
+            for operand in node.operands:
+                if operand.forward is not None:
+                    node.operands = tuple(map(current, node.operands))
+                    break
+            for inner in node.regions:
+                self._sweep(inner)
+            if node.op in roots and (fresh := self._try_rules(node)) is not None:
+                pending += fresh[::-1]
+            else:
+                kept.append(node)
+        region.nodes = kept
+        self.visited += len(kept)
+
+    def _try_rules(self, node: Node) -> list[Node] | None:
+        for rule, pattern in self.index[node.op, *[operand.op for operand in node.operands[:3]]]:
+            match = Match(root=node)
+            match.root, match.refused = node, rule.refused
+            fresh: list[Node] = []
+            token = TRACE.set(fresh)
+            try:
+                if not pattern.match(node, match):
+                    continue
+                arguments = [match[name] for name in rule.variables]
+                replacement = rule.function(*arguments, **self.settings[rule])
+            except CannotCopy:
+                continue
+            except HloError as error:
+                raise _located(error, node) from error
+            except Exception as error:
+                raise RuleError(f"rule '{rule.name}' failed", node) from error
+            finally:
+                TRACE.reset(token)
+            if replacement is not None and self._replace(rule, node, replacement, fresh):
+                return fresh
+        return None
+
+    def _replace(self, rule: Rule, root: Node, replacement: Replacement, fresh: list[Node]) -> bool:
+        run = self.run
+        values = _values(rule, root, replacement, fresh)
+        if values is None or run.fired == run.limit:
+            return False
+        if self.annotated and annotations.carry(rule, root, values, fresh) is not None:
+            return False
+        if root.generation > self.max_generation:
+            raise self._loop(root)
+
+        run.fired += 1
+        run.counts[rule.name] += 1
+        self.changes += 1
+        self.recent.append(rule.name)
+        for observer in run.observers:
+            observer(Firing(run.fired, rule, root, values, fresh))
+
+        for result, value in zip(root.results, values, strict=True):
+            uses.count(value, result.uses)
+            result.forward = value
+        assert root.region is not None
+        fresh[:] = uses.adopt(fresh, root.region, root, rule.name)
+        uses.release(root)
+        return True
+
+    def _loop(self, at: Node) -> RuleError:
+        names = ", ".join(f"'{name}'" for name in sorted(set(self.recent)))
+        return RuleError(f"rewriting does not end; these rules keep firing: {names}", at)
+
+
+def _values(rule: Rule, root: Node, replacement: Any, fresh: list[Node]) -> list[Node] | None:
+    """The value for each of the root's results, of exactly its type; None if there is none."""
+    results = root.results
+    values = replacement.results if isinstance(replacement, Node) else replacement
+    if not isinstance(values, list | tuple) or not all(isinstance(v, Node) for v in values):
+        problem = f"returned {replacement!r}, which is not a node, a list of nodes or None"
+        raise RuleError(f"rule '{rule.name}' {problem}", root)
+    expected, given = [r.type for r in results], [v.type for v in values]
+    if len(given) != len(expected) or not all(
+        a.may_equal(b) for a, b in zip(given, expected, strict=True)
+    ):
+        raise RuleError(f"rule '{rule.name}' replaced {expected} by {given}", root)
+    if tuple(values) == results:
+        return None
+    if any(used in results for used in (*values, *(o for n in fresh for o in n.operands))):
+        raise RuleError(f"rule '{rule.name}' built its replacement from the op it replaces", root)
+    if given == expected:
+        return list(values)
+    if not rule.is_lowering:
+        return None
+    # Users may need the very type, with no more and no fewer known extents. `convert` casts.
+    cast = list(values)
+    for index, type in enumerate(expected):
+        if type is not given[index]:
+            cast[index] = Node("stablehlo.convert", (values[index],), [type])
+            fresh.append(cast[index])
+    return cast
+
+
+def _located(error: HloError, node: Node) -> HloError:
+    return HloError(
+        *(d if d.position else diagnose("error", d.message, node) for d in error.diagnostics)
+    )

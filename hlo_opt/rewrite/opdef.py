@@ -1,0 +1,160 @@
+"""One definition of an op gives its builder, its pattern and its attributes' Python values."""
+
+import inspect
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from operator import attrgetter
+from typing import Annotated, Any, Generic, NamedTuple, ParamSpec
+
+from jaxlib.mlir import ir
+
+from hlo_opt.ir.constants import CONSTANT_OPS, Literal
+from hlo_opt.ir.types import ElementType, Type, from_mlir
+from hlo_opt.rewrite.attributes import Codec
+from hlo_opt.rewrite.node import OPS, TRACE, Node, Region, build, read_attribute
+from hlo_opt.rewrite.pattern import ANY, Equal, Field, OpPattern, Pattern, as_pattern
+
+P = ParamSpec("P")
+REQUIRED = inspect.Parameter.empty
+
+
+@dataclass(frozen=True)
+class OfResult:
+    """Marks a parameter that is a property of the result, rather than an attribute."""
+
+    property: str
+
+
+Operand = Annotated[Any, Node]
+"""A node, or a number that the builder turns into one."""
+Nodes = Sequence[Node]
+Regions = Sequence[Region]
+Shape = Annotated[Sequence[int], OfResult("shape")]
+DType = Annotated[ElementType, OfResult("dtype")]
+ResultType = Annotated[Type, OfResult("type")]
+
+
+class Parameter(NamedTuple):
+    name: str
+    role: Any
+    """Node, Nodes, Region, Regions, a Codec or an OfResult."""
+    default: Any
+
+
+class OpDef(Generic[P]):
+    """An op. Inside a rule, calling it builds a node; outside, it makes a pattern.
+
+    `infer` gives the result types. Its parameters say, by their annotations, which arguments
+    are operands, regions and attributes.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        infer: Callable[P, Type | Sequence[Type]],
+        commutative: bool,
+        prepare: Callable[..., Sequence[Any]] | None,
+    ) -> None:
+        self.name, self.commutative, self.__doc__ = name, commutative, infer.__doc__
+        self.names = CONSTANT_OPS if name in CONSTANT_OPS else frozenset({name})
+        self._infer: Callable[..., Type | Sequence[Type]] = infer
+        self._prepare = prepare
+        self.__signature__ = inspect.signature(infer).replace(return_annotation=Node)
+        self.parameters = [
+            Parameter(p.name, getattr(p.annotation, "__metadata__", [p.annotation])[0], p.default)
+            for p in self.__signature__.parameters.values()
+        ]
+        self.attributes = {p.name: p for p in self.parameters if isinstance(p.role, Codec)}
+        OPS.update(dict.fromkeys(self.names, self))
+
+    def __call__(self, *args: P.args, **kwargs: P.kwargs) -> Node:
+        if TRACE.get() is None:
+            return self._pattern(args, kwargs)  # type: ignore[return-value]
+        values: Sequence[Any] = args
+        if kwargs or len(args) != len(self.parameters):
+            bound = self.__signature__.bind(*args, **kwargs)
+            bound.apply_defaults()
+            values = bound.args
+        if self._prepare:
+            values = self._prepare(*values)
+        operands: list[Node] = []
+        regions: list[Region] = []
+        attrs = {}
+        for (name, role, _), value in zip(self.parameters, values, strict=True):
+            if role is Node or role == Nodes:
+                operands += [value] if role is Node else value
+            elif role is Region or role == Regions:
+                regions += [value] if role is Region else value
+            elif name in self.attributes:
+                attrs[name] = None if value is None else role.normalise(value)
+        return build(self.name, operands, self._infer(*values), attrs, regions)
+
+    def is_own(self, attribute: str) -> bool:
+        """Whether an attribute belongs to the op, rather than being an annotation on it."""
+        return attribute in self.attributes
+
+    def normalise(self, attrs: Mapping[str, Any]) -> dict[str, Any]:
+        if unknown := attrs.keys() - self.attributes:
+            raise TypeError(f"{self.name} has no attribute '{unknown.pop()}'")
+        roles = self.attributes
+        return {n: None if v is None else roles[n].role.normalise(v) for n, v in attrs.items()}
+
+    def decode(self, op: ir.Operation) -> dict[str, Any]:
+        if self.name in CONSTANT_OPS:
+            return {"value": Literal(from_mlir(op.result.type), op)}
+        present = op.attributes
+        return {
+            name: role.decode(read_attribute(op, name)) if name in present else default
+            for name, role, default in self.attributes.values()
+        }
+
+    def encode(self, attrs: Mapping[str, Any]) -> dict[str, ir.Attribute]:
+        roles = self.attributes
+        return {n: roles[n].role.encode(v) for n, v in attrs.items() if v is not None}
+
+    def _pattern(self, args: Sequence[Any], kwargs: Mapping[str, Any]) -> Pattern:
+        """An optional attribute that is left out matches only its default, so none is lost."""
+        given = self.__signature__.bind_partial(*args, **kwargs).arguments
+        fields = []
+        for name, role, default in self.parameters:
+            omitted = ANY if default is REQUIRED or isinstance(role, OfResult) else Equal(default)
+            part = as_pattern(given[name], role in (Node, Nodes)) if name in given else omitted
+            fields.append(Field(name, *self._getter(name, role), part))
+        return OpPattern(self.names, tuple(fields), self.commutative)
+
+    def _getter(self, name: str, role: Any) -> tuple[Callable[[Node], Any], int | None]:
+        """How to read a parameter from a node, and its place if it is always the same operand."""
+        if isinstance(role, OfResult):
+            return attrgetter(role.property), None
+        if name in self.attributes:
+            return lambda node: node.attrs[name], None
+        if role == Regions:
+            return attrgetter("regions"), None
+        kin = [
+            p for p in self.parameters if p.role in ((Region,) if role is Region else (Node, Nodes))
+        ]
+        index = [p.name for p in kin].index(name)
+        if role is Region:
+            return lambda node: node.regions[index], None
+        lists = sum(p.role == Nodes for p in kin)
+        earlier = sum(p.role == Nodes for p in kin[:index])
+        if role is Node and not earlier:
+            return lambda node: node.operands[index], index
+
+        def get(node: Node) -> Any:  # An op's lists of operands all have the same length.
+            length = (len(node.operands) - len(kin)) // lists + 1
+            start = index + earlier * (length - 1)
+            return node.operands[start] if role is Node else node.operands[start : start + length]
+
+        return get, None
+
+    def __repr__(self) -> str:
+        return self.name
+
+
+def op(
+    name: str, commutative: bool = False, prepare: Callable[..., Sequence[Any]] | None = None
+) -> Callable[[Callable[P, Type | Sequence[Type]]], OpDef[P]]:
+    """Defines `stablehlo.<name>`. `prepare` may adjust a builder's arguments first."""
+    full = name if "." in name else f"stablehlo.{name}"
+    return lambda infer: OpDef(full, infer, commutative, prepare)

@@ -1,0 +1,137 @@
+"""Rules: a pattern and a function from what it binds to the replacement."""
+
+import enum
+import inspect
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from hlo_opt.ir.diagnostics import UsageError, suggest
+from hlo_opt.ir.types import IS_DYNAMIC, IS_OPAQUE, IS_QUANTIZED
+from hlo_opt.rewrite.node import Node
+from hlo_opt.rewrite.pattern import OpPattern, Pattern, Wrapper
+
+Replacement = Node | Sequence[Node] | None
+Decorator = Callable[[Callable[..., Replacement]], "Rule"]
+
+
+class FastMath(enum.Flag):
+    """The freedoms that a rule may need and a user may grant, in LLVM's words."""
+
+    EXACT = 0
+    NSZ = enum.auto()
+    NNAN = enum.auto()
+    NINF = enum.auto()
+    ARCP = enum.auto()
+    REASSOC = enum.auto()
+
+
+RULES: dict[str, "Rule"] = {}
+"""Every rule defined so far, by name."""
+
+
+class Rule:
+    def __init__(
+        self,
+        function: Callable[..., Replacement],
+        pattern: Pattern,
+        needs: FastMath,
+        refused: int,
+        is_lowering: bool,
+    ) -> None:
+        self.function, self.pattern = function, pattern
+        self.needs, self.refused, self.is_lowering = needs, refused, is_lowering
+        self.name = function.__name__.strip("_").replace("_", "-")
+        self.family = function.__module__.rpartition(".")[2].replace("_", "-")
+        self.equation = (inspect.getdoc(function) or "").partition("\n")[0]
+        self.defined_at = defined_at(function)
+        if not isinstance(pattern, Pattern) or pattern.ops is None:
+            raise UsageError(f"{self.defined_at}: the pattern of rule '{self.name}' must be an op")
+        self.orders = list(pattern.orders())
+
+        parameters = inspect.signature(function).parameters.values()
+        self.variables = [p.name for p in parameters if p.kind != p.KEYWORD_ONLY]
+        self.settings = [p.name for p in parameters if p.kind == p.KEYWORD_ONLY]
+        bound = pattern.variables() | {"root"}
+        for name in self.variables:
+            if name not in bound:
+                raise UsageError(
+                    f"{self.defined_at}: rule '{self.name}' takes '{name}', but its pattern has "
+                    f"no variable {name.upper()}{suggest(name, bound)}"
+                )
+        claim(RULES, "rule", self.name, self)
+
+    def __repr__(self) -> str:
+        return f"<rule {self.name}>"
+
+
+def defined_at(function: Callable[..., Any]) -> str:
+    code = inspect.unwrap(function).__code__
+    return f"{code.co_filename}:{code.co_firstlineno}"
+
+
+def claim(table: dict[str, Any], kind: str, name: str, entry: Any) -> None:
+    """Registers `entry`, unless a definition elsewhere has taken the name."""
+    if name in table and table[name].defined_at != entry.defined_at:
+        raise UsageError(
+            f"{entry.defined_at}: there is already a {kind} named '{name}', "
+            f"defined at {table[name].defined_at}"
+        )
+    table[name] = entry
+
+
+def rule(
+    pattern: Any,
+    *,
+    needs: FastMath = FastMath.EXACT,
+    dynamic: bool = False,
+    quantized: bool = False,
+    opaque: bool = False,
+) -> Decorator:
+    """Defines an optimising rule, named after the function.
+
+    The function takes the pattern's variables by their lower-case names, and `root` for the
+    matched op. It returns the replacement of each result, or None to decline. It sees only ops
+    on static, unquantised tensors unless it asks for `dynamic`, `quantized` or `opaque` values.
+    """
+    refused = _refused(dynamic, quantized, opaque)
+    return lambda function: Rule(function, pattern, needs, refused, False)
+
+
+def lowering(
+    pattern: Any, *, dynamic: bool = False, quantized: bool = False, opaque: bool = False
+) -> Decorator:
+    """Defines a rule that changes an op's form, and may make the program larger.
+
+    Unlike an optimising rule, it moves the op's annotations to ops of other kinds.
+    """
+    refused = _refused(dynamic, quantized, opaque)
+    return lambda function: Rule(function, pattern, FastMath.EXACT, refused, True)
+
+
+def _refused(dynamic: bool, quantized: bool, opaque: bool) -> int:
+    return IS_DYNAMIC * (not dynamic) | IS_QUANTIZED * (not quantized) | IS_OPAQUE * (not opaque)
+
+
+class RuleIndex(dict[tuple[str, ...], list[tuple[Rule, Pattern]]]):
+    """The patterns worth trying on an op, by its name and those of its first operands."""
+
+    def __init__(self, rules: Sequence[Rule]) -> None:
+        self.by_root: dict[str, list[tuple[Rule, Pattern]]] = {}
+        for candidate in rules:
+            for name in candidate.pattern.ops or ():
+                self.by_root.setdefault(name, []).extend((candidate, p) for p in candidate.orders)
+
+    def __missing__(self, key: tuple[str, ...]) -> list[tuple[Rule, Pattern]]:
+        operands = dict(enumerate(key[1:]))
+        self[key] = [entry for entry in self.by_root[key[0]] if _admits(entry[1], operands)]
+        return self[key]
+
+
+def _admits(pattern: Pattern, operands: Mapping[int, str]) -> bool:
+    while isinstance(pattern, Wrapper):
+        pattern = pattern.inner
+    return not isinstance(pattern, OpPattern) or all(
+        part.ops is None or index not in operands or operands[index] in part.ops
+        for _, _, index, part in pattern.fields
+        if index is not None
+    )
