@@ -1,6 +1,6 @@
 """The names that `import hlo_opt` offers."""
 
-from hlo_opt.ir.bindings import clone_body, run_native, walk
+from hlo_opt.ir.bindings import run_native, walk
 from hlo_opt.ir.constants import Array
 from hlo_opt.ir.diagnostics import HloError, UsageError, remark, suggest, warn
 from hlo_opt.ir.symbols import drop_unused_functions, entry_points, symbol_tables
@@ -34,7 +34,6 @@ __all__ = [
     "Type",
     "UsageError",
     "build",
-    "clone_body",
     "drop_unused_functions",
     "element_type",
     "entry_points",

@@ -7,7 +7,6 @@ from jaxlib.mlir import ir
 
 from hlo_opt import (
     HloError,
-    clone_body,
     drop_unused_functions,
     entry_points,
     register_pass,
@@ -56,7 +55,6 @@ class Inliner:
         for name in TopologicalSorter(callees).static_order():
             # A callee's function op, its return and the call itself all go.
             self.sizes[name] += sum(self.sizes[callee] - 3 for callee in callees[name])
-        self.callers = {name for name, called in callees.items() if called}
 
     def flatten(self, functions: dict[str, ir.Operation]) -> None:
         """Inlines from the top down, so that the work is that of writing the result once."""
@@ -69,31 +67,32 @@ class Inliner:
                     at=function,
                 )
             while pending:
-                if _callee(call := pending.pop()) in self.inlinable:
-                    pending += self._inline(call)
+                if (callee := _callee(call := pending.pop())) in self.inlinable:
+                    pending += _inline(call, self.functions[callee])
 
-    def _inline(self, call: ir.Operation) -> list[ir.Operation]:
-        """Gives the calls that came with the body."""
-        name = _callee(call)
-        callee, operands, inner = self.functions[name], list(call.operands), []
-        if name not in self.callers and len(call.attributes) == 1:
-            with ir.InsertionPoint(call):
-                results = clone_body(callee, operands, call.location)
-        else:
-            if not _can_annotate(call, callee):
-                return []
-            scratch = ir.Module.create()  # Only there can the copied ops be told from the rest.
-            with ir.InsertionPoint(scratch.body):
-                results = clone_body(callee, operands, call.location)
-            inner = [op for op in walk(scratch) if op.name == "func.call"]
-            copies = [op.operation for op in scratch.body]
-            _annotate(call, copies, results)
-            for op in copies:
-                op.move_before(call)
-        for old, new in zip(call.results, results, strict=True):
-            old.replace_all_uses_with(new)
-        call.erase()
-        return inner
+
+def _inline(call: ir.Operation, callee: ir.Operation) -> list[ir.Operation]:
+    """Gives the calls that came with the body."""
+    if len(call.attributes) > 1 and not _can_annotate(call, callee):
+        return []
+    copy = callee.clone(ip=False)
+    block = copy.regions[0].blocks[0]
+    for argument, operand in zip(block.arguments, call.operands, strict=True):
+        argument.replace_all_uses_with(operand)
+    ops, site = walk(copy), [call.location]
+    for op in ops:
+        op.location = ir.Location.callsite(op.location, site)
+    *body, terminator = [op.operation for op in block]
+    results = list(terminator.operands)
+    _annotate(call, body, results)
+    for op in body:
+        op.move_before(call)
+    for old, new in zip(call.results, results, strict=True):
+        old.replace_all_uses_with(new)
+    calls = [op for op in ops if op.name == "func.call"]
+    copy.erase()
+    call.erase()
+    return calls
 
 
 def _callee(call: ir.Operation) -> str:

@@ -1,6 +1,6 @@
 """Contexts and native passes. The only module that uses jaxlib's private names."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
 from typing import Any
@@ -47,11 +47,6 @@ def run_native(module: ir.Module, pipeline: str, verify: bool = False) -> None:
     manager = PassManager.parse(f"builtin.module({pipeline})")
     manager.enable_verifier(verify)
     manager.run(module.operation)
-
-
-def clone_body(function: Op, arguments: Sequence[Value], call: ir.Location) -> list[Value]:
-    """Copies a one-block function's ops to the insertion point, and gives its results."""
-    return _jax_mlir_ext.inlined_func_call(function.operation, arguments, loc=call)
 
 
 def walk(op: Op | ir.Module) -> list[ir.Operation]:

@@ -63,7 +63,7 @@ def to_attribute(array: Array, dtype: ElementType) -> ir.DenseElementsAttr:
     shape = list(array.shape)
     if array.size and not any(s for s, n in zip(array.strides, shape, strict=True) if n > 1):
         array = array[(slice(1),) * array.ndim + (...,)]
-    elements = np.ascontiguousarray(array).reshape(-1)
+    elements: Any = np.ascontiguousarray(array).reshape(-1)
     if not dtype.is_complex and not dtype.is_bool:
         elements = elements.view(f"u{elements.itemsize}")
         if dtype.bits < 8:

@@ -21,8 +21,8 @@ def read(source: Source) -> ir.Module:
         with native_errors():
             module = ir.Module.parse(source.content)
             if any(op.operation.name.startswith("vhlo.") for op in module.body):
-                upgrade = "vhlo-to-version{target=current},vhlo-legalize-to-stablehlo"
-                run_native(module, upgrade, verify=True)
+                upgrade = f"vhlo-to-version{{target={hlo.get_current_version()}}}"
+                run_native(module, f"{upgrade},vhlo-legalize-to-stablehlo", verify=True)
     except HloError as error:
         raise HloError(*(_explain(d, source) for d in _in_input(error, source))) from None
     return module
