@@ -24,17 +24,20 @@ class OptCommand(click.Command):
             if word == "--":
                 plain += [word, *words]
                 break
-            if re.match(r"-[a-z][a-z]|-o=", word):
-                word = word.replace("=", "", 1) if word.startswith("-o=") else f"-{word}"
+            if re.match(r"-[a-z][a-z]", word):
+                word = f"-{word}"
             name, equals, value = word.partition("=")
             option = options.get(name)
             if option is None and name.startswith("--"):
                 ctx.meta["pass_flags"].append(name[2:])
-                plain.append(f"--pipeline={name[2:]}{{{value}}}")
-            elif option is None or (equals and not option.is_flag):
+                braced = value if value.startswith("{") else f"{{{value}}}"
+                plain.append(f"--pipeline={name[2:]}{braced}")
+            elif option is None:
                 plain.append(word)
             elif option.is_flag:
                 plain += [name] if not equals or click.BOOL.convert(value, option, ctx) else []
+            elif equals:
+                plain += [name, value]
             elif isinstance(option, BareOption):
                 plain.append(f"{name}={option.bare}")
             else:

@@ -1,6 +1,5 @@
 """Which file is read and which is written, and what to say when that fails."""
 
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -12,6 +11,8 @@ from hlo_opt.ir.source import Source
 from hlo_opt.ir.writing import write_file
 
 STANDARD = Path("-")
+STDIN, STDOUT = 0, 1
+"""Descriptors, since `sys.stdout` leads to standard error while plug-ins run."""
 
 
 class Route(NamedTuple):
@@ -43,7 +44,8 @@ def name_of(path: Path) -> str:
 
 def load(path: Path) -> Source:
     try:
-        data = sys.stdin.buffer.read() if path == STANDARD else path.read_bytes()
+        with open(STDIN, "rb", closefd=False) if path == STANDARD else path.open("rb") as stream:
+            data = stream.read()
     except OSError as error:
         raise HloError(f"cannot read this file: {error.strerror}") from None
     return Source.of(name_of(path), data)
@@ -52,8 +54,7 @@ def load(path: Path) -> Source:
 def save(path: Path, data: bytes, make_parents: bool = False) -> None:
     try:
         if path == STANDARD:
-            sys.stdout.flush()
-            with open(sys.stdout.fileno(), "wb", closefd=False) as stream:
+            with open(STDOUT, "wb", closefd=False) as stream:
                 stream.write(data)
             return
         if make_parents:

@@ -1,7 +1,6 @@
 """What hlo-opt does with one input: read it, run the pipeline, and give the output."""
 
 import traceback
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import click
@@ -10,7 +9,7 @@ from jaxlib.mlir import ir
 from hlo_opt.cli import expected, messages
 from hlo_opt.ir import reading, writing
 from hlo_opt.ir.bindings import new_context
-from hlo_opt.ir.diagnostics import Diagnostic, HloError, listening
+from hlo_opt.ir.diagnostics import INPUT, Diagnostic, HloError, listening
 from hlo_opt.ir.source import SPLIT_MARKER, Source
 from hlo_opt.pipeline.instruments import IrPrinter, Statistics, Timer
 from hlo_opt.pipeline.runner import Instrument, Runner
@@ -43,6 +42,8 @@ class Job:
 
     def run(self, source: Source) -> tuple[int, bytes]:
         """Gives the exit code, and the output of the parts of the input that succeeded."""
+        if not source.content or source.content.isspace():  # As a failed export leaves it.
+            messages.show(Diagnostic("warning", "the input is empty"), source)
         code, outputs = 0, []
         for part in source.split() if self.split_input_file else [source]:
             part_code, output = self._run_part(part)
@@ -53,11 +54,12 @@ class Job:
     def _run_part(self, source: Source) -> tuple[int, bytes]:
         held: list[Diagnostic] = []
 
-        def show(diagnostic: Diagnostic) -> None:
-            messages.show(diagnostic, source)
+        def report(diagnostic: Diagnostic) -> None:
+            held.append(diagnostic)
+            if not self.verify_diagnostics:
+                messages.show(diagnostic, source)
 
-        report: Callable[[Diagnostic], None] = held.append if self.verify_diagnostics else show
-        code, output = 0, b""
+        output = b""
         with new_context(self.allow_unregistered_dialect), listening(report):
             try:
                 output = self._transform(source)
@@ -66,13 +68,12 @@ class Job:
                     traceback.print_exc()
                 for diagnostic in error.diagnostics:
                     report(diagnostic)
-                code = 1
-        if self.verify_diagnostics:
-            problems = expected.mismatches(source, held)
-            for problem in problems:
-                show(problem)
-            code = 1 if problems else 0
-        return code, output
+        if not self.verify_diagnostics:
+            return (1, b"") if any(d.severity == "error" for d in held) else (0, output)
+        problems = expected.mismatches(source, held)
+        for problem in problems:
+            messages.show(problem, source)
+        return 1 if problems else 0, output
 
     def _transform(self, source: Source) -> bytes:
         timer, statistics = Timer(), Statistics()
@@ -84,8 +85,10 @@ class Job:
                 self.mlir_elide_elementsattrs_if_larger,
             )
 
+        name = source.name if source.text else INPUT  # Bytecode has no lines to point at.
+
         def render(module: ir.Module) -> str:
-            return writing.to_text(module, printing, source.name).decode()
+            return writing.to_text(module, printing, name).decode()
 
         printer = IrPrinter(
             render,
@@ -102,7 +105,7 @@ class Job:
             if self.emit_bytecode:
                 output = writing.to_bytecode(module, printing.locations)
             else:
-                output = writing.to_text(module, printing, source.name)
+                output = writing.to_text(module, printing, name)
         if self.mlir_pass_statistics:
             click.echo(statistics.report(), err=True)
         if self.mlir_timing:

@@ -1,7 +1,10 @@
 """The `hlo-opt` command."""
 
+import os
+import sys
 import traceback
 from collections.abc import Callable
+from contextlib import redirect_stdout
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
@@ -38,6 +41,12 @@ def _fast_math(ctx: click.Context, param: click.Parameter, text: str | None) -> 
     return flags
 
 
+def _output(ctx: click.Context, param: click.Parameter, text: str | None) -> Path | None:
+    if text is not None and (not os.path.basename(text) or os.path.isdir(text)):
+        raise click.BadParameter(f"'{text}' does not name a file; for a folder, use --output-dir")
+    return None if text is None else Path(text)
+
+
 def _version(ctx: click.Context, param: click.Parameter, wanted: bool) -> None:
     if wanted:
         from importlib.metadata import version
@@ -49,7 +58,7 @@ def _version(ctx: click.Context, param: click.Parameter, wanted: bool) -> None:
 
 @click.command(cls=OptCommand, context_settings={"help_option_names": ["-h", "--help"]})
 @click.argument("inputs", metavar="[FILE]...", nargs=-1, type=PATH)
-@click.option("-o", "--output", type=PATH, metavar="FILE", help="Write here, not to stdout.")
+@click.option("-o", "--output", callback=_output, metavar="FILE", help="Write here, not to stdout.")
 @click.option("--output-dir", type=PATH, metavar="DIR", help="Write each input here, by its name.")
 @click.option(
     "--pipeline",
@@ -72,7 +81,7 @@ def _version(ctx: click.Context, param: click.Parameter, wanted: bool) -> None:
 @flag("--split-input-file", "Treat each part between '// -----' lines as an input.")
 @flag("--verify-diagnostics", "Compare diagnostics with the input's expected-* comments.")
 @flag("--allow-unregistered-dialect", "Accept ops of dialects that jaxlib lacks.")
-@flag("--verify-each", "Verify between consecutive rule passes too.")
+@flag("--verify-each", "Verify after every pass, even between rule passes.")
 @flag("--mlir-print-op-generic", "Print ops in generic form.")
 @flag("--mlir-print-debuginfo", "Print locations even if the input had none.")
 @flag("--mlir-print-ir-before-all", "Print the IR before each pass.")
@@ -87,6 +96,7 @@ def _version(ctx: click.Context, param: click.Parameter, wanted: bool) -> None:
 @flag("--mlir-timing", "Report the time that each pass took.")
 @flag("--mlir-pass-statistics", "Report how often each rule fired.")
 @click.option("--rewrite-limit", type=click.IntRange(0), metavar="N", help="Fire only N rewrites.")
+@click.option("--mlir-disable-threading", is_flag=True, hidden=True, expose_value=False)
 @flag("--debug", "Show the traceback of an error.")
 @click.option(
     "--version",
@@ -114,11 +124,13 @@ def command(
 
     Exits 0 when done, 1 for bad input or a failed pass, and 2 for bad usage.
     """
+    stdout = sys.stdout
+    ctx.with_resource(redirect_stdout(sys.stderr))  # What a plug-in prints must not join the IR.
     try:
         for path in load_plugin:
             plugins.load_file(path)
         if settings.pop("list_passes"):
-            click.echo(list_passes())
+            click.echo(list_passes(), stdout)
             return
         job = Job(_steps(ctx, pipeline), **settings)
         routes = files.plan(inputs, output, output_dir)

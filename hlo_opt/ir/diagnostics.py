@@ -42,6 +42,7 @@ class HloError(Exception):
     """The input is wrong, or cannot be handled. Raise it in a pass or rule to tell the user."""
 
     def __init__(self, *problems: str | Diagnostic, at: Located | None = None) -> None:
+        problems = problems or ("failed",)
         self.diagnostics = [diagnose("error", p, at) if isinstance(p, str) else p for p in problems]
         super().__init__("\n".join(d.message for d in self.diagnostics))
 

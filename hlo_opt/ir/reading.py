@@ -11,6 +11,7 @@ from hlo_opt.ir.source import Source
 
 _MISSING_DIALECT = re.compile(
     r"Dialect `(\w+)' not found|unregistered dialect '(\w+)'|dialect '(\w+)' is unknown"
+    r'|[!#]"(\w+)".* (?:type|attribute) created with unregistered dialect'
 )
 
 
@@ -49,16 +50,26 @@ def _in_input(error: HloError, source: Source) -> list[Diagnostic]:
 
 
 def _explain(diagnostic: Diagnostic, source: Source) -> Diagnostic:
-    if found := _MISSING_DIALECT.search(diagnostic.message):
+    if dialect := _missing_dialect(diagnostic, source):
         return replace(
             diagnostic,
-            message=f"jaxlib has no '{found[found.lastindex or 0]}' dialect; ops written in "
+            message=f"jaxlib has no '{dialect}' dialect; ops written in "
             "generic form can be passed through with --allow-unregistered-dialect",
             notes=(),
         )
     if isinstance(source.content, bytes):
         return replace(diagnostic, message=_bytecode_problem(source.content, diagnostic.message))
     return diagnostic
+
+
+def _missing_dialect(diagnostic: Diagnostic, source: Source) -> str | None:
+    if found := _MISSING_DIALECT.search(diagnostic.message):
+        return found[found.lastindex or 0]
+    if "parsed with an unregistered dialect" in diagnostic.message and diagnostic.position:
+        _, line, column = diagnostic.position  # Just after the op's name, which MLIR leaves out.
+        before = (source.line(line) or "").encode()[:column].decode(errors="ignore")
+        return next(reversed(re.findall(r'"(\w+)\.[^"]*"', before)), None)
+    return None
 
 
 def _bytecode_problem(bytecode: bytes, message: str) -> str:

@@ -39,7 +39,7 @@ class Source:
         if isinstance(self.content, bytes):
             return [self]
         parts, lines = [], 0
-        for part in re.split(rf"(?m)^[ \t]*{SPLIT_MARKER}[ \t\r]*$", self.content):
+        for part in re.split(rf"(?m)^[ \t]*{SPLIT_MARKER}(?!-).*", self.content):
             parts.append(Source(self.name, "\n" * lines + part))
             lines += part.count("\n")
         return parts

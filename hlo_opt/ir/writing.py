@@ -47,15 +47,23 @@ def to_bytecode(module: ir.Module, locations: bool = True) -> bytes:
 
 def write_file(path: Path, data: bytes) -> None:
     """Replaces a file's contents in one step, keeping its permissions and links to it."""
-    if path.exists() and not path.is_file():  # A device or a pipe cannot be replaced.
-        path.write_bytes(data)
-        return
+    try:
+        mode = path.stat().st_mode
+    except FileNotFoundError:
+        mode = None
+    if mode is not None:
+        with path.open("ab") as stream:  # Fails if the file is read-only.
+            # A device or a pipe cannot be replaced, nor the file that /dev/stdout leads to.
+            if not stat.S_ISREG(mode) or path.parent in (Path("/dev"), Path("/dev/fd")):
+                stream.write(data)
+                return
     path = path.resolve()
     temporary = path.with_name(f".hlo-opt-{os.urandom(6).hex()}")
     try:
-        temporary.write_bytes(data)
-        if path.exists():
-            temporary.chmod(stat.S_IMODE(path.stat().st_mode))
+        with temporary.open("xb") as stream:
+            if mode is not None:
+                temporary.chmod(stat.S_IMODE(mode))
+            stream.write(data)
         temporary.replace(path)
     finally:
         temporary.unlink(missing_ok=True)

@@ -20,7 +20,7 @@ def load_installed() -> None:
     from importlib.metadata import entry_points  # Slow, and not needed to read and print.
 
     for entry in sorted(entry_points(group=ENTRY_POINT_GROUP), key=lambda e: e.name != "builtin"):
-        with _loading(entry.value):
+        with guarded(f"cannot load plug-in {entry.value}"):
             entry.load()
 
 
@@ -30,18 +30,19 @@ def load_file(path: Path) -> None:
     spec = importlib.util.spec_from_loader(name, SourceFileLoader(name, str(path)))
     assert spec and spec.loader
     sys.modules[name] = importlib.util.module_from_spec(spec)
-    with _loading(str(path)):
+    with guarded(f"cannot load plug-in {path}"):
         spec.loader.exec_module(sys.modules[name])
 
 
 @contextmanager
-def _loading(plugin: str) -> Iterator[None]:
+def guarded(failure: str) -> Iterator[None]:
+    """Runs a plug-in's code before there is any input, when all that goes wrong is bad usage."""
     try:
         yield
     except UsageError:
         raise
-    except Exception as error:
-        raise UsageError(f"cannot load plug-in {plugin}: {describe(error)}") from error
+    except (Exception, SystemExit) as error:
+        raise UsageError(f"{failure}: {describe(error)}") from error
 
 
 def describe(error: BaseException) -> str:

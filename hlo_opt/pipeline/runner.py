@@ -9,7 +9,7 @@ from jaxlib.mlir import ir
 
 import hlo_opt.ops  # noqa: F401 - Lifting needs the ops' definitions.
 from hlo_opt.ir.bindings import run_native
-from hlo_opt.ir.diagnostics import HloError, UsageError, native_errors
+from hlo_opt.ir.diagnostics import HloError, UsageError, diagnose, from_mlir, native_errors
 from hlo_opt.ir.symbols import keeping_entry_points
 from hlo_opt.pipeline.plugins import describe
 from hlo_opt.pipeline.steps import Step
@@ -56,13 +56,16 @@ class Runner:
 
     def _run(self, step: Step) -> None:
         self._last, definition = step.name, step.definition
-        with _blaming(step.name), native_errors():
+        with _blaming(step.name):
             if definition is None:
                 guard = keeping_entry_points if step.name == "symbol-dce" else nullcontext
                 with guard(self._module):
                     run_native(self._module, step.native, verify=True)
             elif definition.kind == "module":
-                if definition.function(self._module, **step.arguments) is not False:
+                result = definition.function(self._module, **step.arguments)
+                if isinstance(result, ir.Module) and result is not self._module:
+                    raise HloError(f"pass '{step.name}' must change its module, not return another")
+                if result is not False or self._verify_each:
                     self._verify(None)
             else:
                 self._graph = self._graph or Graph(self._module, self.rewriting)
@@ -97,5 +100,9 @@ def _blaming(name: str) -> Iterator[None]:
         cause = f": {describe(error.__cause__)}" if error.__cause__ else ""
         message = f"pass '{name}': {error}{cause}"
         raise HloError(replace(error.diagnostic, message=message)) from error
-    except Exception as error:
+    except ir.MLIRError as error:
+        first, *rest = [*map(from_mlir, error.error_diagnostics)] or [diagnose("error", str(error))]
+        message = f"pass '{name}' failed: {first.message}"
+        raise HloError(replace(first, message=message), *rest) from error
+    except (Exception, SystemExit) as error:
         raise HloError(f"pass '{name}' raised {describe(error)}") from error

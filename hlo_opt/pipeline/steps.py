@@ -8,7 +8,7 @@ from hlo_opt.ir.bindings import new_context
 from hlo_opt.ir.diagnostics import UsageError, suggest
 from hlo_opt.pipeline import native
 from hlo_opt.pipeline.options import REQUIRED
-from hlo_opt.pipeline.plugins import load_installed
+from hlo_opt.pipeline.plugins import guarded, load_installed
 from hlo_opt.pipeline.registry import PASSES, Pass
 from hlo_opt.pipeline.syntax import Call, parse, split_options
 
@@ -45,12 +45,17 @@ def _resolve(calls: Iterable[Call], within: tuple[str, ...]) -> list[Step]:
                 hint = suggest(call.name, [*PASSES, *native.NATIVE_PASSES])
                 raise UsageError(f"unknown pass '{call.name}'{hint or '; see --list-passes'}")
             steps.append(Step(call, native=native.anchored(call)))
+        elif "builtin.module" in call.anchors:
+            raise UsageError(f"'{call.name}' runs on the whole input, not in a nested module")
         elif definition.kind != "pipeline":
             steps.append(Step(call, definition, _arguments(definition, call)))
         elif call.name in within:
             raise UsageError(f"pipeline '{call.name}' contains itself")
         else:
-            text = definition.function(**_arguments(definition, call))
+            with guarded(f"pipeline '{call.name}' failed"):
+                text = definition.function(**_arguments(definition, call))
+            if not isinstance(text, str):
+                raise UsageError(f"pipeline '{call.name}' returned {text!r}, not a pipeline's text")
             steps += _resolve(parse(text), (*within, call.name))
     return steps
 

@@ -36,6 +36,8 @@ def parse(text: str, anchors: tuple[str, ...] = ()) -> list[Call]:
         if nested is None:
             inside = anchors[1:] if anchors[:1] in (("builtin.module",), ("any",)) else anchors
             calls.append(Call(name, (options or "").strip(), inside))
+        elif name in ANCHORS and "func.func" in anchors:
+            raise UsageError(f"{name}(...) inside func.func(...) would run on nothing")
         elif name in ANCHORS:
             calls += parse(nested, (*anchors, name))
         else:

@@ -1,0 +1,42 @@
+"""Imports point one way."""
+
+import ast
+from importlib.util import resolve_name
+from pathlib import Path
+
+import pytest
+
+import hlo_opt
+
+ROOT = Path(__file__).parents[2]
+LAYERS = ["ir", "rewrite", "ops", "pipeline", "check", "cli"]
+
+
+def imports(folder):
+    """Each file with each dotted name that it takes from hlo_opt."""
+    for path in sorted((ROOT / folder).rglob("*.py")):
+        package = ".".join(path.relative_to(ROOT).parent.parts)
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                base = []
+                if isinstance(node, ast.ImportFrom):
+                    base = resolve_name("." * node.level + (node.module or ""), package).split(".")
+                for alias in node.names:
+                    parts = [*base, *alias.name.split(".")]
+                    if parts[0] == "hlo_opt":
+                        yield path.name, parts[1:]
+
+
+@pytest.mark.parametrize("layer", LAYERS)
+def test_layer_imports_only_those_below_it(layer):
+    allowed = [[name] for name in LAYERS[: LAYERS.index(layer) + 1]]
+    assert [found for found in imports(f"hlo_opt/{layer}") if found[1][:1] not in allowed] == []
+
+
+def test_passes_use_only_the_public_api():
+    def is_public(parts):
+        if parts[:1] in (["ops"], ["patterns"]):
+            return len(parts) <= 2
+        return not parts or parts[0] in hlo_opt.__all__
+
+    assert [found for found in imports("passes") if not is_public(found[1])] == []
