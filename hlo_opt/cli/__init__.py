@@ -18,6 +18,10 @@ def hlo_opt() -> NoReturn:
     _run("hlo-opt", "hlo_opt.cli.opt")
 
 
+def hlo_equiv() -> NoReturn:
+    _run("hlo-equiv", "hlo_opt.cli.equiv")
+
+
 def _run(name: str, module: str) -> NoReturn:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Halves the time to import NumPy.
     gc.disable()  # Nodes live until the end, and tracing them again and again is slow.

@@ -28,7 +28,7 @@ class OptCommand(click.Command):
                 word = f"-{word}"
             name, equals, value = word.partition("=")
             option = options.get(name)
-            if option is None and name.startswith("--"):
+            if option is None and name.startswith("--") and "--pipeline" in options:
                 ctx.meta["pass_flags"].append(name[2:])
                 braced = value if value.startswith("{") else f"{{{value}}}"
                 plain.append(f"--pipeline={name[2:]}{braced}")

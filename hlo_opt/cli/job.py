@@ -7,6 +7,7 @@ import click
 from jaxlib.mlir import ir
 
 from hlo_opt.cli import expected, messages
+from hlo_opt.cli.options import CheckOptions
 from hlo_opt.ir import reading, writing
 from hlo_opt.ir.bindings import new_context
 from hlo_opt.ir.diagnostics import INPUT, Diagnostic, HloError, listening
@@ -23,6 +24,8 @@ class Job:
     """The settings of a run. Each has the name of its command-line option."""
 
     steps: list[Step]
+    checking: CheckOptions
+    check_equivalence: bool
     fast_math: FastMath
     rewrite_limit: int | None
     emit_bytecode: bool
@@ -59,23 +62,23 @@ class Job:
             if not self.verify_diagnostics:
                 messages.show(diagnostic, source)
 
-        output = b""
+        code, output = 0, b""
         with new_context(self.allow_unregistered_dialect), listening(report):
             try:
-                output = self._transform(source)
+                code, output = self._transform(source)
             except HloError as error:
                 if self.debug:
                     traceback.print_exc()
                 for diagnostic in error.diagnostics:
                     report(diagnostic)
         if not self.verify_diagnostics:
-            return (1, b"") if any(d.severity == "error" for d in held) else (0, output)
+            return (1, b"") if any(d.severity == "error" for d in held) else (code, output)
         problems = expected.mismatches(source, held)
         for problem in problems:
             messages.show(problem, source)
-        return 1 if problems else 0, output
+        return 1 if problems else code, output
 
-    def _transform(self, source: Source) -> bytes:
+    def _transform(self, source: Source) -> tuple[int, bytes]:
         timer, statistics = Timer(), Statistics()
         with timer.time("Parser"):
             module = reading.read(source)
@@ -99,10 +102,22 @@ class Job:
         )
         instruments: list[Instrument] = [printer, timer, statistics]
         rewriting = Rewriting(self.fast_math, self.rewrite_limit)
-        Runner(module, rewriting, instruments, self.verify_each).run(self.steps)
+        runner = Runner(module, rewriting, instruments, self.verify_each)
+        code = 0
+        if self.check_equivalence:
+            from hlo_opt.cli.checking import Check  # Most runs need none of it.
+
+            check = Check(source, module, self.checking, self.fast_math)
+            runner.run(self.steps)
+            with timer.time("Equivalence check"):
+                code = check.against(module, self.steps, self.rewrite_limit).outcome
+        else:
+            runner.run(self.steps)
 
         with timer.time("Output"):
-            if self.emit_bytecode:
+            if code:
+                output = b""
+            elif self.emit_bytecode:
                 output = writing.to_bytecode(module, printing.locations)
             else:
                 output = writing.to_text(module, printing, name)
@@ -110,4 +125,4 @@ class Job:
             click.echo(statistics.report(), err=True)
         if self.mlir_timing:
             click.echo(timer.report(), err=True)
-        return output
+        return code, output

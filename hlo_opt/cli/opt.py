@@ -3,42 +3,23 @@
 import os
 import sys
 import traceback
-from collections.abc import Callable
 from contextlib import redirect_stdout
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
-from hlo_opt.cli import files, messages
-from hlo_opt.cli.arguments import BareOption, OptCommand, check_pass_flags
+from hlo_opt.cli import files, messages, options
+from hlo_opt.cli.arguments import OptCommand, check_pass_flags
 from hlo_opt.cli.job import Job
 from hlo_opt.cli.listing import list_passes
-from hlo_opt.ir.bindings import hlo, new_context
-from hlo_opt.ir.diagnostics import HloError, UsageError, suggest
+from hlo_opt.cli.options import PATH, flag
+from hlo_opt.ir.bindings import new_context
+from hlo_opt.ir.diagnostics import HloError, UsageError
 from hlo_opt.ir.source import Source
 from hlo_opt.pipeline import plugins
 from hlo_opt.pipeline.steps import Step, resolve
-from hlo_opt.rewrite.rule import FastMath
-
-F = TypeVar("F", bound=Callable[..., Any])
-PATH = click.Path(path_type=Path, readable=False)
-
-
-def flag(name: str, help: str) -> Callable[[F], F]:
-    return click.option(name, is_flag=True, help=help)
-
-
-def _fast_math(ctx: click.Context, param: click.Parameter, text: str | None) -> FastMath:
-    known = {flag.name.lower(): flag for flag in FastMath if flag.name} | {"all": ~FastMath.EXACT}
-    flags = FastMath.EXACT
-    for word in filter(None, map(str.strip, (text or "").lower().split(","))):
-        if word not in known:
-            hint = suggest(word, known) or f"; choose from {', '.join(known)}"
-            raise click.BadParameter(f"unknown flag '{word}'{hint}")
-        flags |= known[word]
-    return flags
 
 
 def _output(ctx: click.Context, param: click.Parameter, text: str | None) -> Path | None:
@@ -47,17 +28,8 @@ def _output(ctx: click.Context, param: click.Parameter, text: str | None) -> Pat
     return None if text is None else Path(text)
 
 
-def _version(ctx: click.Context, param: click.Parameter, wanted: bool) -> None:
-    if wanted:
-        from importlib.metadata import version
-
-        versions = f"jaxlib {version('jaxlib')}, StableHLO {hlo.get_current_version()}"
-        click.echo(f"hlo-opt {version('hlo-opt')} ({versions})")
-        ctx.exit()
-
-
 @click.command(cls=OptCommand, context_settings={"help_option_names": ["-h", "--help"]})
-@click.argument("inputs", metavar="[FILE]...", nargs=-1, type=PATH)
+@click.argument("paths", metavar="[FILE]...", nargs=-1, type=PATH)
 @click.option("-o", "--output", callback=_output, metavar="FILE", help="Write here, not to stdout.")
 @click.option("--output-dir", type=PATH, metavar="DIR", help="Write each input here, by its name.")
 @click.option(
@@ -68,15 +40,11 @@ def _version(ctx: click.Context, param: click.Parameter, wanted: bool) -> None:
     metavar="PASSES",
     help="Run 'a,b{opt=1 list=x,y}', or the same in MLIR's nested form.",
 )
-@click.option(
-    "--fast-math",
-    cls=BareOption,
-    callback=_fast_math,
-    metavar="[=nsz,nnan,ninf,arcp,reassoc]",
-    help="Allow rules that may change floating-point results.",
-)
+@options.fast_math
 @click.option("--load-plugin", type=PATH, multiple=True, metavar="FILE.py", help="Load passes.")
 @flag("--list-passes", "Show the pipelines and passes with their options, and exit.")
+@flag("--check-equivalence", "Run the program before and after, and blame any difference.")
+@options.checking
 @flag("--emit-bytecode", "Write bytecode. An output named *.mlirbc implies it.")
 @flag("--split-input-file", "Treat each part between '// -----' lines as an input.")
 @flag("--verify-diagnostics", "Compare diagnostics with the input's expected-* comments.")
@@ -98,19 +66,12 @@ def _version(ctx: click.Context, param: click.Parameter, wanted: bool) -> None:
 @click.option("--rewrite-limit", type=click.IntRange(0), metavar="N", help="Fire only N rewrites.")
 @click.option("--mlir-disable-threading", is_flag=True, hidden=True, expose_value=False)
 @flag("--debug", "Show the traceback of an error.")
-@click.option(
-    "--version",
-    is_flag=True,
-    is_eager=True,
-    expose_value=False,
-    callback=_version,
-    help="Show the version and exit.",
-)
+@options.version
 @click.pass_context
 def command(
     ctx: click.Context,
     /,
-    inputs: tuple[Path, ...],
+    paths: tuple[Path, ...],
     output: Path | None,
     output_dir: Path | None,
     pipeline: tuple[str, ...],
@@ -122,7 +83,8 @@ def command(
     FILE is MLIR text, bytecode or a VHLO artifact; none, or -, means standard input.
     Passes can also be given as flags, in order: --inline --canonicalize='top-down=false'.
 
-    Exits 0 when done, 1 for bad input or a failed pass, and 2 for bad usage.
+    Exits 0 when done, 1 for bad input or a failed pass, 2 for bad usage, 3 if the results
+    differ, and 4 if a check was asked for and could not be made.
     """
     stdout = sys.stdout
     ctx.with_resource(redirect_stdout(sys.stderr))  # What a plug-in prints must not join the IR.
@@ -132,8 +94,9 @@ def command(
         if settings.pop("list_passes"):
             click.echo(list_passes(), stdout)
             return
-        job = Job(_steps(ctx, pipeline), **settings)
-        routes = files.plan(inputs, output, output_dir)
+        checking = options.CheckOptions.take_from(settings)
+        job = Job(_steps(ctx, pipeline), checking, **settings)
+        routes = files.plan(paths, output, output_dir)
         codes = [_process(job, route, output_dir is not None) for route in routes]
     except UsageError as error:
         if settings["debug"]:

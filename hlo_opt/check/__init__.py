@@ -1,0 +1,1 @@
+"""Shows that two programs give the same results, or finds the rewrite that changed them."""

@@ -1,0 +1,186 @@
+"""What the checker needs to know of a program: its cost, its exactness, and what inputs suit it."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+from jaxlib.mlir import ir
+
+from hlo_opt.ir.constants import CONSTANT_OPS
+from hlo_opt.ir.symbols import symbol_name
+from hlo_opt.ops import ELEMENTWISE_OPS
+from hlo_opt.rewrite.driver import Rewriting
+from hlo_opt.rewrite.graph import Graph
+from hlo_opt.rewrite.node import ARGUMENT, Node
+
+
+def _ops(names: str) -> set[str]:
+    return {f"stablehlo.{name}" for name in names.split()}
+
+
+_ACCUMULATING = _ops("""dot dot_general convolution einsum cholesky triangular_solve fft custom_call
+    batch_norm_grad batch_norm_inference batch_norm_training""")
+_COMBINING = _ops("reduce reduce_window scatter select_and_scatter all_reduce reduce_scatter")
+_TRANSCENDENTAL = _ops("""atan2 cbrt cosine exp2 exponential exponential_minus_one log log2
+    log_plus_one logistic power rsqrt sine tan tanh""")
+_ARITHMETIC = _ops("add subtract multiply divide")
+_COMPLEX_FORMULAS = _ops("abs divide multiply sign sqrt")
+_MOVING = _ops("broadcast broadcast_in_dim concatenate convert reshape slice transpose")
+_PLUMBING = _ops("while if case tuple get_tuple_element optimization_barrier") | {
+    "func.call",
+    ARGUMENT,
+}
+_NEEDS_POSITIVE = _ops("sqrt rsqrt log log2 log_plus_one power")
+_COLLECTIVES = ("stablehlo.all_", "stablehlo.collective_", "stablehlo.reduce_scatter", "sdy.")
+
+
+class Profile(NamedTuple):
+    """Arguments and results are numbered as in the packed `main`."""
+
+    work: int
+    """Roughly the microseconds that the reference interpreter takes."""
+    largest: int
+    """The bytes of the largest tensor."""
+    needs_xla: bool
+    strict: list[float]
+    """For each result, the coarsest rounding that the guarantees leave open; 0 if it is exact."""
+    loose: list[float]
+    """The same, if any floating-point op may round differently."""
+    constant: list[bool]
+    positive: set[int]
+    """The arguments whose sign would turn results into NaN."""
+    divisors: set[int]
+    loop_bounds: set[int]
+
+
+def analyse(module: ir.Module) -> Profile:
+    flow = Flow(Graph(module, Rewriting()))
+    main = flow.functions["main"].regions[0]
+    nodes, results = flow.nodes, main.results
+    varying = flow.forward(main.arguments)
+
+    def arguments(values: Iterable[Node], through: Callable[[Node], bool]) -> set[int]:
+        reached = flow.backward(values, through)
+        return {argument.index for argument in main.arguments if argument in reached}
+
+    def coarsest(is_inexact: Callable[[Node], bool]) -> list[float]:
+        inexact = flow.forward(r for node in nodes if is_inexact(node) for r in node.results)
+        levels = defaultdict(list)
+        for value in inexact:
+            levels[_epsilon(value)].append(value)
+        reach = {epsilon: flow.forward(values) for epsilon, values in levels.items()}
+        return [max((e for e in reach if result in reach[e]), default=0.0) for result in results]
+
+    divisions = [n for n in nodes if n.op in _ops("divide remainder") and n.dtype.is_integer]
+    conditions = [n.regions[0].results[0] for n in nodes if n.op == "stablehlo.while"]
+    return Profile(
+        work=flow.work(main.nodes),
+        largest=max((v.size * v.dtype.bits // 8 for v in flow.sources), default=0),
+        needs_xla=any(n.op.startswith((*_COLLECTIVES, "stablehlo.custom_call")) for n in nodes),
+        strict=coarsest(lambda node: _is_open(node, is_constant=node not in varying)),
+        loose=coarsest(lambda node: _is_open(node, True) or _is_float(node, ELEMENTWISE_OPS)),
+        constant=[result not in varying for result in results],
+        positive=arguments((n.operands[0] for n in nodes if n.op in _NEEDS_POSITIVE), _keeps_sign),
+        divisors=arguments((n.operands[1] for n in divisions), _keeps_sign),
+        loop_bounds=arguments(conditions, lambda value: True),
+    )
+
+
+def _epsilon(value: Node) -> float:
+    return float(value.dtype.finfo.eps) if value.dtype.real.is_float else 0.0
+
+
+def _is_float(node: Node, ops: Iterable[str]) -> bool:
+    return node.op in ops and any(result.dtype.real.is_float for result in node.results)
+
+
+def _is_open(node: Node, is_constant: bool) -> bool:
+    """Whether the guarantees let a rewrite change the last bits of this op's result."""
+    if node.op in _COMBINING:
+        return any(
+            _is_float(inner, _ARITHMETIC | _TRANSCENDENTAL) for inner in node.regions[-1].ops
+        )
+    if is_constant and node.op in _COMPLEX_FORMULAS:
+        return node.operands[0].dtype.is_complex
+    return _is_float(node, _ACCUMULATING) or (is_constant and _is_float(node, _TRANSCENDENTAL))
+
+
+def _keeps_sign(value: Node) -> bool:
+    op = (value.owner or value).op
+    if op == "stablehlo.multiply":
+        return value.operands[0] is not value.operands[1]
+    return op in _MOVING | _PLUMBING | _ops("add divide bitcast_convert")
+
+
+class Flow:
+    """Which values each value may depend on, across calls and regions."""
+
+    def __init__(self, graph: Graph) -> None:
+        self.functions = {symbol_name(f.handle): f for f in graph.functions if f.handle}
+        self.nodes = list(graph.nodes())
+        self.sources: dict[Node, list[Node]] = defaultdict(list)
+        self._users: dict[Node, list[Node]] = defaultdict(list)
+        self._work: dict[Node, int] = {}
+        for node in self.nodes:
+            for value, sources in self._edges(node):
+                self.sources[value] += sources
+                for source in sources:
+                    self._users[source].append(value)
+
+    def _callee(self, node: Node) -> Node | None:
+        return self.functions.get(node.attrs["callee"].value) if node.op == "func.call" else None
+
+    def _edges(self, node: Node) -> Iterator[tuple[Node, list[Node]]]:
+        operands, regions = node.operands, node.regions
+        if callee := self._callee(node):
+            body = callee.regions[0]
+            pairs = zip((*body.arguments, *node.results), (*operands, *body.results), strict=True)
+            yield from ((value, [source]) for value, source in pairs)
+        elif node.op == "stablehlo.while":
+            cond, body = regions
+            for i, result in enumerate(node.results):
+                for value in (cond.arguments[i], body.arguments[i]):
+                    yield value, [operands[i], body.results[i]]
+                yield result, [cond.arguments[i], *cond.results]
+        elif node.op in ("stablehlo.if", "stablehlo.case"):
+            for i, result in enumerate(node.results):
+                yield result, [*operands, *(region.results[i] for region in regions)]
+        else:
+            yield from ((a, list(operands)) for region in regions for a in region.arguments)
+            everything = [*operands, *(result for region in regions for result in region.results)]
+            yield from ((result, everything) for result in node.results)
+
+    def forward(self, values: Iterable[Node]) -> set[Node]:
+        return _closure(values, lambda value: self._users.get(value, ()))
+
+    def backward(self, values: Iterable[Node], through: Callable[[Node], bool]) -> set[Node]:
+        return _closure(values, lambda value: self.sources.get(value, ()) if through(value) else ())
+
+    def work(self, nodes: Iterable[Node]) -> int:
+        return sum(map(self._work_of, nodes))
+
+    def _work_of(self, node: Node) -> int:
+        if callee := self._callee(node):
+            if callee not in self._work:
+                self._work[callee] = 0
+                self._work[callee] = self.work(callee.regions[0].nodes)
+            return self._work[callee]
+        size = max((value.size for value in (*node.results, *node.operands)), default=0)
+        inside = sum(self.work(region.nodes) for region in node.regions)
+        if node.op in ("stablehlo.if", "stablehlo.case", "stablehlo.while"):
+            return inside * (20 if node.op == "stablehlo.while" else 1)
+        if node.op in ("stablehlo.dot_general", "stablehlo.dot", "stablehlo.convolution"):
+            lhs, rhs = node.operands
+            return int((lhs.size * rhs.size * node.size) ** 0.5) * (3 + 20 * ("conv" in node.op))
+        return 5 + size * (0 if node.op in CONSTANT_OPS else 1 + inside)
+
+
+def _closure(values: Iterable[Node], step: Callable[[Node], Iterable[Node]]) -> set[Node]:
+    pending = list(values)
+    seen = set(pending)
+    while pending:
+        for value in step(pending.pop()):
+            if value not in seen:
+                seen.add(value)
+                pending.append(value)
+    return seen

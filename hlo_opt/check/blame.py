@@ -1,0 +1,75 @@
+"""Finds the pass, and the single firing of a rule, that first changed the results."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from jaxlib.mlir import ir
+
+from hlo_opt.check.equivalence import Checker
+from hlo_opt.check.program import Program
+from hlo_opt.check.verdict import Finding, Outcome
+from hlo_opt.ir.bindings import new_context
+from hlo_opt.ir.diagnostics import Diagnostic, HloError, diagnose, listening
+from hlo_opt.pipeline.runner import Runner
+from hlo_opt.pipeline.steps import Step
+from hlo_opt.rewrite.describe import describe
+from hlo_opt.rewrite.driver import Firing, Rewriting
+
+
+@dataclass(frozen=True)
+class Culprit:
+    """A firing, in a form that outlives its graph."""
+
+    number: int
+    rule: str
+    where: Diagnostic
+    before: list[str]
+    after: list[str]
+
+
+@dataclass(frozen=True)
+class Blame:
+    step: int
+    """The index of the pass in the pipeline."""
+    name: str
+    firing: Culprit | None
+
+
+def blame(checker: Checker, steps: Sequence[Step], failure: Finding, limit: int | None) -> Blame:
+    """Bisects by running the pipeline again. `limit` is the run's own limit on firings."""
+
+    def replay(
+        count: int, limit: int | None, *observers: Callable[[Firing], None]
+    ) -> tuple[Program | None, int]:
+        rewriting = Rewriting(checker.settings.fast_math, limit, list(observers))
+        with new_context(allow_unregistered=True), listening(lambda diagnostic: None):
+            module = ir.Module.parse(checker.before.bytecode)
+            try:
+                Runner(module, rewriting).run(steps[:count])
+            except HloError:
+                return None, rewriting.fired
+            return Program.of(module), rewriting.fired
+
+    def differs(count: int, limit: int | None) -> bool:
+        program = replay(count, limit)[0]
+        if program is None:
+            return False
+        return checker.check_function(failure.function, program, failure).outcome is Outcome.DIFFER
+
+    step = bisect_left(range(1, len(steps)), True, key=lambda count: differs(count, limit))
+    first, last = (replay(count, limit)[1] for count in (step, step + 1))
+    if first == last or differs(step + 1, first):
+        return Blame(step, steps[step].name, None)
+    number = (
+        first + 1 + bisect_left(range(first + 1, last), True, key=lambda n: differs(step + 1, n))
+    )
+    found = []
+
+    def record(firing: Firing) -> None:
+        if firing.number == number:
+            where = diagnose("note", "", firing.root)
+            found.append(Culprit(number, firing.rule.name, where, *describe(firing)))
+
+    replay(step + 1, number, record)
+    return Blame(step, steps[step].name, found[0] if found else None)

@@ -1,0 +1,152 @@
+"""Checks every entry point of a program against another version of it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice, product
+
+from hlo_opt.check.engines import COMPILE_TIME, Executable
+from hlo_opt.check.prepare import Prepared, prepare
+from hlo_opt.check.program import Program
+from hlo_opt.check.settings import Settings
+from hlo_opt.check.trial import Trial
+from hlo_opt.check.verdict import Finding, Outcome, Verdict
+from hlo_opt.check.worker import CannotCheck, TimedOut, Worker
+from hlo_opt.ir.constants import Array
+from hlo_opt.ir.diagnostics import HloError
+from hlo_opt.ir.input_shapes import InputShapes
+from hlo_opt.ir.types import DYNAMIC, Type
+
+MAX_INTERPRETED_WORK = 600_000
+MAX_INTERPRETED_SECONDS = 10.0
+MAX_TENSOR_BYTES = 4 << 30
+SIZES = (3, 4, 2, 8, 6, 5, 1, 12, 16, 7, 9, 10, 24, 32, 48, 64, 128, 256, 512, 1024)
+
+
+class Checker:
+    def __init__(self, before: Program, settings: Settings, worker: Worker) -> None:
+        self.before, self.settings, self.worker = before, settings, worker
+
+    def check(self, after: Program) -> Verdict:
+        functions = list(self.before.functions)
+        if not functions:
+            return Verdict([Finding("", Outcome.UNCHECKED, "the program has no function")])
+        if stray := self.settings.given.arrays.keys() - {None, *functions}:
+            origin = self.settings.given.origin
+            raise HloError(
+                f"{origin}: there are inputs for @{stray.pop()}, which is no entry point"
+            )
+        return Verdict([self.check_function(name, after) for name in functions])
+
+    def check_function(self, name: str, after: Program, failure: Finding | None = None) -> Finding:
+        """With an earlier `failure`, tries only its engines and its inputs."""
+        if name not in after.functions:
+            return Finding(name, Outcome.DIFFER, "it is no longer an entry point")
+        try:
+            old, new, notes = self._prepare(name, after)
+            if (old.arguments, old.results) != (new.arguments, new.results):
+                signatures = (f"{side.arguments} -> {side.results}" for side in (old, new))
+                return Finding(name, Outcome.DIFFER, " became ".join(signatures))
+            if max(old.profile.largest, new.profile.largest) > MAX_TENSOR_BYTES:
+                raise CannotCheck(f"it holds a tensor of more than {MAX_TENSOR_BYTES >> 30} GiB")
+            if missing := old.stand_ins ^ new.stand_ins:
+                raise CannotCheck(
+                    f"no engine knows custom call @{min(missing)}, and only one side has it"
+                )
+            if not old.results:
+                raise CannotCheck("it has no result to compare")
+            finding = self._run(name, old, new, failure)
+        except CannotCheck as error:
+            return Finding(name, Outcome.UNCHECKED, str(error))
+        if old.stand_ins:
+            targets = ", ".join(f"@{target}" for target in sorted(old.stand_ins))
+            notes.append(f"a made-up function stood in on both sides for {targets}")
+        return replace(finding, notes=notes + finding.notes)
+
+    def _run(self, name: str, old: Prepared, new: Prepared, failure: Finding | None) -> Finding:
+        settings, errors = self.settings, []
+        choices = [failure.engines] if failure and failure.engines else self._engines(old, new)
+        for engines in choices:
+            seconds = settings.timeout
+            if engines[0] == "interpreter" and engines != choices[-1]:
+                seconds = min(seconds, MAX_INTERPRETED_SECONDS)
+            before = Executable(self.worker, "before", engines[0], old, seconds)
+            trial = Trial(
+                name, before, Executable(self.worker, "after", engines[1], new, seconds), settings
+            )
+            draws = trial.draws(self._given(name))
+            try:
+                return trial.run(
+                    iter([failure.difference.draw]) if failure and failure.difference else draws
+                )
+            except CannotCheck as error:
+                errors.append(str(error))
+                if isinstance(error, TimedOut) and engines[0] != "interpreter":
+                    break
+        raise CannotCheck("; ".join(errors))
+
+    def _engines(self, old: Prepared, new: Prepared) -> list[tuple[str, str]]:
+        if self.settings.engines:
+            return [self.settings.engines]
+        if old.profile.needs_xla or new.profile.needs_xla:
+            return [("xla", "xla")]
+        small = max(old.profile.work, new.profile.work) <= MAX_INTERPRETED_WORK
+        return [(name, name) for name in ("interpreter", "xla")[:: 1 if small else -1]]
+
+    def _given(self, name: str) -> dict[int, Array]:
+        given = self.settings.given.of(name, list(self.before.functions))
+        types = self.before.functions[name]
+        if not any(type.is_opaque for type in types) and max(given, default=-1) >= len(types):
+            raise HloError(
+                f"{self.settings.given.origin}: there is an input {max(given)}, "
+                f"but @{name} has {len(types)} arguments"
+            )
+        return given
+
+    def _prepare(self, name: str, after: Program) -> tuple[Prepared, Prepared, list[str]]:
+        """Prepares both sides, with the first sizes that the program before accepts."""
+        declared, types = self.before.functions[name], self._known_types(name, after)
+        limit, errors = self.settings.timeout * COMPILE_TIME, []
+        for sizes, bind in _sizes(types):
+            try:
+                old = self.worker.call(limit, prepare, self.before.bytecode, name, sizes, bind)
+            except CannotCheck as error:
+                errors.append(error)
+                continue
+            theirs = after.functions[name]
+            theirs = [
+                s if s.may_equal(t) else t for s, t in zip(sizes, theirs, strict=False)
+            ] + theirs[len(sizes) :]
+            new = self.worker.call(limit, prepare, after.bytecode, name, theirs, bind)
+            chosen = [f"arg{i} is {t}" for i, t in enumerate(sizes) if t is not declared[i]]
+            return old, new, [f"dynamic shapes were fixed: {', '.join(chosen)}"] if chosen else []
+        hint = "; no sizes that were tried suit it, so give --input-shape" * (len(errors) > 1)
+        raise CannotCheck(f"{errors[0]}{hint}")
+
+    def _known_types(self, name: str, after: Program) -> list[Type]:
+        """The argument types, with every size that the user or the other side fixes."""
+        types = self.before.functions[name]
+        if all(type.is_static for type in types):
+            return types
+        known = {i: array.shape for i, array in self._given(name).items()}
+        for i, (type, other) in enumerate(zip(types, after.functions[name], strict=False)):
+            if other.is_static and type.may_equal(other):
+                known[i] = other.shape
+        return self.settings.shapes.apply(InputShapes(known).apply(types))
+
+
+def _sizes(types: Sequence[Type]) -> Iterator[tuple[list[Type], int | None]]:
+    """Static versions of the types to try, each with a value for leading size arguments."""
+    holes = [axis for type in types for axis, n in enumerate(type.shape) if n == DYNAMIC]
+    # Different sizes for different axes come first, as they show mixed-up dimensions.
+    guesses = [tuple(3 + 2 * axis for axis in holes), *((n,) * len(holes) for n in SIZES)]
+    guesses += islice(product((2, 3, 4, 6, 1), repeat=len(holes)), 125 if len(holes) < 4 else 0)
+    takes_sizes = holes and not types[0].rank and types[0].dtype.is_signed
+    for guess in dict.fromkeys(guesses):
+        left = iter(guess)
+        sized = [
+            t if t.is_opaque else t.with_shape(next(left) if n == DYNAMIC else n for n in t.shape)
+            for t in types
+        ]
+        yield sized, None
+        if takes_sizes and len(set(guess)) == 1:
+            yield sized, guess[0]

@@ -1,0 +1,71 @@
+"""A verdict in words."""
+
+from collections.abc import Iterator, Sequence
+
+from hlo_opt.check.blame import Blame
+from hlo_opt.check.engines import ENGINES
+from hlo_opt.check.verdict import BLANK, Difference, Finding, Outcome
+from hlo_opt.ir.diagnostics import Diagnostic
+
+
+def explain(finding: Finding) -> Iterator[Diagnostic]:
+    name = f"@{finding.function}" if finding.function else "the program"
+    notes = tuple(Diagnostic("note", note) for note in finding.notes)
+    engines = " and ".join(ENGINES[engine] for engine in dict.fromkeys(finding.engines or ()))
+    if finding.outcome is Outcome.UNCHECKED:
+        yield Diagnostic("error", f"cannot check {name}: {finding.reason}", None, notes)
+    elif finding.difference:
+        yield Diagnostic(
+            "error", f"{name} differs on {engines}: {_how(finding.difference)}", None, notes
+        )
+    elif finding.outcome is Outcome.DIFFER:
+        yield Diagnostic("error", f"{name} differs: {finding.reason}")
+    else:
+        counts = {"exactly": finding.exact, "within tolerance": finding.within_tolerance}
+        how = " and ".join(f"{_count(n, 'result')} {way}" for way, n in counts.items() if n)
+        tried = _count(finding.draws, "set") + " of inputs"
+        yield Diagnostic("remark", f"{name} agrees on {engines}: {how}, on {tried}", None, notes)
+        if finding.blank:
+            yield Diagnostic(
+                "warning",
+                f"{name}: {_count(len(finding.blank), 'result')} went unchecked, being "
+                f"{BLANK} on every input: {_ranges(finding.blank)}",
+            )
+
+
+def _how(difference: Difference) -> str:
+    mismatch = difference.mismatch
+    return (
+        f"result {difference.result} ({difference.type}), on {difference.draw.name}\n"
+        f"  at index {list(mismatch.index)}: before {mismatch.before}, after {mismatch.after}\n"
+        f"  {mismatch.count} of {mismatch.size} elements differ; "
+        f"worst error {mismatch.error:.3g} (tolerance: {mismatch.tolerance})"
+    )
+
+
+def accuse(blame: Blame) -> Iterator[Diagnostic]:
+    culprit = f"pass '{blame.name}' (number {blame.step + 1} of the pipeline)"
+    if (firing := blame.firing) is None:
+        yield Diagnostic("error", f"the results first change in {culprit}")
+        return
+    message = f"the results first change in {culprit}, when rule '{firing.rule}' fires here"
+    ops = "\n".join([*(f"  - {op}" for op in firing.before), *(f"  + {op}" for op in firing.after)])
+    notes = (
+        Diagnostic("note", f"the rewrite:\n{ops}"),
+        Diagnostic(
+            "note",
+            f"--rewrite-limit={firing.number} replays up to this firing, "
+            f"and --rewrite-limit={firing.number - 1} stops before it",
+        ),
+    )
+    yield Diagnostic("error", message + firing.where.message, firing.where.position, notes)
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"
+
+
+def _ranges(numbers: Sequence[int]) -> str:
+    known = set(numbers)
+    starts, ends = ([n for n in numbers if n + step not in known] for step in (-1, 1))
+    return ", ".join(f"{a}" if a == b else f"{a}-{b}" for a, b in zip(starts, ends, strict=True))

@@ -1,0 +1,156 @@
+"""Runs two executables on the same inputs, and judges each result."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from hlo_opt.check import compare
+from hlo_opt.check.compare import Mismatch, Tolerance
+from hlo_opt.check.engines import ENGINES, Executable
+from hlo_opt.check.given import fit
+from hlo_opt.check.inputs import Draw, Inputs
+from hlo_opt.check.interface import places
+from hlo_opt.check.settings import Settings
+from hlo_opt.check.verdict import BLANK, Difference, Finding, Outcome
+from hlo_opt.check.worker import CannotCheck, TimedOut
+from hlo_opt.ir.constants import Array
+from hlo_opt.rewrite.rule import FastMath
+
+NUDGES = 6
+NOISE_MARGIN = 4
+"""A difference is excused if it is at most this many times what nudging the inputs causes."""
+MAX_EXCUSED = 0.25
+"""A result that needs a relative tolerance above this has shown nothing."""
+MAX_FAILURES = 4
+
+
+class Trial:
+    def __init__(self, function: str, before: Executable, after: Executable, settings: Settings):
+        self.before, self.after, self.settings = before, after, settings
+        self.finding = Finding(function, Outcome.AGREE, engines=(before.engine, after.engine))
+        program, profiles = before.program, (before.program.profile, after.program.profile)
+        self.types = program.results
+        self.inputs = Inputs(program.arguments, profiles[0], settings.seed, settings.fast_math)
+
+        reorders = settings.fast_math & (FastMath.ARCP | FastMath.REASSOC)
+        strict = before.engine == after.engine == "interpreter" and not reorders
+        self.epsilons = [0.0] * len(self.types)
+        self.blank = {i for i, type in enumerate(self.types) if type.size}
+        self.constant = set()
+        for profile in profiles:
+            for packed, i in enumerate(places(self.types)):
+                epsilon = (profile.strict if strict else profile.loose)[packed]
+                self.epsilons[i] = max(self.epsilons[i], epsilon)
+                self.constant |= {i} if profile.constant[packed] else set()
+
+    def run(self, draws: Iterator[Draw]) -> Finding:
+        """Raises CannotCheck if the engine cannot run the programs."""
+        for side in (self.before, self.after):
+            self._attempt(side, None)
+        finding, failures = self.finding, []
+        for draw in draws:
+            try:
+                expected = self._attempt(self.before, draw.arrays)
+            except CannotCheck as error:  # Perhaps only on these inputs, as in a division by zero.
+                failures.append(error)
+                if isinstance(error, TimedOut) or len(failures) == MAX_FAILURES:
+                    break
+                continue
+            finding.draws += 1
+            finding.difference = self._judge(draw, expected, self._attempt(self.after, draw.arrays))
+            if finding.difference:
+                return replace(finding, outcome=Outcome.DIFFER)
+        if failures and not finding.draws:
+            raise failures[0]
+        finding.notes += [f"some inputs were skipped: {error}" for error in failures[:1]]
+        return self._conclude()
+
+    def draws(self, given: dict[int, Array]) -> Iterator[Draw]:
+        origin, types = self.settings.given.origin, self.before.program.arguments
+        if given:
+            arrays = self.inputs.model_like().arrays
+            for index, array in given.items():
+                arrays[index] = fit(array, types[index], f"input {index} of {origin}")
+            yield Draw(origin, arrays)
+            if self.settings.given.only:
+                return
+        yield from self.inputs.usual(rounds=4 if self.before.program.profile.work < 5000 else 1)
+        for draw in self.inputs.further():
+            if self.blank:
+                yield draw
+
+    def _attempt(self, side: Executable, arrays: list[Array] | None) -> list[Array]:
+        try:
+            side.compile()
+            results = [] if arrays is None else side.run(arrays)
+        except CannotCheck as error:
+            message = f"{ENGINES[side.engine]} cannot run the program {side.side}: {error}"
+            raise type(error)(message) from None
+        return [compare.widen(r, type.dtype) for r, type in zip(results, self.types, strict=False)]
+
+    def _judge(self, draw: Draw, expected: list[Array], actual: list[Array]) -> Difference | None:
+        nudged: dict[float, list[list[Array]]] = {}
+        overridden = (self.settings.rtol, self.settings.atol) != (None, None)
+        for i, (before, after, epsilon) in enumerate(
+            zip(expected, actual, self.epsilons, strict=True)
+        ):
+            if epsilon and draw.only_exact:
+                continue
+            tolerance = self._tolerance(i, before, compare.roundings(epsilon))
+            mismatch = Mismatch.find(before, after, tolerance)
+            if mismatch and epsilon and not overridden:
+                # How far rounding can move a result depends on the program, so measure it.
+                if epsilon not in nudged:
+                    nudged[epsilon] = self._run_nudged(draw, epsilon)
+                noise = NOISE_MARGIN * _noise(before, [results[i] for results in nudged[epsilon]])
+                if noise > MAX_EXCUSED:
+                    continue
+                mismatch = Mismatch.find(
+                    before, after, self._tolerance(i, before, tolerance.rtol + noise)
+                )
+            if mismatch:
+                return Difference(i, self.types[i], mismatch, draw)
+            if compare.is_informative(before) or i in self.constant:
+                self.blank.discard(i)
+        return None
+
+    def _tolerance(self, i: int, before: Array, rtol: float) -> Tolerance:
+        settings, dtype = self.settings, self.types[i].dtype
+        if not dtype.real.is_float:
+            return Tolerance()
+        if settings.rtol is not None or settings.atol is not None:
+            rtol, atol = settings.rtol or 0.0, settings.atol or 0.0
+        else:  # Compilers flush subnormal numbers.
+            atol = rtol and rtol * compare.scale_of(before) + min(float(dtype.finfo.tiny), 1e-7)
+        signed_zeros = not (rtol or atol or FastMath.NSZ in settings.fast_math)
+        return Tolerance(rtol, atol, signed_zeros, settings.fast_math)
+
+    def _run_nudged(self, draw: Draw, epsilon: float) -> list[list[Array]]:
+        nudges = (self.inputs.nudged(draw.arrays, epsilon) for _ in range(NUDGES))
+        return [self._attempt(self.before, arrays) for arrays in nudges]
+
+    def _conclude(self) -> Finding:
+        finding = self.finding
+        shown = [i for i in range(len(self.types)) if i not in self.blank]
+        overridden = self.settings.rtol or self.settings.atol
+        finding.blank = sorted(self.blank)
+        finding.exact = sum(
+            not self.types[i].dtype.real.is_float or not (self.epsilons[i] or overridden)
+            for i in shown
+        )
+        finding.within_tolerance = len(shown) - finding.exact
+        if finding.blank and not any(self.types[i].size for i in shown):
+            reason = f"its results were {BLANK} on every input; give better ones with --inputs"
+            return replace(finding, outcome=Outcome.UNCHECKED, reason=reason)
+        return finding
+
+
+def _noise(before: Array, others: list[Array]) -> float:
+    """The largest change in an element, relative to its size plus the typical one."""
+    changes = np.max([compare.errors(before, other) for other in others], axis=0)
+    if before.dtype.kind not in "fc":
+        return np.inf if changes.any() else 0.0
+    sizes = np.abs(np.nan_to_num(before, posinf=0, neginf=0)) + compare.scale_of(before)
+    with np.errstate(all="ignore"):
+        return float(np.where(changes == 0, 0, changes / sizes).max())

@@ -1,0 +1,118 @@
+"""A child process for work that may crash or never end."""
+
+import faulthandler
+import os
+import pickle
+import signal
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from typing import IO, Any, Self, TypeVar
+
+T = TypeVar("T")
+
+
+class CannotCheck(Exception):
+    """No comparison can be made. The message says why."""
+
+
+class TimedOut(CannotCheck):
+    pass
+
+
+class Worker:
+    """Starts its process when first called, and again after each crash."""
+
+    def __init__(self) -> None:
+        self._process: subprocess.Popen[bytes] | None = None
+        self._log: IO[bytes]
+        self.starts = 0
+
+    def call(self, seconds: float, function: Callable[..., T], *arguments: Any) -> T:
+        process = self._process or self._start()
+        assert process.stdin and process.stdout
+        logged = self._log.seek(0, os.SEEK_END)
+        try:
+            pickle.dump((seconds, function, arguments), process.stdin)
+            process.stdin.flush()
+            succeeded, answer = pickle.load(process.stdout)
+        except (EOFError, OSError, pickle.UnpicklingError):
+            raise self._death(seconds, logged) from None
+        except BaseException:
+            self.close()
+            raise
+        if not succeeded:
+            raise CannotCheck(answer)
+        return answer  # type: ignore[no-any-return]
+
+    @property
+    def is_running(self) -> bool:
+        return self._process is not None
+
+    def _start(self) -> "subprocess.Popen[bytes]":
+        self._log = tempfile.TemporaryFile("a+b")  # noqa: SIM115 - It lives as long as the process.
+        code = f"import sys; sys.path[:] = {sys.path!a}; import {__name__} as w; w.serve()"
+        self._process = process = subprocess.Popen(
+            [sys.executable, "-c", code],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=self._log,
+        )
+        self.starts += 1
+        assert process.stdout
+        if not process.stdout.read(1):
+            raise self._death(0, 0)
+        return process
+
+    def _death(self, seconds: float, logged: int) -> CannotCheck:
+        assert self._process
+        code = self._process.wait()
+        self._log.seek(logged)
+        log = self._log.read().decode(errors="replace")
+        self.close()
+        if "Timeout (" in log:
+            return TimedOut(f"it did not finish in {seconds:g} s (see --timeout)")
+        how = signal.Signals(-code).name if code < 0 else f"exit code {code}"
+        last = log.strip().rpartition("\n")[2]
+        return CannotCheck(f"it crashed ({how}){': ' if last else ''}{_brief(last)}")
+
+    def close(self) -> None:
+        process, self._process = self._process, None
+        if process is not None:
+            process.kill()
+            process.communicate()
+            self._log.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+
+def serve() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent decides what Ctrl-C means.
+    sys.setrecursionlimit(20_000)
+    answers = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)
+    answers.write(b"!")
+    while True:
+        answers.flush()
+        try:
+            seconds, function, arguments = pickle.load(sys.stdin.buffer)
+        except EOFError:
+            os._exit(0)
+        # The watchdog needs no interpreter lock, and works even if the parent is gone.
+        faulthandler.dump_traceback_later(seconds, exit=True)
+        try:
+            answer = True, function(*arguments)
+        except Exception as error:
+            answer = False, _brief(str(error) or type(error).__name__)
+        faulthandler.cancel_dump_traceback_later()
+        pickle.dump(answer, answers)
+
+
+def _brief(message: str) -> str:
+    text = " ".join(message.strip().split("\n")[:3])
+    return text if len(text) < 400 else f"{text[:400]}..."
