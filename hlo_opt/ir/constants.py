@@ -48,7 +48,10 @@ class Literal:
         return to_attribute(self.array, self.type.dtype)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Literal) and self.attribute == other.attribute
+        # The attribute of a quantised constant has only the storage type.
+        if not isinstance(other, Literal) or self.type is not other.type:
+            return False
+        return self.attribute == other.attribute
 
     def __hash__(self) -> int:
         return hash(self.attribute)

@@ -93,7 +93,9 @@ def element_type(name: str) -> ElementType:
 
 @cache
 def _holds(wide: ElementType, narrow: ElementType) -> bool:
-    if not all(t.is_bool or t.is_integer or t.real.is_float for t in (wide, narrow)):
+    try:
+        wide.numpy, narrow.numpy  # noqa: B018
+    except TypeError:
         return False
     if narrow.is_complex or wide.is_complex:
         return wide.is_complex and wide.real.holds(narrow.real)

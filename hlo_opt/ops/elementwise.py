@@ -155,7 +155,14 @@ def compare(
     return lhs.type.with_dtype(_BOOL)  # type: ignore[no-any-return]
 
 
-@op("select", prepare=lambda pred, a, b: (pred, *_aligned(a, b)))
+def _choices(pred: Node, on_true: Any, on_false: Any) -> Sequence[Any]:
+    choices = _aligned(on_true, on_false)
+    if pred.rank > choices[0].rank:
+        choices = [broadcast_to(choice, extents(pred)) for choice in choices]
+    return pred, *choices
+
+
+@op("select", prepare=_choices)
 def select(pred: Node, on_true: Operand, on_false: Operand) -> Type:
     return on_true.type  # type: ignore[no-any-return]
 

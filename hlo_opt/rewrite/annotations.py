@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from hlo_opt.ir.constants import CONSTANT_OPS
 from hlo_opt.rewrite.node import Node, current
+from hlo_opt.rewrite.pattern import equal
 from hlo_opt.rewrite.rule import Rule
 
 FRONTEND = "mhlo.frontend_attributes"
@@ -21,7 +22,7 @@ def carry(rule: Rule, root: Node, values: Sequence[Node], fresh: Sequence[Node])
     if not rule.is_lowering:
         for orphan in _orphans(root, values, fresh):
             for name, value in orphan.annotations.items():
-                if name != FRONTEND or root.annotations.get(name) != value:
+                if name != FRONTEND or not equal(root.annotations.get(name), value):
                     return name
 
     heir = next((node for node in reversed(fresh) if node.results == tuple(values)), None)
@@ -33,7 +34,7 @@ def carry(rule: Rule, root: Node, values: Sequence[Node], fresh: Sequence[Node])
             takers = [node for node in fresh if node.op not in CONSTANT_OPS or node is heir]
         else:
             takers = [taker] if (taker := heir if name in _OF_RESULT else kin) else []
-        taken = any(node.annotations.get(name, value) != value for node in takers)
+        taken = not all(equal(node.annotations.get(name, value), value) for node in takers)
         if value is None or taken or not takers or name in _OF_OPERANDS:
             return name
         for node in takers:
@@ -44,8 +45,9 @@ def carry(rule: Rule, root: Node, values: Sequence[Node], fresh: Sequence[Node])
 def _orphans(root: Node, values: Sequence[Node], fresh: Sequence[Node]) -> Iterator[Node]:
     """The ops that would be left without a user."""
     gained = Counter(value.owner or value for value in values)
-    for node in fresh:
-        gained.update(_inputs(node))
+    for node in reversed(fresh):
+        if gained[node] or not node.pure:
+            gained.update(_inputs(node))
     pending = [root]
     while pending:
         for source in _inputs(pending.pop()):

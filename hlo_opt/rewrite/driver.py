@@ -160,9 +160,10 @@ def _values(rule: Rule, root: Node, replacement: Any, fresh: list[Node]) -> list
         a.may_equal(b) for a, b in zip(given, expected, strict=True)
     ):
         raise RuleError(f"rule '{rule.name}' replaced {expected} by {given}", root)
-    if tuple(values) == results:
+    if replacement is root or (results and tuple(values) == results):
         return None
-    if any(used in results for used in (*values, *(o for n in fresh for o in n.operands))):
+    used = [operand for node in fresh for inner in node.subtree() for operand in inner.operands]
+    if not set(results).isdisjoint([*values, *used]):
         raise RuleError(f"rule '{rule.name}' built its replacement from the op it replaces", root)
     if given == expected:
         return list(values)

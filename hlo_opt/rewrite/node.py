@@ -44,7 +44,9 @@ class Operators:
     __sub__, __rsub__ = _operator("subtract"), _operator("subtract", True)
     __mul__, __rmul__ = _operator("multiply"), _operator("multiply", True)
     __truediv__, __rtruediv__ = _operator("divide"), _operator("divide", True)
-    __and__, __or__, __xor__ = _operator("and"), _operator("or"), _operator("xor")
+    __and__, __rand__ = _operator("and"), _operator("and", True)
+    __or__, __ror__ = _operator("or"), _operator("or", True)
+    __xor__, __rxor__ = _operator("xor"), _operator("xor", True)
 
     def __neg__(self) -> Self:
         return OPS["stablehlo.negate"](self)  # type: ignore[return-value]
@@ -246,7 +248,7 @@ class Region:
 
 def _copy(nodes: Iterable[Node], copies: dict[Node, Node]) -> None:
     for node in nodes:
-        if None in node.annotations.values():
+        if any(value is None for value in node.annotations.values()):
             raise CannotCopy
         operands = [copies.get(operand, operand) for operand in map(current, node.operands)]
         copy = node.rebuild(operands, regions=[region.copy(copies) for region in node.regions])

@@ -90,7 +90,7 @@ class Variable(Wrapper):
 
     def match(self, value: Any, match: Match) -> bool:
         bound = match.setdefault(self.name, value)
-        same = bound is value or _equal(bound, value)
+        same = bound is value or equal(bound, value)
         return same and (self.inner is ANY or self.inner.match(value, match))
 
     def variables(self) -> set[str]:
@@ -100,7 +100,9 @@ class Variable(Wrapper):
         return self.name.upper() + ("" if self.inner is ANY else f"({self.inner})")
 
 
-def _equal(a: Any, b: Any) -> bool:
+def equal(a: Any, b: Any) -> bool:
+    if a is None or b is None:  # An MLIR attribute raises when compared with None.
+        return a is b
     if hasattr(a, "tobytes") and hasattr(b, "tobytes"):  # By bits: 0.0 is not -0.0.
         return bool(a.dtype == b.dtype and a.shape == b.shape and a.tobytes() == b.tobytes())
     return bool(a == b)
@@ -159,7 +161,7 @@ class Equal(Pattern):
     expected: Any
 
     def match(self, value: Any, match: Match) -> bool:
-        return value is self.expected or (value is not None and bool(value == self.expected))
+        return value is self.expected or equal(value, self.expected)
 
     def __repr__(self) -> str:
         return repr(self.expected)
@@ -198,9 +200,10 @@ class OpPattern(Pattern):
     def __init__(self, ops: frozenset[str], fields: tuple[Field, ...], commutative: bool) -> None:
         self.ops, self.fields, self.commutative = ops, fields, commutative
         self._tests = [(f.get, f.pattern.match) for f in fields if f.pattern is not ANY]
+        self._arity = sum(field.operand is not None for field in fields)
 
     def match(self, value: Node, match: Match) -> bool:
-        if value.op not in self.ops:
+        if value.op not in self.ops or len(value.operands) < self._arity:
             return False
         if refused := match.refused:
             for neighbour in (*value.results, *value.operands):

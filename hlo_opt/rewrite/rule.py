@@ -90,8 +90,9 @@ def rule(
     """Defines an optimising rule, named after the function.
 
     The function takes the pattern's variables by their lower-case names, and `root` for the
-    matched op. It returns the replacement of each result, or None to decline. It sees only ops
-    on static, unquantised tensors unless it asks for `dynamic`, `quantized` or `opaque` values.
+    matched op. It returns the replacement of each result (`[]` for an op with none), or None to
+    decline. It sees only ops on static, unquantised tensors unless it asks for `dynamic`,
+    `quantized` or `opaque` values.
     """
     refused = _refused(dynamic, quantized, opaque)
     return lambda function: Rule(function, pattern, needs, refused, False)
