@@ -106,6 +106,8 @@ func.func @dynamic_transposes_cancel(%x: tensor<?x3xf32>) -> tensor<?x3xf32> {
 
 // -----
 
+// UNCHECKED: per-axis quantisation cannot be lowered for an engine to run.
+
 !rows = tensor<2x1x!quant.uniform<i8:f32:0, {0.5, 2.0}>>
 !columns = tensor<1x2x!quant.uniform<i8:f32:1, {0.5, 2.0}>>
 

@@ -131,6 +131,8 @@ func.func @per_tensor_quantisation(%x: tensor<4xf32>) -> tensor<2x2xf32> {
 
 // -----
 
+// UNCHECKED: per-axis quantisation cannot be lowered for an engine to run.
+
 !rows = tensor<2x2x!quant.uniform<i8:f32:0, {0.5, 2.0}>>
 !columns = tensor<2x2x!quant.uniform<i8:f32:1, {0.5, 2.0}>>
 

@@ -54,7 +54,7 @@ def names(text):
 
 
 NEGATE = function("%r = stablehlo.negate %x : V")
-CANCEL = local(-(-X), lambda x: x)
+CANCEL = local(ops.negate(-X), lambda x: x)
 TAKE_TRUE = local(ops.if_(ANY), lambda root: root.regions[0]())
 
 
