@@ -30,6 +30,7 @@ _PLUMBING = _ops("while if case tuple get_tuple_element optimization_barrier") |
     "func.call",
     ARGUMENT,
 }
+_COMPUTING = ELEMENTWISE_OPS - _ops("bitcast_convert complex imag real select")
 _NEEDS_POSITIVE = _ops("sqrt rsqrt log log2 log_plus_one power")
 _COLLECTIVES = ("stablehlo.all_", "stablehlo.collective_", "stablehlo.reduce_scatter", "sdy.")
 
@@ -78,7 +79,7 @@ def analyse(module: ir.Module) -> Profile:
         largest=max((v.size * v.dtype.bits // 8 for v in flow.sources), default=0),
         needs_xla=any(n.op.startswith((*_COLLECTIVES, "stablehlo.custom_call")) for n in nodes),
         strict=coarsest(lambda node: _is_open(node, is_constant=node not in varying)),
-        loose=coarsest(lambda node: _is_open(node, True) or _is_float(node, ELEMENTWISE_OPS)),
+        loose=coarsest(lambda node: _is_open(node, True) or _is_float(node, _COMPUTING)),
         constant=[result not in varying for result in results],
         positive=arguments((n.operands[0] for n in nodes if n.op in _NEEDS_POSITIVE), _keeps_sign),
         divisors=arguments((n.operands[1] for n in divisions), _keeps_sign),

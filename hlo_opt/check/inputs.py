@@ -12,6 +12,9 @@ from hlo_opt.ir.constants import Array
 from hlo_opt.ir.types import ElementType, Type
 from hlo_opt.rewrite.rule import FastMath
 
+GRID = 11
+"""A prime, and at least the number of special values of a type."""
+
 
 class Draw(NamedTuple):
     name: str
@@ -32,10 +35,14 @@ class Inputs:
     def usual(self, rounds: int) -> Iterator[Draw]:
         """What every check tries. Cheap programs get more `rounds`, to meet more combinations."""
         yield self.model_like()
-        for _ in range(rounds if self.types else 0):
+        for _ in range(min(rounds, 3) if self.types else 0):
             yield self._draw("signed values", 2.0, (-100, 100), signed=True)
             yield self._special("special values", extreme=False)
             yield self._special("extreme values", extreme=True)
+        if self.types and rounds > 1:
+            step = max(min(type.size for type in self.types), 1)
+            for start in range(0, GRID ** min(len(self.types), 2), step)[:rounds]:
+                yield self._grid(start)
 
     def further(self) -> Iterator[Draw]:
         """What to try while a result has shown nothing."""
@@ -90,6 +97,17 @@ class Inputs:
             spots = self.random.permutation(flat.size)[:count]
             flat[spots] = np.resize(self.random.permutation(specials), len(spots))
         return Draw(name, arrays, only_exact=extreme)
+
+    def _grid(self, start: int) -> Draw:
+        """Special values alone, so placed that every pair of them meets in every two arguments."""
+        arrays = self.model_like().arrays
+        for index, type in enumerate(self.types):
+            if index not in self.loop_bounds and not type.dtype.is_bool:
+                specials = self._specials(type.dtype.real, False, index in self.divisors)
+                flat = arrays[index].reshape(-1).view(type.dtype.real.numpy)
+                place = start + np.arange(flat.size)
+                flat[:] = np.resize(specials, GRID)[(place + index * (place // GRID)) % GRID]
+        return Draw("special values", arrays)
 
     def _specials(self, dtype: ElementType, extreme: bool, is_divisor: bool) -> Array:
         if dtype.is_integer:

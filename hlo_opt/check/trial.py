@@ -23,6 +23,7 @@ NOISE_MARGIN = 4
 MAX_EXCUSED = 0.25
 """A result that needs a relative tolerance above this has shown nothing."""
 MAX_FAILURES = 4
+WORK_BUDGET = 32_000
 
 
 class Trial:
@@ -34,7 +35,8 @@ class Trial:
         self.inputs = Inputs(program.arguments, profiles[0], settings.seed, settings.fast_math)
 
         reorders = settings.fast_math & (FastMath.ARCP | FastMath.REASSOC)
-        strict = before.engine == after.engine == "interpreter" and not reorders
+        self.is_compiled = not before.engine == after.engine == "interpreter"
+        strict = not self.is_compiled and not reorders
         self.epsilons = [0.0] * len(self.types)
         self.blank = {i for i, type in enumerate(self.types) if type.size}
         self.constant = set()
@@ -75,7 +77,9 @@ class Trial:
             yield Draw(origin, arrays)
             if self.settings.given.only:
                 return
-        yield from self.inputs.usual(rounds=4 if self.before.program.profile.work < 5000 else 1)
+        yield from self.inputs.usual(
+            rounds=WORK_BUDGET // (self.before.program.profile.work + 1000) + 1
+        )
         for draw in self.inputs.further():
             if self.blank:
                 yield draw
@@ -119,11 +123,12 @@ class Trial:
         settings, dtype = self.settings, self.types[i].dtype
         if not dtype.real.is_float:
             return Tolerance()
+        atol = rtol and rtol * compare.scale_of(before)
         if settings.rtol is not None or settings.atol is not None:
             rtol, atol = settings.rtol or 0.0, settings.atol or 0.0
-        else:  # Compilers flush subnormal numbers.
-            atol = rtol and rtol * compare.scale_of(before) + min(float(dtype.finfo.tiny), 1e-7)
         signed_zeros = not (rtol or atol or FastMath.NSZ in settings.fast_math)
+        if rtol or self.is_compiled:  # Subnormal numbers have few digits, and compilers flush them.
+            atol += min(float(dtype.finfo.tiny), float(np.finfo(np.float32).tiny))
         return Tolerance(rtol, atol, signed_zeros, settings.fast_math)
 
     def _run_nudged(self, draw: Draw, epsilon: float) -> list[list[Array]]:

@@ -26,6 +26,8 @@ def _constant(value: Annotated[Literal, Codec(encode=lambda literal: literal.att
 def constant(values: Any, dtype: ElementType, shape: Sequence[int] | None = None) -> Node:
     """A constant of these values. One value with a `shape` gives a splat."""
     array = np.asarray(values, dtype.numpy)
+    if dtype.is_integer and array is not values and (array != np.asarray(values)).any():
+        raise ValueError(f"{dtype} cannot hold {values}")
     return _constant(Literal(tensor(array.shape if shape is None else shape, dtype), array))
 
 

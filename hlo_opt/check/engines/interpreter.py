@@ -14,12 +14,14 @@ from hlo_opt.ir.types import from_mlir
 
 
 def load(bytecode: bytes) -> Runnable:
+    with new_context() as context:
+        module = ir.Module.parse(bytecode)
+        parameters = next(symbol_tables(module))["main"].regions[0].blocks[0].arguments
+        dtypes = [from_mlir(parameter.type).dtype for parameter in parameters]
+
     def run(inputs: Sequence[Array]) -> list[Array]:
         problems: list[str] = []
-        with new_context(), listening(lambda diagnostic: problems.append(diagnostic.message)):
-            module = ir.Module.parse(bytecode)
-            parameters = next(symbol_tables(module))["main"].regions[0].blocks[0].arguments
-            dtypes = [from_mlir(parameter.type).dtype for parameter in parameters]
+        with context, ir.Location.unknown(), listening(lambda d: problems.append(d.message)):
             try:
                 results = hlo.eval_module(module, list(map(to_attribute, inputs, dtypes)))
             except ValueError as error:

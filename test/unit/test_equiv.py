@@ -1,0 +1,274 @@
+"""hlo-equiv: verdicts, engines, inputs, and what it says when it cannot check."""
+
+# ruff: noqa: E501
+from importlib.util import find_spec
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from hlo_opt.cli import equiv as command
+from hlo_opt.cli import main
+
+ENGINES = ["interpreter", "xla", *(["iree"] if find_spec("iree") else [])]
+
+
+def function(body, type="tensor<4xf32>", result=None, head=""):
+    result = result or type
+    body = body.replace("$T", type)
+    return f"{head}func.func @main(%x: {type}) -> {result} {{\n{body}\nreturn %r : {result}\n}}\n"
+
+
+def unary(op, type="tensor<4xf32>"):
+    return function(f"%r = stablehlo.{op} %x : $T", type)
+
+
+def with_constant(op, value, type="tensor<4xf32>", head=""):
+    body = f"%c = stablehlo.constant dense<{value}> : $T\n%r = stablehlo.{op} %x, %c : $T"
+    return function(body, type, head=head)
+
+
+@pytest.fixture
+def equiv(program, capfd):
+    def run(before, after, *args):
+        Path("a.mlir").write_text(before)
+        Path("b.mlir").write_text(after)
+        arguments = ["a.mlir", "b.mlir", "--save-inputs=saved.npz", *args]
+        code = main("hlo-equiv", command.command, arguments)
+        return code, capfd.readouterr().err
+
+    return run
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_engines(equiv, engine):
+    doubled = function("%r = stablehlo.add %x, %x : $T")
+    code, err = equiv(doubled, with_constant("multiply", 2.0), f"--engine={engine}")
+    assert code == 0
+    assert f"{engine}: 1 result" in err.lower()
+    assert equiv(doubled, with_constant("multiply", 2.001), f"--engine={engine}")[0] == 3
+
+
+@pytest.mark.parametrize("engine", ["interpreter", "xla"])
+@pytest.mark.parametrize(
+    "dtype", ["i1", "i4", "ui8", "ui64", "f8E4M3FN", "bf16", "f64", "complex<f32>"]
+)
+def test_element_types(equiv, engine, dtype):
+    type = f"tensor<6x{dtype}>"
+    same, reverse = (
+        function(f"%r = stablehlo.reverse %x, dims = {d} : $T", type) for d in ([], [0])
+    )
+    assert equiv(reverse, reverse, f"--engine={engine}")[0] == 0
+    assert equiv(reverse, same, f"--engine={engine}")[0] == 3
+    assert equiv(reverse, same, f"--engine={engine}", "--inputs=saved.npz")[0] == 3
+
+
+def test_failure_report(equiv):
+    given = "// INPUT 0: dense<[1, 0, 5, 0]> : tensor<4xi32>\n"
+    before, after = (with_constant("multiply", n, "tensor<4xi32>", given) for n in (2, 3))
+    code, err = equiv(before, after)
+    assert code == 3
+    assert "result 0 (tensor<4xi32>), on the INPUT lines" in err
+    assert "at index [2]: before 10, after 15" in err
+    assert "2 of 4 elements differ; worst error 5 (tolerance: exact)" in err
+    assert np.load("saved.npz")["arg0"].tolist() == [1, 0, 5, 0]
+
+
+def test_one_last_bit_differs_unless_the_user_allows_it(equiv):
+    before, after = with_constant("multiply", 3.0), with_constant("multiply", 3.0000002)
+    assert equiv(before, after)[0] == 3
+    np.savez("mine.npz", x=np.arange(1.0, 5.0))
+    assert equiv(before, after, "--inputs=mine.npz", "--rtol=1e-6")[0] == 0
+    assert equiv(before, after, "--inputs=mine.npz", "--atol=1e-9")[0] == 3
+
+
+def test_the_order_of_a_sum_is_free(equiv):
+    def total(dims):
+        body = f"""%z = stablehlo.constant dense<0.0> : tensor<f32>
+        %v = stablehlo.reverse %x, dims = {dims} : $T
+        %r = stablehlo.reduce(%v init: %z) applies stablehlo.add across dimensions = [0]
+            : ($T, tensor<f32>) -> tensor<f32>"""
+        return function(body, "tensor<4000xf32>", "tensor<f32>")
+
+    code, err = equiv(total([]), total([0]))
+    assert code == 0
+    assert "1 result within tolerance" in err
+    assert equiv(total([]), total([0]), "--rtol=0")[0] == 3
+
+
+def test_seed_chooses_the_inputs(equiv):
+    def saved(seed):
+        assert equiv(unary("sine"), unary("cosine"), f"--seed={seed}")[0] == 3
+        return np.load("saved.npz")["arg0"].tolist()
+
+    assert saved(1) == saved(1) != saved(2)
+
+
+def test_nan_everywhere_is_no_pass(equiv):
+    nan = with_constant("add", "0x7FC00000")
+    code, err = equiv(nan, nan)
+    assert code == 4
+    assert "all NaN" in err
+
+
+def test_blank_results_are_listed(equiv):
+    text = """func.func @main(%x: tensor<4xi32>) -> (tensor<4xi32>, tensor<4xi32>) {
+      %z = stablehlo.subtract %x, %x : tensor<4xi32>
+      return %x, %z : tensor<4xi32>, tensor<4xi32> }"""
+    code, err = equiv(text, text)
+    assert code == 0
+    assert "1 result went unchecked" in err
+    assert err.endswith(": 1\n")
+
+
+def test_inputs_that_avoid_nan_are_found(equiv):
+    def norm(op):
+        body = f"""%z = stablehlo.constant dense<0.0> : tensor<f32>
+        %s = stablehlo.{op} %x : $T
+        %r = stablehlo.reduce(%s init: %z) applies stablehlo.add across dimensions = [0]
+            : ($T, tensor<f32>) -> tensor<f32>"""
+        return function(body, "tensor<200xf32>", "tensor<f32>")
+
+    assert equiv(norm("sqrt"), norm("sqrt"))[0] == 0
+    assert equiv(norm("sqrt"), norm("rsqrt"))[0] == 3
+
+
+def test_endless_loop(equiv):
+    endless = function("""%r = stablehlo.while(%v = %x) : $T cond {
+        %go = stablehlo.constant dense<true> : tensor<i1>
+        stablehlo.return %go : tensor<i1>
+      } do { stablehlo.return %v : $T }""")
+    code, err = equiv(endless, endless, "--engine=interpreter", "--timeout=0.5")
+    assert code == 4
+    assert "did not finish in 0.5 s" in err
+
+
+def test_crash_is_a_message_and_the_next_engine_is_tried(equiv):
+    empty = function(
+        """%e = stablehlo.slice %x [0:0] : ($T) -> tensor<0xf32>
+        %c = stablehlo.constant dense<7.0> : tensor<f32>
+        %p = stablehlo.pad %e, %c, low = [1], high = [3], interior = [4] : (tensor<0xf32>, tensor<f32>) -> $T
+        %d = stablehlo.dot_general %e, %e, contracting_dims = [0] x [0] : (tensor<0xf32>, tensor<0xf32>) -> tensor<f32>
+        %b = stablehlo.broadcast %d, sizes = [4] : (tensor<f32>) -> $T
+        %r = stablehlo.add %p, %b : $T"""
+    )
+    code, err = equiv(empty, empty, "--engine=interpreter")
+    assert code == 4
+    assert "the reference interpreter cannot run the program before: it crashed" in err
+    assert "agrees on XLA" in equiv(empty, empty)[1]
+
+
+def call(operand="%x", attributes="", target="mystery"):
+    return function(f"""%n = stablehlo.negate %x : $T
+        %r = stablehlo.custom_call @{target}({operand}) {attributes} : ($T) -> $T""")
+
+
+def test_stand_in(equiv):
+    code, err = equiv(call(), call())
+    assert code == 0
+    assert "stood in on both sides for @mystery" in err
+    assert equiv(call(), call("%n"))[0] == 3
+    assert equiv(call(), call(attributes='{backend_config = "fast"}'))[0] == 3
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "reason"),
+    [
+        (call(), unary("negate"), "only one side has it"),
+        (call(attributes="{has_side_effect = true}"),) * 2 + ("has a side effect",),
+        (function("%r = stablehlo.constant dense_resource<__elided__> : $T"),) * 2 + ("left out",),
+        ("module {}", "module {}", "no function"),
+    ],
+)
+def test_no_check(equiv, before, after, reason):
+    code, err = equiv(before, after)
+    assert code == 4
+    assert reason in err
+
+
+def test_changed_signature(equiv):
+    code, err = equiv(unary("abs"), unary("abs", "tensor<5xf32>"))
+    assert code == 3
+    assert "[tensor<4xf32>] -> [tensor<4xf32>] became" in err
+
+
+def test_dynamic_sizes_satisfy_assertions(equiv):
+    text = function(
+        """%n = stablehlo.get_dimension_size %x, dim = 0 : ($T) -> tensor<i32>
+        %least = stablehlo.constant dense<10> : tensor<i32>
+        %ok = stablehlo.compare GE, %n, %least : (tensor<i32>, tensor<i32>) -> tensor<i1>
+        stablehlo.custom_call @shape_assertion(%ok, %n) {api_version = 2 : i32,
+            error_message = "{0} is too few", has_side_effect = true} : (tensor<i1>, tensor<i32>) -> ()
+        %r = stablehlo.negate %x : $T""",
+        "tensor<?xf32>",
+    )
+    assert "arg0 is tensor<12xf32>" in equiv(text, text)[1]
+    assert "arg0 is tensor<40xf32>" in equiv(text, text, "--input-shape=batch=40")[1]
+    assert "arg0 is tensor<11xf32>" in equiv(text, unary("negate", "tensor<11xf32>"))[1]
+    code, err = equiv(text, text, "--input-shape=arg0=2")
+    assert code == 4
+    assert "2 is too few" in err
+
+
+def test_tuples_and_tokens(equiv):
+    def pair(first, second):
+        return f"""func.func @main(%p: tuple<tensor<2xi8>, tensor<2xi8>>, %t: !stablehlo.token)
+            -> (tuple<tensor<2xi8>, tensor<2xi8>>, !stablehlo.token) {{
+          %0 = stablehlo.get_tuple_element %p[0] : (tuple<tensor<2xi8>, tensor<2xi8>>) -> tensor<2xi8>
+          %1 = stablehlo.get_tuple_element %p[1] : (tuple<tensor<2xi8>, tensor<2xi8>>) -> tensor<2xi8>
+          %r = stablehlo.tuple %{first}, %{second} : tuple<tensor<2xi8>, tensor<2xi8>>
+          return %r, %t : tuple<tensor<2xi8>, tensor<2xi8>>, !stablehlo.token }}"""
+
+    assert equiv(pair(1, 0), pair(1, 0))[0] == 0
+    assert equiv(pair(1, 0), pair(1, 1))[0] == 3
+
+
+def test_collectives_run_on_several_devices(equiv):
+    def summed(op):
+        body = f"""%r = sdy.manual_computation(%x) in_shardings=[<@mesh, [{{"a"}}]>]
+            out_shardings=[<@mesh, [{{"a"}}]>] manual_axes={{"a"}} (%y: tensor<2xf32>) {{
+          %s = "stablehlo.all_reduce"(%y) <{{replica_groups = dense<[[0, 1]]> : tensor<1x2xi64>,
+              channel_handle = #stablehlo.channel_handle<handle = 1, type = 1>, use_global_device_ids}}> ({{
+            ^bb0(%a: tensor<f32>, %b: tensor<f32>):
+              %c = stablehlo.{op} %a, %b : tensor<f32>
+              stablehlo.return %c : tensor<f32>
+          }}) : (tensor<2xf32>) -> tensor<2xf32>
+          sdy.return %s : tensor<2xf32>
+        }} : ($T) -> $T"""
+        head = 'module attributes {mhlo.num_partitions = 2 : i32} {\nsdy.mesh @mesh = <["a"=2]>\n'
+        return function(body, head=head) + "}"
+
+    assert equiv(summed("add"), summed("add"))[0] == 0
+    assert equiv(summed("add"), summed("maximum"))[0] == 3
+
+
+@pytest.mark.parametrize(
+    ("arrays", "message"),
+    [
+        ({"arg0": np.zeros(3)}, "has shape [3], but the argument is tensor<4xi32>"),
+        ({"arg0": np.full(4, 0.5)}, "holds float64 values that do not fit"),
+        ({"arg1": np.zeros(4)}, "there is an input 1, but @main has 1 arguments"),
+        ({"mian.arg0": np.zeros(4)}, "@mian, which is no entry point"),
+    ],
+)
+def test_unsuitable_inputs(equiv, arrays, message):
+    np.savez("mine.npz", **arrays)
+    code, err = equiv(*[unary("negate", "tensor<4xi32>")] * 2, "--inputs=mine.npz")
+    assert code == 1
+    assert message in err
+
+
+@pytest.mark.parametrize(
+    ("before", "flag", "code", "message"),
+    [
+        ("oops", "--seed=1", 1, "a.mlir:1:1: error"),
+        (f"// INPUT 0: [1]\n{unary('abs')}", "--seed=1", 1, "a.mlir:1:12: error: expected a value"),
+        (unary("abs"), "--inputs=a.mlir", 1, "not an .npz archive"),
+        (unary("abs"), "--engine=xal", 2, "did you mean 'xla'"),
+        (unary("abs"), "--input-shape=wide", 2, "cannot read the input shape"),
+    ],
+)
+def test_bad_input(equiv, before, flag, code, message):
+    actual, err = equiv(before, unary("abs"), flag)
+    assert actual == code
+    assert message in err
