@@ -1,0 +1,15 @@
+"""The moves, one family a file."""
+
+from . import (  # noqa: F401
+    calls,
+    control,
+    converts,
+    dynamic,
+    elementwise,
+    indexing,
+    linear,
+    reductions,
+    shapes,
+    slices,
+    windows,
+)
