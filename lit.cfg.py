@@ -16,4 +16,5 @@ config.excludes = ["Inputs", "unit", "examples", "build"]
 config.test_source_root = str(root)
 config.test_exec_root = str(root / ".lit")
 config.environment["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
+config.environment["PYTHONPATH"] = os.environ.get("PYTHONPATH", "")
 config.substitutions.append((r"\bFileCheck\b", "filecheck"))

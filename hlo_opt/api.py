@@ -2,7 +2,8 @@
 
 from hlo_opt.ir.bindings import run_native, walk
 from hlo_opt.ir.constants import Array
-from hlo_opt.ir.diagnostics import HloError, UsageError, remark, suggest, warn
+from hlo_opt.ir.diagnostics import Diagnostic, HloError, UsageError, diagnose, remark, suggest, warn
+from hlo_opt.ir.input_shapes import InputShapes
 from hlo_opt.ir.symbols import drop_unused_functions, entry_points, symbol_tables
 from hlo_opt.ir.types import DYNAMIC, ElementType, Type, element_type, tensor
 from hlo_opt.pipeline.registry import register_graph_pass, register_pass, register_pipeline
@@ -16,32 +17,47 @@ from hlo_opt.rewrite.graph import Graph
 from hlo_opt.rewrite.node import Node, Region, build, region
 from hlo_opt.rewrite.pattern import splat_value
 from hlo_opt.rewrite.rule import FastMath, Rule, lowering, rule
+from hlo_opt.targets.custom_calls import CustomCall, custom_call, to_python
+from hlo_opt.targets.files import register_target
+from hlo_opt.targets.forms import Form, expansion, form
+from hlo_opt.targets.target import Refusal, Target
 
 __all__ = [
     "DYNAMIC",
     "Array",
     "ConvDimensions",
+    "CustomCall",
+    "Diagnostic",
     "DotDimensions",
     "ElementType",
     "FastMath",
+    "Form",
     "GatherDimensions",
     "Graph",
     "HloError",
+    "InputShapes",
     "Node",
+    "Refusal",
     "Region",
     "Rule",
     "ScatterDimensions",
+    "Target",
     "Type",
     "UsageError",
     "build",
+    "custom_call",
+    "diagnose",
     "drop_unused_functions",
     "element_type",
     "entry_points",
+    "expansion",
+    "form",
     "lowering",
     "region",
     "register_graph_pass",
     "register_pass",
     "register_pipeline",
+    "register_target",
     "remark",
     "rule",
     "run_native",
@@ -49,6 +65,7 @@ __all__ = [
     "suggest",
     "symbol_tables",
     "tensor",
+    "to_python",
     "walk",
     "warn",
 ]

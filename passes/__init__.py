@@ -1,3 +1,8 @@
 """The built-in passes. They use the public API alone, as any plug-in would."""
 
-from . import collapse, composites, inline, promotion, reduction_forms, reorder  # noqa: F401
+from importlib import import_module
+from pkgutil import walk_packages
+
+# Defining a pass or rule registers it, so a new file needs no entry anywhere.
+for module in walk_packages(__path__, f"{__name__}."):
+    import_module(module.name)

@@ -8,7 +8,7 @@ from jaxlib.mlir import ir
 
 from hlo_opt.check.equivalence import Checker
 from hlo_opt.check.program import Program
-from hlo_opt.check.verdict import Finding, Outcome
+from hlo_opt.check.verdict import Finding
 from hlo_opt.ir.bindings import new_context
 from hlo_opt.ir.diagnostics import Diagnostic, HloError, diagnose, listening
 from hlo_opt.pipeline.runner import Runner
@@ -44,7 +44,7 @@ def blame(checker: Checker, steps: Sequence[Step], failure: Finding, limit: int 
     ) -> tuple[Program | None, int]:
         rewriting = Rewriting(checker.settings.fast_math, limit, list(observers))
         with new_context(allow_unregistered=True), listening(lambda diagnostic: None):
-            module = ir.Module.parse(checker.before.bytecode)
+            module = ir.Module.parse(checker.original.bytecode)
             try:
                 Runner(module, rewriting).run(steps[:count])
             except HloError:
@@ -53,9 +53,7 @@ def blame(checker: Checker, steps: Sequence[Step], failure: Finding, limit: int 
 
     def differs(count: int, limit: int | None) -> bool:
         program = replay(count, limit)[0]
-        if program is None:
-            return False
-        return checker.check_function(failure.function, program, failure).outcome is Outcome.DIFFER
+        return program is not None and checker.still_differs(program, failure)
 
     step = bisect_left(range(1, len(steps)), True, key=lambda count: differs(count, limit))
     first, last = (replay(count, limit)[1] for count in (step, step + 1))

@@ -1,17 +1,45 @@
-"""Custom calls that no engine knows: a made-up function stands in for each."""
+"""Custom calls that no engine knows: their lowering or a made-up function stands in."""
 
 import zlib
 
 from jaxlib.mlir import ir
 
+from hlo_opt.check.program import Program
 from hlo_opt.check.worker import CannotCheck
-from hlo_opt.ir.bindings import Value, walk
+from hlo_opt.ir.bindings import Value, new_context, walk
+from hlo_opt.ir.diagnostics import HloError, listening
 from hlo_opt.ir.types import Type, element_type, from_mlir, tensor
+from hlo_opt.pipeline.plugins import load_installed
+from hlo_opt.rewrite.driver import Rewriting
+from hlo_opt.rewrite.graph import Graph
+from hlo_opt.targets.custom_calls import has_lowering, lower
 
 _XLA_PREFIXES = ("lapack_", "mhlo.", "xla.sdy.", "SPMD")
 _XLA_CALLS = {"ApproxTopK", "TopK", "Sharding"}
 _MARKERS = {"annotate_device_placement", "mark_tensor", "MoveToHost", "MoveToDevice"}
 _F32 = element_type("f32")
+
+
+def is_known(target: str) -> bool:
+    return target.startswith(_XLA_PREFIXES) or target in _XLA_CALLS | _MARKERS | {"shape_assertion"}
+
+
+def define(program: Program) -> tuple[Program, list[str]]:
+    """Lowers the calls that have no other definition than their lowering, and lists them."""
+    unknown = [target for target in program.custom_calls if not is_known(target)]
+    if unknown:
+        load_installed()
+    if not (defined := sorted(filter(has_lowering, unknown))):
+        return program, []
+    with new_context(allow_unregistered=True), listening(lambda diagnostic: None):
+        module = ir.Module.parse(program.bytecode)
+        graph = Graph(module, Rewriting())
+        try:
+            lower(graph, keep=is_known)
+        except HloError:
+            return program, []
+        graph.write_back()
+        return Program.of(module), defined
 
 
 def replace_unknown(module: ir.Module) -> frozenset[str]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice, product
 
+from hlo_opt.check.custom_calls import define
 from hlo_opt.check.engines import COMPILE_TIME, Executable
 from hlo_opt.check.prepare import Prepared, prepare
 from hlo_opt.check.program import Program
@@ -24,7 +25,8 @@ SIZES = (3, 4, 2, 8, 6, 5, 1, 12, 16, 7, 9, 10, 24, 32, 48, 64, 128, 256, 512, 1
 
 class Checker:
     def __init__(self, before: Program, settings: Settings, worker: Worker) -> None:
-        self.before, self.settings, self.worker = before, settings, worker
+        self.original, self.settings, self.worker = before, settings, worker
+        self.before, self._defined = define(before)
 
     def check(self, after: Program) -> Verdict:
         functions = list(self.before.functions)
@@ -35,10 +37,20 @@ class Checker:
             raise HloError(
                 f"{origin}: there are inputs for @{stray.pop()}, which is no entry point"
             )
-        return Verdict([self.check_function(name, after) for name in functions])
+        after, defined = define(after)
+        findings = [self._check_function(name, after) for name in functions]
+        if targets := ", ".join(f"@{target}" for target in sorted({*self._defined, *defined})):
+            findings[0].notes.append(
+                f"the lowering of {targets} is its definition here, not checked"
+            )
+        return Verdict(findings)
 
-    def check_function(self, name: str, after: Program, failure: Finding | None = None) -> Finding:
-        """With an earlier `failure`, tries only its engines and its inputs."""
+    def still_differs(self, after: Program, failure: Finding) -> bool:
+        """Tries only the function, the engines and the inputs of an earlier failure."""
+        finding = self._check_function(failure.function, define(after)[0], failure)
+        return finding.outcome is Outcome.DIFFER
+
+    def _check_function(self, name: str, after: Program, failure: Finding | None = None) -> Finding:
         if name not in after.functions:
             return Finding(name, Outcome.DIFFER, "it is no longer an entry point")
         try:

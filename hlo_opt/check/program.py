@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from jaxlib.mlir import ir
 
+from hlo_opt.ir.bindings import walk
 from hlo_opt.ir.symbols import entry_points, symbol_tables
 from hlo_opt.ir.types import Type, from_mlir
 from hlo_opt.ir.writing import to_bytecode
@@ -14,6 +15,7 @@ class Program:
     bytecode: bytes
     functions: dict[str, list[Type]]
     """The argument types of each entry point."""
+    custom_calls: frozenset[str]
 
     @staticmethod
     def of(module: ir.Module) -> "Program":
@@ -21,7 +23,9 @@ class Program:
             name: [from_mlir(argument.type) for argument in op.regions[0].blocks[0].arguments]
             for name, op in entries(module).items()
         }
-        return Program(to_bytecode(module), functions)
+        calls = [op for op in walk(module) if op.name == "stablehlo.custom_call"]
+        targets = frozenset(ir.StringAttr(op.attributes["call_target_name"]).value for op in calls)
+        return Program(to_bytecode(module), functions, targets)
 
 
 def entries(module: ir.Module) -> dict[str, ir.Operation]:

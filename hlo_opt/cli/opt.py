@@ -95,7 +95,10 @@ def command(
             click.echo(list_passes(), stdout)
             return
         checking = options.CheckOptions.take_from(settings)
-        job = Job(_steps(ctx, pipeline), checking, **settings)
+        job = Job(_steps(ctx, pipeline, str(checking.input_shape)), checking, **settings)
+        sized = job.check_equivalence or any("input_shape" in s.arguments for s in job.steps)
+        if str(checking.input_shape) and not sized:
+            raise UsageError("no pass of this pipeline uses --input-shape; add refine-shapes")
         routes = files.plan(paths, output, output_dir)
         codes = [_process(job, route, output_dir is not None) for route in routes]
     except UsageError as error:
@@ -105,9 +108,10 @@ def command(
     ctx.exit(next(filter(None, codes), 0))
 
 
-def _steps(ctx: click.Context, pipelines: tuple[str, ...]) -> list[Step]:
+def _steps(ctx: click.Context, pipelines: tuple[str, ...], shapes: str) -> list[Step]:
+    defaults = {"input-shape": shapes} if shapes else {}
     try:
-        return [step for pipeline in pipelines for step in resolve(pipeline)]
+        return [step for pipeline in pipelines for step in resolve(pipeline, defaults)]
     except UsageError:
         plugins.load_installed()
         with new_context():

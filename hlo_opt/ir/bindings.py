@@ -60,3 +60,10 @@ def walk(op: Op | ir.Module) -> list[ir.Operation]:
 
     op.operation.walk(visit, ir.WalkOrder.PRE_ORDER)
     return found
+
+
+@cache
+def op_names() -> frozenset[str]:
+    """The ops of StableHLO and CHLO in this jaxlib."""
+    members = [*vars(stablehlo).values(), *vars(chlo).values()]
+    return frozenset(m.OPERATION_NAME for m in members if hasattr(m, "OPERATION_NAME"))

@@ -34,6 +34,14 @@ class InputShapes:
                 )
         return InputShapes(by_argument, **common)
 
+    def __str__(self) -> str:
+        words = [
+            f"arg{index}={'x'.join('?' if n == DYNAMIC else str(n) for n in shape)}"
+            for index, shape in self.by_argument.items()
+        ]
+        common = {"batch=": self.batch, "": self.everything}
+        return ",".join([*words, *(f"{key}{n}" for key, n in common.items() if n != DYNAMIC)])
+
     def apply(self, types: Sequence[Type]) -> list[Type]:
         """The types with these sizes filled in. Dimensions that got none stay dynamic."""
         if (last := max(self.by_argument, default=-1)) >= len(types):

@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal
 
 from hlo_opt.ir.diagnostics import suggest
 from hlo_opt.pipeline.syntax import split, unquote
+from hlo_opt.targets.target import Target
 
 REQUIRED = inspect.Parameter.empty
 _TRUTH = {"true": True, "1": True, "false": False, "0": False}
@@ -19,7 +20,7 @@ _NOUNS = {int: "an integer", float: "a number", bool: "true or false"}
 class Option:
     parameter: str
     type: Any
-    """bool, int, float, str or a Literal of strings."""
+    """bool, int, float, str, Target or a Literal of strings."""
     is_list: bool
     default: Any
     help: str
@@ -51,7 +52,7 @@ class Option:
 
     @property
     def type_name(self) -> str:
-        name = "|".join(typing.get_args(self.type)) or self.type.__name__
+        name = "|".join(typing.get_args(self.type)) or self.type.__name__.lower()
         return f"{name},..." if self.is_list else name
 
 
@@ -72,6 +73,8 @@ def _option(parameter: inspect.Parameter) -> Option:
     is_list = (typing.get_origin(kind) or kind) in (list, tuple, Sequence)
     if is_list:
         kind = (*typing.get_args(kind), str)[0]
-    if kind not in (bool, int, float, str) and typing.get_origin(kind) is not Literal:
-        raise TypeError(f"option '{parameter.name}' must be a bool, int, float, str or a list")
+    if kind not in (bool, int, float, str, Target) and typing.get_origin(kind) is not Literal:
+        raise TypeError(
+            f"option '{parameter.name}' must be a bool, int, float, str, Target or a list"
+        )
     return Option(parameter.name, kind, is_list, parameter.default, help)

@@ -1,6 +1,6 @@
 """Turns the text of a pipeline into steps that are known to be runnable."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -26,17 +26,22 @@ class Step:
         return self.call.name
 
 
-def resolve(pipeline: str) -> list[Step]:
-    """The passes that a pipeline runs, with named pipelines expanded. Raises UsageError."""
+def resolve(pipeline: str, defaults: Mapping[str, str] | None = None) -> list[Step]:
+    """The passes that a pipeline runs, with named pipelines expanded. Raises UsageError.
+
+    `defaults` are the values of options, by name, for every pass that has them.
+    """
     calls = parse(pipeline)
     if not calls:
         return []
     load_installed()
     with new_context():
-        return _resolve(calls, ())
+        return _resolve(calls, defaults or {}, ())
 
 
-def _resolve(calls: Iterable[Call], within: tuple[str, ...]) -> list[Step]:
+def _resolve(
+    calls: Iterable[Call], defaults: Mapping[str, str], within: tuple[str, ...]
+) -> list[Step]:
     steps = []
     for call in calls:
         definition = PASSES.get(call.name)
@@ -48,22 +53,28 @@ def _resolve(calls: Iterable[Call], within: tuple[str, ...]) -> list[Step]:
         elif "builtin.module" in call.anchors:
             raise UsageError(f"'{call.name}' runs on the whole input, not in a nested module")
         elif definition.kind != "pipeline":
-            steps.append(Step(call, definition, _arguments(definition, call)))
+            steps.append(Step(call, definition, _arguments(definition, call, defaults)))
         elif call.name in within:
             raise UsageError(f"pipeline '{call.name}' contains itself")
         else:
             with guarded(f"pipeline '{call.name}' failed"):
-                text = definition.function(**_arguments(definition, call))
+                text = definition.function(**_arguments(definition, call, defaults))
             if not isinstance(text, str):
                 raise UsageError(f"pipeline '{call.name}' returned {text!r}, not a pipeline's text")
-            steps += _resolve(parse(text), (*within, call.name))
+            steps += _resolve(parse(text), defaults, (*within, call.name))
     return steps
 
 
-def _arguments(definition: Pass, call: Call) -> dict[str, Any]:
+def _arguments(definition: Pass, call: Call, defaults: Mapping[str, str]) -> dict[str, Any]:
     options = definition.options
     arguments: dict[str, Any] = {}
-    for name, text in split_options(call.options):
+    given = split_options(call.options)
+    unset = options.keys() - {name for name, _ in given}
+    # A default written as text, such as a target's name, is read as if the user had given it.
+    own = {
+        n: o.default for n, o in options.items() if isinstance(o.default, str) and o.type is not str
+    }
+    for name, text in [*given, *((n, t) for n, t in {**own, **defaults}.items() if n in unset)]:
         if name not in options:
             hint = suggest(name, options) or f"; it has {', '.join(options) or 'none'}"
             raise UsageError(f"'{call.name}' has no option '{name}'{hint}")

@@ -30,6 +30,8 @@ def carry(rule: Rule, root: Node, values: Sequence[Node], fresh: Sequence[Node])
         return next(iter(root.annotations), None)
     kin = next((node for node in reversed(fresh) if node.op == root.op), heir)
     for name, value in root.annotations.items():
+        if name in rule.consumes:
+            continue
         if name == FRONTEND:
             takers = [node for node in fresh if node.op not in CONSTANT_OPS or node is heir]
         else:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from hlo_opt.ir.diagnostics import HloError, diagnose
+from hlo_opt.ir.diagnostics import HloError, diagnose, warn
 from hlo_opt.rewrite import annotations, uses
 from hlo_opt.rewrite.node import TRACE, CannotCopy, Node, Region, current
 from hlo_opt.rewrite.pattern import Match
@@ -128,6 +128,8 @@ class Driver:
         if root.generation > self.max_generation:
             raise self._loop(root)
 
+        if rule.warns and not run.counts[rule.name]:
+            warn(rule.warns, root)
         run.fired += 1
         run.counts[rule.name] += 1
         self.changes += 1

@@ -18,6 +18,8 @@ class Graph:
     """What a graph pass works on. Consecutive graph passes share one."""
 
     def __init__(self, module: ir.Module, run: Rewriting) -> None:
+        self.module = module
+        """For reading what lies outside functions' bodies. Those are updated only at the end."""
         self._run = run
         self._lifter, self._writer = Lifter(), Writer()
         self.functions: list[Node] = []

@@ -108,6 +108,17 @@ def equal(a: Any, b: Any) -> bool:
     return bool(a == b)
 
 
+@dataclass(frozen=True, repr=False)
+class Where(Wrapper):
+    test: Callable[[Node], bool]
+
+    def match(self, value: Node, match: Match) -> bool:
+        return self.inner.match(value, match) and self.test(value)
+
+    def __repr__(self) -> str:
+        return repr(self.inner)
+
+
 class Once(Wrapper):
     def match(self, value: Node, match: Match) -> bool:
         only_here = value.uses == 1 and value.region is match.root.region

@@ -1,8 +1,9 @@
 """Rules: a pattern and a function from what it binds to the replacement."""
 
+import copy
 import enum
 import inspect
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from hlo_opt.ir.diagnostics import UsageError, suggest
@@ -36,16 +37,20 @@ class Rule:
         pattern: Pattern,
         needs: FastMath,
         refused: int,
-        is_lowering: bool,
+        is_lowering: bool = False,
+        consumes: Iterable[str] = (),
+        warns: str = "",
     ) -> None:
         self.function, self.pattern = function, pattern
         self.needs, self.refused, self.is_lowering = needs, refused, is_lowering
-        self.name = function.__name__.strip("_").replace("_", "-")
+        self.consumes, self.warns = frozenset(consumes), warns
+        self.name = name_of(function)
         self.family = function.__module__.rpartition(".")[2].replace("_", "-")
         self.equation = (inspect.getdoc(function) or "").partition("\n")[0]
         self.defined_at = defined_at(function)
         if not isinstance(pattern, Pattern) or pattern.ops is None:
             raise UsageError(f"{self.defined_at}: the pattern of rule '{self.name}' must be an op")
+        self.roots = pattern.ops
         self.orders = list(pattern.orders())
 
         parameters = inspect.signature(function).parameters.values()
@@ -60,8 +65,18 @@ class Rule:
                 )
         claim(RULES, "rule", self.name, self)
 
+    def only_on(self, ops: Iterable[str]) -> "Rule":
+        """The same rule, for only some of the ops that its pattern matches."""
+        narrowed = copy.copy(self)
+        narrowed.roots = self.roots & frozenset(ops)
+        return narrowed
+
     def __repr__(self) -> str:
         return f"<rule {self.name}>"
+
+
+def name_of(function: Callable[..., Any]) -> str:
+    return function.__name__.strip("_").replace("_", "-")
 
 
 def defined_at(function: Callable[..., Any]) -> str:
@@ -95,18 +110,25 @@ def rule(
     `quantized` or `opaque` values.
     """
     refused = _refused(dynamic, quantized, opaque)
-    return lambda function: Rule(function, pattern, needs, refused, False)
+    return lambda function: Rule(function, pattern, needs, refused)
 
 
 def lowering(
-    pattern: Any, *, dynamic: bool = False, quantized: bool = False, opaque: bool = False
+    pattern: Any,
+    *,
+    dynamic: bool = False,
+    quantized: bool = False,
+    opaque: bool = False,
+    consumes: Iterable[str] = (),
+    warns: str = "",
 ) -> Decorator:
     """Defines a rule that changes an op's form, and may make the program larger.
 
-    Unlike an optimising rule, it moves the op's annotations to ops of other kinds.
+    Unlike an optimising rule, it moves the op's annotations to ops of other kinds, except those
+    that it `consumes`. `warns` is given to the user the first time that it fires.
     """
     refused = _refused(dynamic, quantized, opaque)
-    return lambda function: Rule(function, pattern, FastMath.EXACT, refused, True)
+    return lambda function: Rule(function, pattern, FastMath.EXACT, refused, True, consumes, warns)
 
 
 def _refused(dynamic: bool, quantized: bool, opaque: bool) -> int:
@@ -119,7 +141,7 @@ class RuleIndex(dict[tuple[str, ...], list[tuple[Rule, Pattern]]]):
     def __init__(self, rules: Sequence[Rule]) -> None:
         self.by_root: dict[str, list[tuple[Rule, Pattern]]] = {}
         for candidate in rules:
-            for name in candidate.pattern.ops or ():
+            for name in candidate.roots:
                 self.by_root.setdefault(name, []).extend((candidate, p) for p in candidate.orders)
 
     def __missing__(self, key: tuple[str, ...]) -> list[tuple[Rule, Pattern]]:

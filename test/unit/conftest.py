@@ -7,6 +7,9 @@ from hlo_opt.cli import main, opt
 from hlo_opt.pipeline.plugins import load_installed
 from hlo_opt.pipeline.registry import PASSES
 from hlo_opt.rewrite.rule import RULES
+from hlo_opt.targets.custom_calls import LOWERINGS
+from hlo_opt.targets.files import TARGETS
+from hlo_opt.targets.forms import EXPANSIONS, FORMS
 
 INPUTS = Path(__file__).parents[1] / "cli" / "Inputs"
 PROGRAM = """\
@@ -38,7 +41,9 @@ def program(tmp_path, monkeypatch):
 def cli(program, capfd):
     """Runs hlo-opt in this process, and afterwards forgets what its plug-ins registered."""
     load_installed()
-    tables = [(table, table.copy()) for table in (PASSES, RULES)]
+    tables = [
+        (table, table.copy()) for table in (PASSES, RULES, FORMS, EXPANSIONS, LOWERINGS, TARGETS)
+    ]
 
     def run(*args):
         return Outcome(main("hlo-opt", opt.command, [*map(str, args)]), *capfd.readouterr())

@@ -1,0 +1,115 @@
+"""Lowerings of custom calls, and a call's configuration as Python values."""
+
+import inspect
+import json
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from fnmatch import fnmatchcase
+from functools import cached_property, wraps
+from typing import Any, NoReturn
+
+from jaxlib.mlir import ir
+
+from hlo_opt.ir.constants import from_attribute
+from hlo_opt.ir.diagnostics import HloError
+from hlo_opt.ir.types import from_mlir
+from hlo_opt.rewrite.graph import Graph
+from hlo_opt.rewrite.node import Node
+from hlo_opt.rewrite.pattern import Where, any_of
+from hlo_opt.rewrite.rule import Decorator, Replacement, Rule, lowering
+
+CUSTOM_CALL = "stablehlo.custom_call"
+_HOLDERS = ("backend_config", "mhlo.backend_config", "mhlo.attributes")
+_OF_THE_CALL = (*_HOLDERS, "mhlo.version", "sdy.sharding_rule", "result_layout", "xla_shape")
+
+LOWERINGS: dict[str, Rule] = {}
+"""By target name, which may hold the wildcards `?` and `*`."""
+
+
+class CustomCall:
+    """What a lowering is given."""
+
+    def __init__(self, node: Node) -> None:
+        self.node, self.target = node, target_of(node)
+        self.operands = node.operands
+        self.types = [result.type for result in node.results]
+
+    def fail(self, problem: str) -> NoReturn:
+        raise HloError(f"@{self.target}: {problem}", at=self.node)
+
+    @cached_property
+    def config(self) -> Mapping[str, Any]:
+        """The attributes on the op, and those in its dictionaries or JSON `backend_config`."""
+        config: dict[str, Any] = {}
+        for name, value in self._entries():
+            if config.setdefault(name, value) != value:
+                self.fail(f"{name} is given twice, as {config[name]} and as {value}")
+        return config
+
+    def _entries(self) -> Iterator[tuple[str, Any]]:
+        for name, attribute in {**self.node.attrs, **self.node.annotations}.items():
+            value = to_python(attribute)
+            if name not in _HOLDERS:
+                yield name, value
+            elif isinstance(value, dict):
+                yield from value.items()
+            elif isinstance(value, str) and value.lstrip().startswith("{"):
+                try:
+                    yield from json.loads(value).items()
+                except ValueError as error:
+                    self.fail(f"{name} is not valid JSON: {error}")
+
+
+def target_of(node: Node) -> str:
+    return str(to_python(node.attrs["call_target_name"]))
+
+
+def to_python(attribute: Any) -> Any:
+    """Numbers, strings, lists and dictionaries as Python's; other attributes as they are."""
+    if isinstance(attribute, ir.BoolAttr | ir.IntegerAttr | ir.FloatAttr):
+        return attribute.value
+    if isinstance(attribute, ir.StringAttr):
+        return attribute.value_bytes.decode(errors="replace")
+    if isinstance(attribute, ir.UnitAttr):
+        return True
+    if isinstance(attribute, ir.DictAttr):
+        return {attribute[i].name: to_python(attribute[i].attr) for i in range(len(attribute))}
+    if isinstance(attribute, ir.DenseElementsAttr):
+        return from_attribute(attribute, from_mlir(attribute.type)).tolist()
+    if isinstance(attribute, ir.ArrayAttr) or type(attribute).__name__.endswith("ArrayAttr"):
+        return [to_python(item) for item in attribute]
+    return attribute
+
+
+def custom_call(*targets: str, consumes: Iterable[str] = (), **options: Any) -> Decorator:
+    """Defines the lowering of the custom calls named `targets`, as a function of a `CustomCall`.
+
+    It sees every type. It is not used for a target that takes the call as it is.
+    """
+
+    def is_wanted(node: Node) -> bool:
+        return any(fnmatchcase(target_of(node), target) for target in targets)
+
+    def define(function: Callable[..., Replacement]) -> Rule:
+        def adapter(root: Node, *, keep: Callable[[str], bool]) -> Replacement:
+            return None if keep(target_of(root)) else function(CustomCall(root))
+
+        signature = inspect.signature(adapter)
+        wraps(function)(adapter).__signature__ = signature  # type: ignore[attr-defined]
+        pattern = Where(any_of(CUSTOM_CALL)(), is_wanted)
+        everything: dict[str, Any] = {"dynamic": True, "quantized": True, "opaque": True}
+        rule = lowering(pattern, consumes=[*_OF_THE_CALL, *consumes], **everything | options)(
+            adapter
+        )
+        LOWERINGS.update(dict.fromkeys(targets, rule))
+        return rule
+
+    return define
+
+
+def lower(graph: Graph, keep: Callable[[str], bool]) -> None:
+    """Lowers the calls whose target is not to be kept. A later definition overrides an earlier."""
+    graph.apply(dict.fromkeys(reversed(LOWERINGS.values())), keep=keep)
+
+
+def has_lowering(target: str) -> bool:
+    return any(fnmatchcase(target, known) for known in LOWERINGS)

@@ -1,0 +1,75 @@
+"""Finds and reads target files."""
+
+import tomllib
+from pathlib import Path
+from typing import Any
+
+import webencodings
+
+from hlo_opt.ir.bindings import op_names
+from hlo_opt.ir.diagnostics import UsageError, suggest
+from hlo_opt.targets.forms import FORMS
+
+VERSION = 1
+LISTS = ("ops", "forms", "element_types", "composites", "custom_calls")
+SWITCHES = ("dynamic_shapes", "shardings", "other_custom_calls")
+_TYPES = (
+    {"version": int, "extends": str} | dict.fromkeys(LISTS, list) | dict.fromkeys(SWITCHES, bool)
+)
+_NOUNS = {int: "a number", str: "a string", list: "a list of strings", bool: "true or false"}
+
+TARGETS: dict[str, Path] = {}
+
+
+def register_target(path: Path | str) -> None:
+    """Makes a target file available by its name without `.toml`."""
+    path = Path(path)
+    if TARGETS.setdefault(path.stem, path) != path:
+        raise UsageError(
+            f"{path}: there is already a target '{path.stem}', in {TARGETS[path.stem]}"
+        )
+
+
+def read(name: str, folder: Path = Path(), within: tuple[Path, ...] = ()) -> dict[str, Any]:
+    """The settings of a target, by name or path, after those of the target that it extends."""
+    path = TARGETS.get(name, folder / name)
+    if name not in TARGETS and path.suffix != ".toml":
+        hint = suggest(name, TARGETS) or f"; choose {', '.join(TARGETS)} or a FILE.toml"
+        raise UsageError(f"unknown target '{name}'{hint}")
+    if path.resolve() in within:
+        raise UsageError(f"{path}: the target extends itself")
+    try:
+        own = tomllib.loads(webencodings.decode(path.read_bytes(), "utf-8")[0])
+        _validate(own)
+    except OSError as error:
+        raise UsageError(f"cannot read target {path}: {error.strerror}") from None
+    except ValueError as error:
+        raise UsageError(f"{path}: {error}") from None
+    if name == "default":
+        return own
+    base = read(own.get("extends", "default"), path.parent, (*within, path.resolve()))
+    return base | own | {key: base[key] + own.get(key, []) for key in LISTS}
+
+
+def _validate(settings: dict[str, Any]) -> None:
+    version = settings.get("version")
+    if version is None:
+        raise ValueError(f"a target file starts with `version = {VERSION}`")
+    if isinstance(version, int) and version != VERSION:
+        raise ValueError(f"it has version {version}, but this hlo-opt reads version {VERSION}")
+    for key, value in settings.items():
+        if key not in _TYPES:
+            raise ValueError(f"unknown key '{key}'{suggest(key, _TYPES)}")
+        kind, items = _TYPES[key], value if isinstance(value, list) else []
+        if type(value) is not kind or not all(isinstance(item, str) for item in items):
+            raise ValueError(f"'{key}' must be {_NOUNS[kind]}")
+    for name in _exact_names(settings.get("forms", [])):
+        if name not in FORMS:
+            raise ValueError(f"unknown form '{name}'{suggest(name, FORMS)}")
+    for name in _exact_names(settings.get("ops", [])):
+        if "." not in name or (name.startswith(("stablehlo.", "chlo.")) and name not in op_names()):
+            raise ValueError(f"unknown op '{name}'{suggest(name, op_names())}")
+
+
+def _exact_names(entries: list[str]) -> list[str]:
+    return [entry.removeprefix("!") for entry in entries if not set(entry) & set("*?[")]

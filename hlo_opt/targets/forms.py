@@ -1,0 +1,64 @@
+"""Forms of ops that a target may lack, and the expansions that remove them."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from hlo_opt.rewrite.node import Node
+from hlo_opt.rewrite.pattern import Match, Pattern, Where
+from hlo_opt.rewrite.rule import Decorator, Replacement, Rule, claim, defined_at, lowering, name_of
+
+FORMS: dict[str, "Form"] = {}
+
+
+class Form:
+    def __init__(self, test: Callable[..., Any], pattern: Pattern, way_out: str) -> None:
+        self.name, self.defined_at = name_of(test), defined_at(test)
+        self.description = (inspect.getdoc(test) or self.name).partition("\n")[0]
+        self.pattern, self.way_out = pattern, way_out
+        self._test, self._variables = test, list(inspect.signature(test).parameters)
+        claim(FORMS, "form", self.name, self)
+
+    def __call__(self, node: Node) -> bool:
+        """Whether `node` has this form."""
+        match = Match(root=node)
+        match.root, match.refused = node, 0
+        matches = self.pattern.match(node, match)
+        return matches and bool(self._test(*[match[name] for name in self._variables]))
+
+
+def form(pattern: Any, *, way_out: str = "") -> Callable[[Callable[..., Any]], Form]:
+    """Names a form of an op, for target files. The docstring describes it, as a noun phrase.
+
+    The function takes the pattern's variables, as a rule does, and says whether the op has the
+    form. `way_out` tells the user what to do about one that no expansion removed.
+    """
+    return lambda test: Form(test, pattern, way_out)
+
+
+@dataclass(frozen=True)
+class Expansion:
+    rule: Rule
+    form: Form | None
+    """What it removes. None means the op itself."""
+
+
+EXPANSIONS: dict[str, Expansion] = {}
+
+
+def expansion(removes: Form | Any, **options: Any) -> Decorator:
+    """Defines a lowering that runs only for targets that lack a form, or the op of a pattern.
+
+    The function takes the variables of that pattern, or of the form's. `options` are those of
+    `lowering`; use `warns` if the expansion gives up something that the program asked for.
+    """
+    found = removes if isinstance(removes, Form) else None
+    pattern = Where(found.pattern, found) if found else removes
+
+    def define(function: Callable[..., Replacement]) -> Rule:
+        rule = lowering(pattern, **options)(function)
+        EXPANSIONS[rule.name] = Expansion(rule, found)
+        return rule
+
+    return define

@@ -1,0 +1,92 @@
+"""A target: what a compiler takes."""
+
+from collections.abc import Iterator, Sequence
+from fnmatch import fnmatchcase
+from typing import NamedTuple
+
+from hlo_opt.rewrite.graph import Graph
+from hlo_opt.rewrite.node import Node
+from hlo_opt.targets import files
+from hlo_opt.targets.custom_calls import CUSTOM_CALL, lower, target_of, to_python
+from hlo_opt.targets.forms import EXPANSIONS, FORMS, Form
+
+
+class Names(dict[str, bool]):
+    """The names that a list of patterns admits. `!` excludes, and the last match decides."""
+
+    def __init__(self, patterns: Sequence[str]) -> None:
+        self.patterns = patterns
+
+    def __missing__(self, name: str) -> bool:
+        matches = [p for p in self.patterns if fnmatchcase(name, p.removeprefix("!"))]
+        self[name] = bool(matches) and not matches[-1].startswith("!")
+        return self[name]
+
+
+class Refusal(NamedTuple):
+    kind: str
+    """One of op, form, element type, dynamic shape, composite and custom call."""
+    name: str
+    form: Form | None = None
+
+
+class Target:
+    """As the type of a pass's option, it is given by name or as the path of a TOML file."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        settings = files.read(name)
+        self.ops, self.forms, self.element_types, self.composites, self.custom_calls = (
+            Names(settings[key]) for key in files.LISTS
+        )
+        self.dynamic_shapes: bool = settings["dynamic_shapes"]
+        self.shardings: bool = settings["shardings"]
+        self.other_custom_calls: bool = settings["other_custom_calls"]
+        """Whether a custom call that is not listed gets a warning, rather than a refusal."""
+        self._lacking: dict[str, list[Form]] = {}
+        for form in FORMS.values():
+            for op in () if self.forms[form.name] else form.pattern.ops or ():
+                self._lacking.setdefault(op, []).append(form)
+
+    def refusals(self, node: Node) -> Iterator[Refusal]:
+        """What the target cannot take of an op, leaving aside the ops in its regions."""
+        if node.op == CUSTOM_CALL:
+            if not self.custom_calls[name := target_of(node)]:
+                yield Refusal("custom call", name)
+        elif node.op == "stablehlo.composite":
+            if not self.composites[name := to_python(node.attrs["name"])]:
+                yield Refusal("composite", name)
+        elif not self.ops[node.op]:
+            yield Refusal("op", node.op)
+        for form in self._lacking.get(node.op, ()):
+            if form(node):
+                yield Refusal("form", form.name, form)
+        for value in (*node.results, *(a for region in node.regions for a in region.arguments)):
+            type = value.type
+            if not type.is_opaque and not self.element_types[type.dtype.name]:
+                yield Refusal(
+                    "element type", "quantised" if type.dtype.is_quantized else type.dtype.name
+                )
+            if not self.dynamic_shapes and not type.is_static and "?" in type.text:
+                yield Refusal("dynamic shape", "")
+
+    def takes(self, node: Node) -> bool:
+        return not any(any(self.refusals(inner)) for inner in node.subtree())
+
+    def lower_custom_calls(self, graph: Graph) -> None:
+        """Lowers the custom calls that have a lowering, unless the target takes them."""
+        lower(graph, keep=self.custom_calls.__getitem__)
+
+    def expand(self, graph: Graph) -> None:
+        """Applies the expansions that remove an op or a form which the target lacks."""
+        rules = []
+        for expansion in EXPANSIONS.values():
+            if expansion.form is not None:
+                rules += [] if self.forms[expansion.form.name] else [expansion.rule]
+            elif lacking := {op for op in expansion.rule.pattern.ops or () if not self.ops[op]}:
+                rules.append(expansion.rule.only_on(lacking))
+        graph.apply(rules, target=self)
+
+    def __str__(self) -> str:
+        """As it is written in a pipeline."""
+        return self.name if self.name.isidentifier() else f'"{self.name}"'

@@ -1,0 +1,1 @@
+"""Forms of ops that some targets lack, and their expansions, one family a file."""

@@ -1,0 +1,1 @@
+"""What custom calls and other dialects mean in plain StableHLO, one family a file."""
