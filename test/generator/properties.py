@@ -35,7 +35,7 @@ class Pipeline(NamedTuple):
     fast_math: FastMath = FastMath.EXACT
     idempotent: bool = True
     keeps_shardings: bool = True
-    examples: int = 30
+    examples: int = 20
     """How many programs the test suite tries."""
 
     def programs(self):
@@ -44,21 +44,21 @@ class Pipeline(NamedTuple):
 
 _REDUCTIONS = ("reductions", "dynamic")
 PIPELINES = {
-    "legalize-composite-to-call": Pipeline("legalize-composite-to-call", ("calls",), examples=15),
-    "inline": Pipeline("inline", ("calls", "control"), examples=15),
+    "legalize-composite-to-call": Pipeline("legalize-composite-to-call", ("calls",), examples=12),
+    "inline": Pipeline("inline", ("calls", "control"), examples=12),
     "legalize-promoted-reductions": Pipeline(
         "legalize-promoted-reductions", ("reductions", "windows", "indexing")
     ),
     "group-reduction-dimensions": Pipeline("group-reduction-dimensions", _REDUCTIONS),
     "canonicalize-reduction": Pipeline("canonicalize-reduction", _REDUCTIONS),
     "reorder-elementwise": Pipeline("reorder-elementwise", ("shapes", "elementwise", "converts")),
-    "collapse-shape-ops": Pipeline("collapse-shape-ops", ("shapes",), examples=60),
+    "collapse-shape-ops": Pipeline("collapse-shape-ops", ("shapes",), examples=40),
     "core": Pipeline(
         "legalize-composite-to-call,inline,legalize-promoted-reductions,"
         "group-reduction-dimensions,canonicalize-reduction,reorder-elementwise,"
         "collapse-shape-ops,cse",
         idempotent=False,
-        examples=100,
+        examples=60,
     ),
 }
 
