@@ -47,11 +47,13 @@ PIPELINES = {
     "legalize-composite-to-call": Pipeline("legalize-composite-to-call", ("calls",), examples=12),
     "inline": Pipeline("inline", ("calls", "control"), examples=12),
     "legalize-promoted-reductions": Pipeline(
-        "legalize-promoted-reductions", ("reductions", "windows", "indexing")
+        "legalize-promoted-reductions", ("reductions", "windows", "indexing"), examples=40
     ),
     "group-reduction-dimensions": Pipeline("group-reduction-dimensions", _REDUCTIONS),
     "canonicalize-reduction": Pipeline("canonicalize-reduction", _REDUCTIONS),
-    "reorder-elementwise": Pipeline("reorder-elementwise", ("shapes", "elementwise", "converts")),
+    "reorder-elementwise": Pipeline(
+        "reorder-elementwise", ("shapes", "elementwise", "converts"), examples=40
+    ),
     "collapse-shape-ops": Pipeline("collapse-shape-ops", ("shapes",), examples=40),
     "core": Pipeline(
         "legalize-composite-to-call,inline,legalize-promoted-reductions,"

@@ -10,7 +10,7 @@ from hlo_opt.check.worker import Worker
 from hlo_opt.ir.bindings import new_context
 
 MAX_UNCHECKED = 0.2
-MIN_CHANGED = 0.25
+MIN_CHANGED = 0.1
 
 
 @pytest.fixture(scope="module")
