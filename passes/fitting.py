@@ -16,6 +16,12 @@ from hlo_opt import (
 TargetOption = Annotated[Target, "iree, xla, default, or a FILE.toml."]
 DEFAULT: Any = "default"
 SHOWN_PLACES = 3
+COLLECTIVES = frozenset(
+    f"stablehlo.{name}"
+    for name in """all_gather all_reduce all_to_all collective_broadcast collective_permute
+    collective_reduce cross-replica-sum reduce_scatter""".split()  # noqa: SIM905
+)
+DEVICE_IDS = ("stablehlo.partition_id", "stablehlo.replica_id")
 
 
 @register_graph_pass("lower-custom-calls")
