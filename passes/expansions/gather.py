@@ -1,0 +1,42 @@
+"""Gathers for targets that read indices as signed, or do not clamp them."""
+
+from hlo_opt import DYNAMIC, GatherDimensions, Node, element_type, expansion, form
+from hlo_opt.ops import cast, gather
+from hlo_opt.patterns import ANY, DIMS, INDICES, SIZES, X
+
+from .indices import clamped, is_within
+
+I64 = element_type("i64")
+any_gather = gather(X, INDICES, DIMS, SIZES, ANY)
+
+
+@form(any_gather)
+def gather_unsigned_indices(indices: Node) -> bool:
+    """a gather with unsigned indices"""
+    return indices.dtype.is_unsigned
+
+
+@expansion(gather_unsigned_indices, dynamic=True, quantized=True)
+def sign_gather_indices(root: Node, x: Node, indices: Node) -> Node:
+    """gather(x, unsigned i) -> gather(x, i as i64, saturated)"""
+    return root.rebuild([x, cast(clamped(indices, *I64.limits), I64)], indices_are_sorted=False)
+
+
+@form(any_gather, way_out="give the sizes with --input-shape")
+def gather_unclamped_rows(
+    x: Node, indices: Node, dims: GatherDimensions, sizes: tuple[int, ...]
+) -> bool:
+    """a gather of whole rows whose indices may be out of bounds"""
+    if not tuple(dims.start_index_map) == tuple(dims.collapsed_slice_dims) == (0,):
+        return False
+    if any(n not in (size, DYNAMIC) for n, size in zip(x.shape[1:], sizes[1:], strict=True)):
+        return False
+    rows = x.shape[0]
+    return rows == DYNAMIC or not (0 in (rows, indices.size) or is_within(indices, 0, rows - 1))
+
+
+@expansion(gather_unclamped_rows, dynamic=True, quantized=True)
+def clamp_gather_indices(root: Node, x: Node, indices: Node) -> Node | None:
+    """gather(x, i) -> gather(x, clamp(0, i, rows - 1))"""
+    rows = x.shape[0]
+    return None if rows == DYNAMIC else root.rebuild([x, clamped(indices, 0, rows - 1)])

@@ -1,0 +1,214 @@
+"""Scatters for targets that take only the simplest one.
+
+That is the row scatter `x[i[n, 0], ...] = body(x[i[n, 0], ...], u[n, ...])`, of one tensor, with
+i32 indices that are all in bounds. Updates of one element keep their order throughout.
+"""
+
+import math
+from collections.abc import Sequence
+from functools import reduce
+
+from hlo_opt import Node, Region, ScatterDimensions, expansion, form, region
+from hlo_opt.ops import (
+    add,
+    and_,
+    broadcast_to,
+    cast,
+    compare,
+    constant,
+    dynamic_slice,
+    dynamic_update_slice,
+    full,
+    iota,
+    other_dims,
+    pad,
+    reshape,
+    reshape_to,
+    scatter,
+    select,
+    slice_,
+    transpose,
+    while_,
+)
+from hlo_opt.patterns import ANY, BODY, DIMS, INDICES, INPUTS, UNIQUE, UPDATES
+
+from .indices import I32, as_i32, clamped, is_within
+
+MAX_ROWS = I32.limits[1] - 2
+STATIC_SHAPES = "give the sizes with --input-shape, if they are dynamic"
+any_scatter = scatter(INPUTS, INDICES, UPDATES, BODY, DIMS, ANY, UNIQUE)
+
+
+def row_dimensions(rank: int) -> ScatterDimensions:
+    return ScatterDimensions(tuple(range(1, rank)), (0,), (), (), (0,), 1)
+
+
+def _is_row_scatter(root: Node) -> bool:
+    x, indices, update = (root.operands[i] for i in (0, len(root.results), -1))
+    return (
+        root.attrs["scatter_dimension_numbers"] == row_dimensions(x.rank)
+        and (indices.rank, indices.dtype) == (2, I32)
+        and update.shape[1:] == x.shape[1:]
+        and 0 not in (x.size, update.size)
+        and all(a.dtype is b.dtype for a, b in zip(root.operands, root.results, strict=False))
+        # A body of several tensors can be applied only to one element at a time.
+        and (len(root.results) == 1 or x.rank == 1)
+    )
+
+
+@form(any_scatter, way_out=STATIC_SHAPES)
+def scatter_general(root: Node) -> bool:
+    """a scatter other than of whole rows by a column of i32 indices"""
+    return not _is_row_scatter(root)
+
+
+@expansion(scatter_general)
+def scatter_to_rows(
+    root: Node,
+    inputs: list[Node],
+    indices: Node,
+    updates: list[Node],
+    body: Region,
+    dims: ScatterDimensions,
+    unique: bool,
+) -> list[Node] | None:
+    """scatter(x, i, u) -> scatter(x as rows, the row of each update, u as rows), shaped as x"""
+    dtypes = [result.dtype for result in root.results]
+    inputs, updates = list(map(cast, inputs, dtypes)), list(map(cast, updates, dtypes))
+    x, update = inputs[0], updates[0]
+    if 0 in (x.size, update.size):
+        return inputs
+
+    # A row is made of the dimensions that every window covers from end to end.
+    windowed = other_dims(x.rank, dims.inserted_window_dims, dims.input_batching_dims)
+    window = dict(zip(windowed, dims.update_window_dims, strict=True))
+    whole = {
+        d: axis
+        for d, axis in window.items()
+        if d not in dims.scattered_dims_to_operand_dims
+        and update.shape[axis] == x.shape[d]
+        and len(inputs) == 1
+    }
+    outer, axes = other_dims(x.rank, [*whole]), other_dims(update.rank, [*whole.values()])
+    extents, grid = [x.shape[d] for d in outer], [update.shape[axis] for axis in axes]
+    rows, count, row = math.prod(extents), math.prod(grid), [x.shape[d] for d in whole]
+    if max(rows, count) > MAX_ROWS:
+        return None
+
+    terms = _coordinate_terms(indices, dims, window, axes, grid)
+    coordinates = [reduce(add, terms.get(d) or [full(grid, 0, I32)]) for d in outer]
+    index, is_injective = _row_index(coordinates, extents, grid)
+    order = [*outer, *whole]
+    scattered = scatter(
+        [reshape_to(_permuted(x, order), [rows, *row]) for x in inputs],
+        reshape_to(index, [count, 1]),
+        [reshape_to(_permuted(u, [*axes, *whole.values()]), [count, *row]) for u in updates],
+        body,
+        row_dimensions(1 + len(row)),
+        unique_indices=unique and is_injective,
+    )
+    back = [order.index(d) for d in range(x.rank)]
+    return [_permuted(reshape_to(y, [*extents, *row]), back) for y in scattered.results]
+
+
+def _permuted(x: Node, order: Sequence[int]) -> Node:
+    return x if list(order) == sorted(order) else transpose(x, order)
+
+
+def _coordinate_terms(
+    indices: Node, dims: ScatterDimensions, window: dict[int, int], axes: list[int], grid: list[int]
+) -> dict[int, list[Node]]:
+    """For dimensions of the input, what adds up to each update's coordinate.
+
+    The terms have the shape `grid`, which is that of the updates along `axes`. A sum that wraps
+    around is negative, and so still out of bounds.
+    """
+    batch = other_dims(indices.rank, [dims.index_vector_dim])
+    places = [place for place, axis in enumerate(axes) if axis not in dims.update_window_dims]
+    terms = {
+        d: [iota(grid, I32, axes.index(axis))]
+        for d, axis in window.items()
+        if axis in axes and grid[axes.index(axis)] > 1
+    }
+    for d, source in zip(dims.input_batching_dims, dims.scatter_indices_batching_dims, strict=True):
+        terms[d] = [iota(grid, I32, places[batch.index(source)])]
+    indices = as_i32(indices)
+    for k, d in enumerate(dims.scattered_dims_to_operand_dims):
+        start = indices
+        if len(dims.scattered_dims_to_operand_dims) > 1:
+            start = _between(indices, dims.index_vector_dim, k, k + 1)
+        start = reshape_to(start, [indices.shape[b] for b in batch])
+        terms.setdefault(d, []).append(broadcast_to(start, grid, places))
+    return terms
+
+
+def _row_index(coordinates: list[Node], extents: list[int], grid: list[int]) -> tuple[Node, bool]:
+    """The row-major index, and whether different coordinates are sure to give different ones."""
+    if len(coordinates) <= 1:
+        return coordinates[0] if coordinates else full(grid, 0, I32), True
+    index = coordinates[0]
+    for coordinate, extent in zip(coordinates[1:], extents[1:], strict=True):
+        index = index * extent + coordinate
+    tests = [
+        compare(coordinate, 0, "GE") & compare(coordinate, extent, "LT")
+        for coordinate, extent in zip(coordinates, extents, strict=True)
+        if not is_within(coordinate, 0, extent - 1)
+    ]
+    return select(reduce(and_, tests), index, -1) if tests else index, not tests
+
+
+def _between(x: Node, dimension: int, start: int, limit: int) -> Node:
+    starts, limits = [0] * x.rank, list(x.shape)
+    starts[dimension], limits[dimension] = start, limit
+    return slice_(x, starts, limits, [1] * x.rank)
+
+
+@form(any_scatter, way_out=STATIC_SHAPES)
+def scatter_out_of_bounds(root: Node, inputs: list[Node], indices: Node) -> bool:
+    """a scatter of rows whose indices may be out of bounds"""
+    return _is_row_scatter(root) and not is_within(indices, 0, inputs[0].shape[0] - 1)
+
+
+@expansion(scatter_out_of_bounds)
+def scatter_into_spare_rows(
+    inputs: list[Node], indices: Node, updates: list[Node], body: Region, dims: ScatterDimensions
+) -> list[Node] | None:
+    """scatter(x, i, u) -> scatter(x between two spare rows, clamp(i + 1), u)[1:-1]"""
+    rows, *row = inputs[0].shape
+    if rows > MAX_ROWS or not body.is_pure:
+        return None
+    spare, none = [1] + [0] * len(row), [0] * (1 + len(row))
+    padded = [pad(x, constant(0, x.dtype), spare, spare, none) for x in inputs]
+    scattered = scatter(padded, clamped(indices + 1, 0, rows + 1), updates, body, dims)
+    return [_between(y, 0, 1, rows + 1) for y in scattered.results]
+
+
+@form(any_scatter, way_out=STATIC_SHAPES)
+def scatter_variadic(inputs: list[Node]) -> bool:
+    """a scatter of several tensors at once"""
+    return len(inputs) > 1
+
+
+@expansion(scatter_variadic)
+def scatter_to_loop(
+    root: Node, inputs: list[Node], indices: Node, updates: list[Node], body: Region
+) -> Sequence[Node] | None:
+    """scatter(xs, i, us) -> for each n: xs[i[n]] = body(xs[i[n]], us[n])"""
+    if scatter_general(root) or scatter_out_of_bounds(root):
+        return None
+    count = indices.shape[0]
+    column = reshape(indices, [count])
+
+    def element(x: Node, place: Node) -> Node:
+        return reshape(dynamic_slice(x, [place], [1]), [])
+
+    def step(n: Node, *xs: Node) -> list[Node]:
+        place = element(column, n)
+        values = body(*(element(x, place) for x in xs), *(element(u, n) for u in updates))
+        pairs = zip(xs, values, strict=True)
+        return [n + 1, *(dynamic_update_slice(x, reshape(v, [1]), [place]) for x, v in pairs)]
+
+    state = [constant(0, I32), *inputs]
+    types = [value.type for value in state]
+    unfinished = region(types, lambda n, *_: compare(n, count, "LT"))
+    return while_(state, unfinished, region(types, step)).results[1:]

@@ -1,0 +1,61 @@
+"""`select_and_scatter` as the two ops that its name promises."""
+
+from hlo_opt import Node, Region, expansion, region, tensor
+from hlo_opt.ops import (
+    broadcast_to,
+    cast,
+    compare,
+    constant,
+    iota,
+    reduce_window,
+    reshape_to,
+    scatter,
+    select,
+    select_and_scatter,
+)
+from hlo_opt.patterns import CHOOSE, COMBINE, INIT, PADDING, SIZES, SOURCE, STRIDES, X
+
+from .indices import I32
+from .scatter import MAX_ROWS, row_dimensions
+
+
+@expansion(select_and_scatter(X, SOURCE, INIT, CHOOSE, COMBINE, SIZES, STRIDES, PADDING))
+def split_select_and_scatter(
+    root: Node,
+    x: Node,
+    source: Node,
+    init: Node,
+    choose: Region,
+    combine: Region,
+    sizes: tuple[int, ...] | None,
+    strides: tuple[int, ...] | None,
+    padding: tuple[tuple[int, int], ...] | None,
+) -> Node | None:
+    """select_and_scatter(x, s, init) -> scatter(init, the place chosen in each window of x, s)"""
+    init = cast(init, root.dtype)
+    if 0 in (x.size, source.size):
+        return broadcast_to(init, x.shape)
+    if x.size > MAX_ROWS:
+        return None
+
+    # Padding has the place -1. No value would do to mark it, as `choose` may prefer any.
+    def better(a: Node, a_place: Node, b: Node, b_place: Node) -> list[Node]:
+        keep = compare(b_place, 0, "LT") | (compare(a_place, 0, "GE") & choose(a, b)[0])
+        return [select(keep, a, b), select(keep, a_place, b_place)]
+
+    chosen = reduce_window(
+        [x, reshape_to(iota([x.size], I32, 0), x.shape)],
+        [constant(0, x.dtype), constant(-1, I32)],
+        region([tensor((), x.dtype), tensor((), I32)] * 2, better),
+        sizes or (),
+        strides,
+        padding=padding,
+    ).results[1]
+    scattered = scatter(
+        [broadcast_to(init, [x.size])],
+        reshape_to(chosen, [source.size, 1]),
+        [reshape_to(cast(source, root.dtype), [source.size])],
+        combine,
+        row_dimensions(1),
+    )
+    return reshape_to(scattered, x.shape)
