@@ -1,13 +1,30 @@
-"""Gathers for targets that read indices as signed, or do not clamp them."""
+"""Gathers for targets that misread some layouts and types of indices, or do not clamp them."""
 
 from hlo_opt import DYNAMIC, GatherDimensions, Node, element_type, expansion, form
-from hlo_opt.ops import cast, gather
+from hlo_opt.ops import cast, gather, other_dims, transpose
 from hlo_opt.patterns import ANY, DIMS, INDICES, SIZES, X
 
 from .indices import clamped, is_within
 
 I64 = element_type("i64")
 any_gather = gather(X, INDICES, DIMS, SIZES, ANY)
+
+
+@form(any_gather)
+def gather_late_batching(dims: GatherDimensions) -> bool:
+    """a gather whose indices have a batching dimension after the index vector"""
+    return any(d > dims.index_vector_dim for d in dims.start_indices_batching_dims)
+
+
+@expansion(gather_late_batching, dynamic=True, quantized=True)
+def move_index_vector_last(root: Node, x: Node, indices: Node, dims: GatherDimensions) -> Node:
+    """gather(x, i) -> gather(x, transpose(i)), with the index vector last"""
+    order = [*other_dims(indices.rank, [dims.index_vector_dim]), dims.index_vector_dim]
+    moved = dims._replace(
+        start_indices_batching_dims=[order.index(d) for d in dims.start_indices_batching_dims],
+        index_vector_dim=indices.rank - 1,
+    )
+    return root.rebuild([x, transpose(indices, order)], dimension_numbers=moved)
 
 
 @form(any_gather)
