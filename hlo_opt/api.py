@@ -14,9 +14,11 @@ from hlo_opt.rewrite.attributes import (
     ScatterDimensions,
 )
 from hlo_opt.rewrite.graph import Graph
+from hlo_opt.rewrite.merging import body_fingerprint, merge_common_ops
 from hlo_opt.rewrite.node import Node, Region, build, region
 from hlo_opt.rewrite.pattern import splat_value
-from hlo_opt.rewrite.rule import FastMath, Rule, lowering, rule
+from hlo_opt.rewrite.purity import callee_of
+from hlo_opt.rewrite.rule import FastMath, Rule, global_rule, lowering, rule, rules_of
 from hlo_opt.targets.custom_calls import CustomCall, custom_call, to_python
 from hlo_opt.targets.files import register_target
 from hlo_opt.targets.forms import Form, expansion, form
@@ -44,7 +46,9 @@ __all__ = [
     "Target",
     "Type",
     "UsageError",
+    "body_fingerprint",
     "build",
+    "callee_of",
     "custom_call",
     "diagnose",
     "drop_unused_functions",
@@ -52,7 +56,9 @@ __all__ = [
     "entry_points",
     "expansion",
     "form",
+    "global_rule",
     "lowering",
+    "merge_common_ops",
     "region",
     "register_graph_pass",
     "register_pass",
@@ -60,6 +66,7 @@ __all__ = [
     "register_target",
     "remark",
     "rule",
+    "rules_of",
     "run_native",
     "splat_value",
     "suggest",

@@ -9,7 +9,7 @@ from .views import view
 unary = any_of(*UNARY_OPS)
 
 
-@rule(unary(MOVED(once(view(X)))), dynamic=True, quantized=True)
+@rule(unary(MOVED(once(view(X)))), joins=None, dynamic=True, quantized=True)
 def hoist_unary_above_view(root: Node, moved: Node, x: Node) -> Node | None:
     """f(view(x)) -> view(f(x))"""
     if root.shape != moved.shape:  # A bitcast between widths adds or consumes a dimension.

@@ -1,4 +1,4 @@
-"""`--list-passes`."""
+"""`--list-passes` and `--list-rules`."""
 
 import textwrap
 from collections.abc import Iterator
@@ -8,6 +8,7 @@ from hlo_opt.pipeline import native
 from hlo_opt.pipeline.options import REQUIRED, Option
 from hlo_opt.pipeline.plugins import load_installed
 from hlo_opt.pipeline.registry import PASSES, Pass
+from hlo_opt.rewrite.rule import RULES
 
 
 def list_passes() -> str:
@@ -23,6 +24,17 @@ def list_passes() -> str:
         ],
     }
     return "\n\n".join(f"{title}:\n" + "\n".join(rows) for title, rows in sections.items() if rows)
+
+
+def list_rules() -> str:
+    load_installed()
+    families: dict[str, list[str]] = {}
+    for rule in RULES.values():
+        needs = ",".join(flag.name.lower() for flag in rule.needs if flag.name)
+        text = rule.equation + (f"  [needs --fast-math={needs}]" if needs else "")
+        heading = f"{rule.family} (in {rule.joins})" if rule.joins else rule.family
+        families.setdefault(heading, []).append(f"  {rule.name:<40}  {text}".rstrip())
+    return "\n\n".join(f"{name}:\n" + "\n".join(rows) for name, rows in sorted(families.items()))
 
 
 def _rows(entry: Pass) -> Iterator[str]:

@@ -13,7 +13,7 @@ import click
 from hlo_opt.cli import files, messages, options
 from hlo_opt.cli.arguments import OptCommand, check_pass_flags
 from hlo_opt.cli.job import Job
-from hlo_opt.cli.listing import list_passes
+from hlo_opt.cli.listing import list_passes, list_rules
 from hlo_opt.cli.options import PATH, flag
 from hlo_opt.ir.bindings import new_context
 from hlo_opt.ir.diagnostics import HloError, UsageError
@@ -43,6 +43,7 @@ def _output(ctx: click.Context, param: click.Parameter, text: str | None) -> Pat
 @options.fast_math
 @click.option("--load-plugin", type=PATH, multiple=True, metavar="FILE.py", help="Load passes.")
 @flag("--list-passes", "Show the pipelines and passes with their options, and exit.")
+@flag("--list-rules", "Show the rules by family, with their equations and needs, and exit.")
 @flag("--check-equivalence", "Run the program before and after, and blame any difference.")
 @options.checking
 @flag("--emit-bytecode", "Write bytecode. An output named *.mlirbc implies it.")
@@ -91,9 +92,10 @@ def command(
     try:
         for path in load_plugin:
             plugins.load_file(path)
-        if settings.pop("list_passes"):
-            click.echo(list_passes(), stdout)
-            return
+        for listing in (list_passes, list_rules):
+            if settings.pop(listing.__name__):
+                click.echo(listing(), stdout)
+                return
         checking = options.CheckOptions.take_from(settings)
         job = Job(_steps(ctx, pipeline, str(checking.input_shape)), checking, **settings)
         sized = job.check_equivalence or any("input_shape" in s.arguments for s in job.steps)

@@ -17,6 +17,8 @@ class _Names(dict[Node, str]):
 
 def describe(firing: Firing) -> tuple[list[str], list[str]]:
     """The lines of the matched ops, and those of their replacement."""
+    if firing.rule.is_global:
+        return [], [firing.rule.equation]
     fresh = _reachable(firing.values, set(firing.fresh), len(firing.fresh))
     fresh = [node for node in firing.fresh if node in fresh or not node.pure]
     kept = {*firing.values, *(operand for node in fresh for operand in node.operands)}

@@ -1,12 +1,13 @@
 """Applies rules to a function until none fires."""
 
 from collections import Counter, deque
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from hlo_opt.ir.diagnostics import HloError, diagnose, warn
 from hlo_opt.rewrite import annotations, uses
+from hlo_opt.rewrite.merging import CONTROL_FLOW, fingerprint, merge_common_ops
 from hlo_opt.rewrite.node import TRACE, CannotCopy, Node, Region, current
 from hlo_opt.rewrite.pattern import Match
 from hlo_opt.rewrite.rule import FastMath, Replacement, Rule, RuleIndex
@@ -36,6 +37,12 @@ class Rewriting:
     fired: int = 0
     counts: Counter[str] = field(default_factory=Counter)
 
+    def record(self, firing: Firing) -> None:
+        self.fired += 1
+        self.counts[firing.rule.name] += 1
+        for observer in self.observers:
+            observer(firing)
+
 
 class RuleError(Exception):
     """A rule is at fault, rather than the input."""
@@ -47,11 +54,17 @@ class RuleError(Exception):
 
 class Driver:
     def __init__(
-        self, rules: Sequence[Rule], settings: Mapping[str, Any], run: Rewriting, annotated: bool
+        self,
+        rules: Sequence[Rule],
+        settings: Mapping[str, Any],
+        run: Rewriting,
+        annotated: bool,
+        allows: Callable[[Node], bool] | None,
     ) -> None:
-        self.index = RuleIndex([rule for rule in rules if rule.needs in run.fast_math])
+        self.index, self.merges = RuleIndex(rules), merge_common_ops in rules
         self.settings = {r: {n: settings[n] for n in r.settings if n in settings} for r in rules}
-        self.run, self.annotated = run, annotated
+        self.run, self.annotated, self.allows = run, annotated, allows
+        self.open: set[Region | None] = set()
         self.recent: deque[str] = deque(maxlen=50)
         self.changes = self.visited = self.max_generation = 0
 
@@ -60,18 +73,20 @@ class Driver:
         depths = [node.generation for node in function.subtree()]
         self.max_generation = max(depths) + 4 * len(depths) + 1000
         smallest, idle = len(depths), 0
+        if self.merges:  # First, so that a rule which asks for one user is told the truth.
+            self._sweep(function.regions[0], {}, ())
         while True:
             before, self.visited = self.changes, 0
-            self._sweep(function.regions[0])
+            self._sweep(function.regions[0], {}, self.index.by_root)
             if self.changes == before:
                 return
             smallest, idle = (self.visited, 0) if self.visited < smallest else (smallest, idle + 1)
             if idle > MAX_IDLE_SWEEPS:
                 raise self._loop(function)
 
-    def _sweep(self, region: Region) -> None:
+    def _sweep(self, region: Region, seen: dict[Hashable, Node], roots: Container[str]) -> None:
         """Visits ops in order. New ops are visited next, so no chain of rewrites recurses."""
-        roots = self.index.by_root
+        self.open.add(region)
         pending = region.nodes[::-1]
         kept = []
         while pending:
@@ -87,13 +102,27 @@ class Driver:
                     node.operands = tuple(map(current, node.operands))
                     break
             for inner in node.regions:
-                self._sweep(inner)
+                self._sweep(inner, seen if node.op in CONTROL_FLOW else {}, roots)
+            if self.merges and node.pure and self._merge(node, seen):
+                continue
             if node.op in roots and (fresh := self._try_rules(node)) is not None:
                 pending += fresh[::-1]
             else:
                 kept.append(node)
         region.nodes = kept
         self.visited += len(kept)
+        self.open.remove(region)
+
+    def _merge(self, node: Node, seen: dict[Hashable, Node]) -> bool:
+        key = fingerprint(node)
+        twin = seen.setdefault(key, node)
+        if twin is node or self.run.fired == self.run.limit:
+            return False
+        if twin.dead or twin.region not in self.open:
+            seen[key] = node
+            return False
+        self._commit(merge_common_ops, node, twin.results, [])
+        return True
 
     def _try_rules(self, node: Node) -> list[Node] | None:
         for rule, pattern in self.index[node.op, *[operand.op for operand in node.operands[:3]]]:
@@ -123,27 +152,27 @@ class Driver:
         values = _values(rule, root, replacement, fresh)
         if values is None or run.fired == run.limit:
             return False
+        if self.allows and not all(map(self.allows, fresh)):
+            return False
         if self.annotated and annotations.carry(rule, root, values, fresh) is not None:
             return False
         if root.generation > self.max_generation:
             raise self._loop(root)
-
         if rule.warns and not run.counts[rule.name]:
             warn(rule.warns, root)
-        run.fired += 1
-        run.counts[rule.name] += 1
-        self.changes += 1
         self.recent.append(rule.name)
-        for observer in run.observers:
-            observer(Firing(run.fired, rule, root, values, fresh))
+        self._commit(rule, root, values, fresh)
+        return True
 
+    def _commit(self, rule: Rule, root: Node, values: Sequence[Node], fresh: list[Node]) -> None:
+        self.changes += 1
+        self.run.record(Firing(self.run.fired + 1, rule, root, values, fresh))
         for result, value in zip(root.results, values, strict=True):
             uses.count(value, result.uses)
             result.forward = value
         assert root.region is not None
         fresh[:] = uses.adopt(fresh, root.region, root, rule.name)
         uses.release(root)
-        return True
 
     def _loop(self, at: Node) -> RuleError:
         names = ", ".join(f"'{name}'" for name in sorted(set(self.recent)))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextvars import ContextVar
 from typing import TYPE_CHECKING, Any, Self
 
@@ -67,6 +67,7 @@ class Node(Operators):
         "_results",
         "annotations",
         "dead",
+        "digest",
         "forward",
         "generation",
         "handle",
@@ -109,6 +110,7 @@ class Node(Operators):
         self.origin: ir.Operation | None = None  # The op whose location this one has.
         self.forward: Node | None = None  # What replaced it.
         self.dead = False
+        self.digest: Hashable = None  # Its attributes and types, for merging.
         self.rule = ""  # What made it, and after how many firings in a row.
         self.generation = 0
 
@@ -178,7 +180,11 @@ class Node(Operators):
         regions = self.regions if regions is None else regions
         node = build(self.op, operands, type, {**self.attrs, **attrs}, regions)
         node.origin = self.origin
+        node.pure |= self.pure and not node.regions  # As a call of a pure function is.
         return node
+
+    def update_purity(self) -> None:
+        self.pure = is_pure(self.op) and all(region.is_pure for region in self.regions)
 
     def subtree(self) -> Iterator[Node]:
         """This op and the live ops in its regions."""
@@ -231,7 +237,7 @@ class Region:
 
     @property
     def is_pure(self) -> bool:
-        return all(node.pure for node in self.nodes[:-1])
+        return all(node.pure or node.dead for node in self.nodes[:-1])
 
     def __call__(self, *arguments: Node) -> tuple[Node, ...]:
         copies = dict(zip(self.arguments, arguments, strict=True))

@@ -4,6 +4,7 @@ import copy
 import enum
 import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from hlo_opt.ir.diagnostics import UsageError, suggest
@@ -30,40 +31,45 @@ RULES: dict[str, "Rule"] = {}
 """Every rule defined so far, by name."""
 
 
+@dataclass(eq=False)
 class Rule:
-    def __init__(
-        self,
-        function: Callable[..., Replacement],
-        pattern: Pattern,
-        needs: FastMath,
-        refused: int,
-        is_lowering: bool = False,
-        consumes: Iterable[str] = (),
-        warns: str = "",
-    ) -> None:
-        self.function, self.pattern = function, pattern
-        self.needs, self.refused, self.is_lowering = needs, refused, is_lowering
-        self.consumes, self.warns = frozenset(consumes), warns
-        self.name = name_of(function)
+    function: Callable[..., Any]
+    pattern: Pattern | None
+    """None if the rule is not found by matching: it is global, or the driver's own merging."""
+    joins: str | None = None
+    needs: FastMath = FastMath.EXACT
+    refused: int = 0
+    is_global: bool = False
+    is_lowering: bool = False
+    consumes: frozenset[str] = frozenset()
+    warns: str = ""
+
+    def __post_init__(self) -> None:
+        function, pattern = self.function, self.pattern
+        self.name, self.defined_at = name_of(function), defined_at(function)
         self.family = function.__module__.rpartition(".")[2].replace("_", "-")
         self.equation = (inspect.getdoc(function) or "").partition("\n")[0]
-        self.defined_at = defined_at(function)
-        if not isinstance(pattern, Pattern) or pattern.ops is None:
-            raise UsageError(f"{self.defined_at}: the pattern of rule '{self.name}' must be an op")
-        self.roots = pattern.ops
-        self.orders = list(pattern.orders())
-
         parameters = inspect.signature(function).parameters.values()
         self.variables = [p.name for p in parameters if p.kind != p.KEYWORD_ONLY]
         self.settings = [p.name for p in parameters if p.kind == p.KEYWORD_ONLY]
-        bound = pattern.variables() | {"root"}
+        self.roots: frozenset[str] = frozenset()
+        self.orders: list[Pattern] = []
+        if pattern is not None:
+            if not isinstance(pattern, Pattern) or pattern.ops is None:
+                raise UsageError(
+                    f"{self.defined_at}: the pattern of rule '{self.name}' must be an op"
+                )
+            self.roots, self.orders = pattern.ops, list(pattern.orders())
+            self._check_variables(pattern.variables() | {"root"})
+        claim(RULES, "rule", self.name, self)
+
+    def _check_variables(self, bound: set[str]) -> None:
         for name in self.variables:
             if name not in bound:
                 raise UsageError(
                     f"{self.defined_at}: rule '{self.name}' takes '{name}', but its pattern has "
                     f"no variable {name.upper()}{suggest(name, bound)}"
                 )
-        claim(RULES, "rule", self.name, self)
 
     def only_on(self, ops: Iterable[str]) -> "Rule":
         """The same rule, for only some of the ops that its pattern matches."""
@@ -97,6 +103,7 @@ def claim(table: dict[str, Any], kind: str, name: str, entry: Any) -> None:
 def rule(
     pattern: Any,
     *,
+    joins: str | None = "simplify",
     needs: FastMath = FastMath.EXACT,
     dynamic: bool = False,
     quantized: bool = False,
@@ -107,10 +114,23 @@ def rule(
     The function takes the pattern's variables by their lower-case names, and `root` for the
     matched op. It returns the replacement of each result (`[]` for an op with none), or None to
     decline. It sees only ops on static, unquantised tensors unless it asks for `dynamic`,
-    `quantized` or `opaque` values.
+    `quantized` or `opaque` values. It `joins` a group of rules, which a pass runs, or none.
     """
     refused = _refused(dynamic, quantized, opaque)
-    return lambda function: Rule(function, pattern, needs, refused)
+    return lambda function: Rule(function, pattern, joins, needs, refused)
+
+
+def global_rule(*, joins: str | None = "simplify") -> Callable[[Callable[..., bool]], Rule]:
+    """Defines a rule on a whole `Graph`, which says whether it changed anything.
+
+    It is tried whenever the other rules have come to rest.
+    """
+    return lambda function: Rule(function, None, joins, is_global=True)
+
+
+def rules_of(*groups: str) -> list[Rule]:
+    """The rules that have joined these groups, group by group."""
+    return [rule for group in groups for rule in RULES.values() if rule.joins == group]
 
 
 def lowering(
@@ -128,7 +148,14 @@ def lowering(
     that it `consumes`. `warns` is given to the user the first time that it fires.
     """
     refused = _refused(dynamic, quantized, opaque)
-    return lambda function: Rule(function, pattern, FastMath.EXACT, refused, True, consumes, warns)
+    return lambda function: Rule(
+        function,
+        pattern,
+        refused=refused,
+        is_lowering=True,
+        consumes=frozenset(consumes),
+        warns=warns,
+    )
 
 
 def _refused(dynamic: bool, quantized: bool, opaque: bool) -> int:

@@ -83,7 +83,7 @@ class Target:
         for expansion in EXPANSIONS.values():
             if expansion.form is not None:
                 rules += [] if self.forms[expansion.form.name] else [expansion.rule]
-            elif lacking := {op for op in expansion.rule.pattern.ops or () if not self.ops[op]}:
+            elif lacking := {op for op in expansion.rule.roots if not self.ops[op]}:
                 rules.append(expansion.rule.only_on(lacking))
         graph.apply(rules, target=self)
 

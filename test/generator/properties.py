@@ -13,7 +13,7 @@ from hlo_opt.check.explain import explain
 from hlo_opt.check.program import Program
 from hlo_opt.check.settings import Settings
 from hlo_opt.check.verdict import Outcome
-from hlo_opt.ir.bindings import new_context, run_native
+from hlo_opt.ir.bindings import new_context
 from hlo_opt.ir.diagnostics import HloError, listening
 from hlo_opt.pipeline.runner import Runner
 from hlo_opt.pipeline.steps import resolve
@@ -55,6 +55,8 @@ PIPELINES = {
         "reorder-elementwise", ("shapes", "elementwise", "converts"), examples=40
     ),
     "collapse-shape-ops": Pipeline("collapse-shape-ops", ("shapes",), examples=40),
+    "optimize": Pipeline("optimize", examples=100),
+    "optimize-fast-math": Pipeline("optimize", fast_math=FAST_MATH, examples=40),
     "core": Pipeline(
         "legalize-composite-to-call,inline,legalize-promoted-reductions,"
         "group-reduction-dimensions,canonicalize-reduction,reorder-elementwise,"
@@ -111,13 +113,13 @@ def violation(program, pipeline, worker, tally):
             module = ir.Module.parse(program.text)
         except ir.MLIRError as error:
             return failure("generates", " ".join(str(error).split("\n")[1:2]))
-        source, before = str(module), _runnable(ir.Module.parse(program.text))
+        source, before = str(module), Program.of(module)
         try:
             output = _run(module, pipeline, rewriting)
             tally.firings += rewriting.counts
             if output == source:
                 return None
-            after = _runnable(module)
+            after = Program.of(module)
             reread = ir.Module.parse(output)
             is_stable = not pipeline.idempotent or _run(reread, pipeline, again) == output
         except (HloError, ir.MLIRError) as error:
@@ -160,12 +162,6 @@ def reproducer(program, failure, pipeline):
 
 
 _steps = cache(resolve)
-
-
-def _runnable(module):
-    """The interpreter aborts on `broadcast` and `dot`."""
-    run_native(module, "func.func(stablehlo-legalize-deprecated-ops)")
-    return Program.of(module)
 
 
 def _run(module, pipeline, rewriting):

@@ -144,18 +144,14 @@ def test_endless_loop(equiv):
 
 
 def test_crash_is_a_message_and_the_next_engine_is_tried(equiv):
-    empty = function(
-        """%e = stablehlo.slice %x [0:0] : ($T) -> tensor<0xf32>
-        %c = stablehlo.constant dense<7.0> : tensor<f32>
-        %p = stablehlo.pad %e, %c, low = [1], high = [3], interior = [4] : (tensor<0xf32>, tensor<f32>) -> $T
-        %d = stablehlo.dot_general %e, %e, contracting_dims = [0] x [0] : (tensor<0xf32>, tensor<0xf32>) -> tensor<f32>
-        %b = stablehlo.broadcast %d, sizes = [4] : (tensor<f32>) -> $T
-        %r = stablehlo.add %p, %b : $T"""
+    norm = function(
+        """%r = "stablehlo.batch_norm_inference"(%x, %x, %x, %x, %x)
+            {epsilon = 9.0 : f32, feature_index = 0} : ($T, $T, $T, $T, $T) -> $T"""
     )
-    code, err = equiv(empty, empty, "--engine=interpreter")
+    code, err = equiv(norm, norm, "--engine=interpreter")
     assert code == 4
     assert "the reference interpreter cannot run the program before: it crashed" in err
-    assert "agrees on XLA" in equiv(empty, empty)[1]
+    assert "agrees on XLA" in equiv(norm, norm)[1]
 
 
 def call(operand="%x", attributes="", target="mystery"):
@@ -272,3 +268,17 @@ def test_bad_input(equiv, before, flag, code, message):
     actual, err = equiv(before, unary("abs"), flag)
     assert actual == code
     assert message in err
+
+
+def test_scatter_leaves_its_input_alone(equiv):
+    def with_scatter(result):
+        return function(f"""%i = stablehlo.constant dense<[[1]]> : tensor<1x1xi32>
+        %u = stablehlo.constant dense<9.0> : tensor<1xf32>
+        %s = "stablehlo.scatter"(%x, %i, %u) ({{
+          ^bb0(%a: tensor<f32>, %b: tensor<f32>): stablehlo.return %b : tensor<f32>
+        }}) {{scatter_dimension_numbers = #stablehlo.scatter<inserted_window_dims = [0],
+            scatter_dims_to_operand_dims = [0], index_vector_dim = 1>}} : ($T, tensor<1x1xi32>, tensor<1xf32>) -> $T
+        %r = stablehlo.negate {result} : $T""")
+
+    assert equiv(with_scatter("%x"), unary("negate"), "--engine=interpreter")[0] == 0
+    assert equiv(with_scatter("%s"), unary("negate"), "--engine=interpreter")[0] == 3

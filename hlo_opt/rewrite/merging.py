@@ -1,0 +1,72 @@
+"""Tells when two ops compute the same values."""
+
+from collections.abc import Hashable, Mapping
+from typing import Any
+
+from hlo_opt.rewrite.node import OPS, CannotCopy, Node, Region, current
+from hlo_opt.rewrite.rule import Rule
+
+CONTROL_FLOW = frozenset({"stablehlo.while", "stablehlo.if", "stablehlo.case"})
+"""The ops whose regions every compiler lets use values from outside."""
+
+
+def _merge_common_ops() -> None:
+    """f(x, y), f(x, y) -> one op; also f(y, x) if f commutes, and calls of pure functions"""
+
+
+merge_common_ops = Rule(_merge_common_ops, None, "simplify")
+"""The driver does the work of this rule, when it is among those to apply."""
+
+
+def fingerprint(node: Node, local: dict[Node, int] | None = None) -> Hashable:
+    """Equal for ops that are the same. `local` numbers the values of the enclosing regions."""
+    operands: Any = node.operands
+    if local is not None:
+        operands = tuple([local.get(o, o) for o in map(current, operands)])
+    definition = OPS.get(node.op)
+    if definition is not None and definition.commutative:
+        operands = frozenset(operands)
+    if node.digest is None:
+        node.digest = _digest(node)
+    if not node.regions:
+        return node.digest, operands
+    inner = {} if local is None else local
+    return node.digest, operands, *[_of_region(region, inner) for region in node.regions]
+
+
+def _of_region(region: Region, local: dict[Node, int]) -> Hashable:
+    parts: list[Hashable] = [tuple([argument.type for argument in region.arguments])]
+    for argument in region.arguments:
+        local[argument] = len(local)
+    for node in region.nodes:
+        if not node.dead:
+            parts.append(fingerprint(node, local))
+            for result in node.results:
+                local[result] = len(local)
+    return tuple(parts)
+
+
+def body_fingerprint(function: Node) -> Hashable:
+    """Equal for functions whose bodies are the same."""
+    return _of_region(function.regions[0], {})
+
+
+def _digest(node: Node) -> Hashable:
+    """All of an op but its operands and regions."""
+    try:
+        attrs = node.attrs
+    except CannotCopy:
+        return node
+    if any(value is None for value in node.annotations.values()):
+        return node
+    name = OPS[node.op].name if node.op in OPS else node.op
+    types = node.type if len(node.results) == 1 else tuple([r.type for r in node.results])
+    return name, types, _items(attrs), _items(node.annotations)
+
+
+def _items(attributes: Mapping[str, Any]) -> Hashable:
+    return (
+        frozenset([item for item in attributes.items() if item[1] is not None])
+        if attributes
+        else ()
+    )

@@ -1,0 +1,61 @@
+"""The optimising passes. Each runs the rules that have joined its group."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from hlo_opt import Graph, Rule, UsageError, register_graph_pass, rules_of, suggest
+
+from .fitting import DEFAULT, TargetOption
+
+Only = Annotated[Sequence[str], "Run only these rules or families."]
+Disable = Annotated[Sequence[str], "Leave out these rules or families."]
+MaxWork = Annotated[int, "The most element-operations that one fold may take."]
+MaxGrowth = Annotated[int, "The most bytes by which one fold may grow the constants."]
+MAX_WORK, MAX_GROWTH = 1 << 24, 1 << 16
+
+
+def _chosen(rules: list[Rule], only: Sequence[str], disable: Sequence[str]) -> list[Rule]:
+    known = {name for rule in rules for name in (rule.name, rule.family)}
+    for name in (*only, *disable):
+        if name not in known:
+            hint = suggest(name, known) or "; see --list-rules"
+            raise UsageError(f"this pass has no rule or family '{name}'{hint}")
+    return [
+        rule
+        for rule in rules
+        if (not only or {rule.name, rule.family} & set(only))
+        and not {rule.name, rule.family} & set(disable)
+    ]
+
+
+@register_graph_pass("simplify")
+def simplify(graph: Graph, only: Only = (), disable: Disable = ()) -> None:
+    """Applies algebraic rules and merges common ops, until nothing changes."""
+    graph.apply(_chosen(rules_of("simplify"), only, disable))
+
+
+@register_graph_pass("fold")
+def fold(graph: Graph, max_work: MaxWork = MAX_WORK, max_growth: MaxGrowth = MAX_GROWTH) -> None:
+    """Computes the ops whose operands are all constants."""
+    graph.apply(rules_of("fold"), max_work=max_work, max_growth=max_growth)
+
+
+@register_graph_pass("assign-layouts")
+def assign_layouts(graph: Graph) -> None:
+    """Gives each region of elementwise ops and reductions the layout with the cheapest border."""
+    graph.apply(rules_of("assign-layouts"))
+
+
+@register_graph_pass("rewrite-to-fixed-point")
+def rewrite_to_fixed_point(
+    graph: Graph,
+    target: TargetOption = DEFAULT,
+    only: Only = (),
+    disable: Disable = (),
+    max_work: MaxWork = MAX_WORK,
+    max_growth: MaxGrowth = MAX_GROWTH,
+) -> None:
+    """Runs fold, simplify and assign-layouts together, making nothing that the target lacks."""
+    rules = _chosen(rules_of("fold", "simplify", "assign-layouts"), only, disable)
+    allows = None if target.name == DEFAULT else target.takes
+    graph.apply(rules, allows=allows, max_work=max_work, max_growth=max_growth)
