@@ -1,11 +1,12 @@
 """The names that `import hlo_opt` offers."""
 
-from hlo_opt.ir.bindings import run_native, walk
+from hlo_opt.ir.bindings import op_names, run_native, walk
 from hlo_opt.ir.constants import Array
 from hlo_opt.ir.diagnostics import Diagnostic, HloError, UsageError, diagnose, remark, suggest, warn
 from hlo_opt.ir.input_shapes import InputShapes
+from hlo_opt.ir.refining import refine_arguments
 from hlo_opt.ir.symbols import drop_unused_functions, entry_points, symbol_tables
-from hlo_opt.ir.types import DYNAMIC, ElementType, Type, element_type, tensor
+from hlo_opt.ir.types import DYNAMIC, ElementType, Type, element_type, from_mlir, tensor
 from hlo_opt.pipeline.registry import register_graph_pass, register_pass, register_pipeline
 from hlo_opt.rewrite.attributes import (
     ConvDimensions,
@@ -13,6 +14,7 @@ from hlo_opt.rewrite.attributes import (
     GatherDimensions,
     ScatterDimensions,
 )
+from hlo_opt.rewrite.driver import Rewriting
 from hlo_opt.rewrite.graph import Graph
 from hlo_opt.rewrite.merging import body_fingerprint, merge_common_ops
 from hlo_opt.rewrite.node import Node, Region, build, region
@@ -41,6 +43,7 @@ __all__ = [
     "Node",
     "Refusal",
     "Region",
+    "Rewriting",
     "Rule",
     "ScatterDimensions",
     "Target",
@@ -56,9 +59,12 @@ __all__ = [
     "entry_points",
     "expansion",
     "form",
+    "from_mlir",
     "global_rule",
     "lowering",
     "merge_common_ops",
+    "op_names",
+    "refine_arguments",
     "region",
     "register_graph_pass",
     "register_pass",
