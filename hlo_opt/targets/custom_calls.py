@@ -20,6 +20,10 @@ from hlo_opt.rewrite.rule import Decorator, Replacement, Rule, lowering
 CUSTOM_CALL = "stablehlo.custom_call"
 _HOLDERS = ("backend_config", "mhlo.backend_config", "mhlo.attributes")
 _OF_THE_CALL = (*_HOLDERS, "mhlo.version", "sdy.sharding_rule", "result_layout", "xla_shape")
+_OF_THE_OP = {
+    "api_version", "call_target_name", "called_computations", "has_side_effect", "operand_layouts",
+    "output_operand_aliases", "result_layouts", "result_tilings",
+}  # fmt: skip
 
 LOWERINGS: dict[str, Rule] = {}
 """By target name, which may hold the wildcards `?` and `*`."""
@@ -45,6 +49,18 @@ class CustomCall:
                 self.fail(f"{name} is given twice, as {config[name]} and as {value}")
         return config
 
+    @cached_property
+    def settings(self) -> list[tuple[str, Any]]:
+        """What the emitter chose: `config` with its repeats, less what any call may have.
+
+        A `backend_config` that is neither blank, a dictionary nor JSON is here under that name.
+        """
+        return [
+            (name, value)
+            for name, value in self._entries()
+            if name in _HOLDERS or name not in {*_OF_THE_OP, *self.node.annotations}
+        ]
+
     def _entries(self) -> Iterator[tuple[str, Any]]:
         for name, attribute in {**self.node.attrs, **self.node.annotations}.items():
             value = to_python(attribute)
@@ -57,6 +73,8 @@ class CustomCall:
                     yield from json.loads(value).items()
                 except ValueError as error:
                     self.fail(f"{name} is not valid JSON: {error}")
+            elif str(value).strip():
+                yield name, value
 
 
 def target_of(node: Node) -> str:
@@ -80,13 +98,18 @@ def to_python(attribute: Any) -> Any:
     return attribute
 
 
-def custom_call(*targets: str, consumes: Iterable[str] = (), **options: Any) -> Decorator:
+def custom_call(
+    *targets: str, pure: bool = False, consumes: Iterable[str] = (), **options: Any
+) -> Decorator:
     """Defines the lowering of the custom calls named `targets`, as a function of a `CustomCall`.
 
-    It sees every type. It is not used for a target that takes the call as it is.
+    It sees every type. It is not used for a target that takes the call as it is, nor, if it
+    is `pure`, for a call with `has_side_effect`.
     """
 
     def is_wanted(node: Node) -> bool:
+        if pure and to_python(node.attrs.get("has_side_effect")):
+            return False
         return any(fnmatchcase(target_of(node), target) for target in targets)
 
     def define(function: Callable[..., Replacement]) -> Rule:
