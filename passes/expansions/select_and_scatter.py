@@ -12,6 +12,7 @@ from hlo_opt.ops import (
     scatter,
     select,
     select_and_scatter,
+    windows,
 )
 from hlo_opt.patterns import CHOOSE, COMBINE, INIT, PADDING, SIZES, SOURCE, STRIDES, X
 
@@ -43,13 +44,19 @@ def split_select_and_scatter(
         keep = compare(b_place, 0, "LT") | (compare(a_place, 0, "GE") & choose(a, b)[0])
         return [select(keep, a, b), select(keep, a_place, b_place)]
 
+    # What no window reaches is cropped: IREE fails on it where a dimension has a single window.
+    slides = windows(sizes or (), strides, padding=padding)
+    cropped = [
+        (w.low, (count - 1) * w.stride + w.size - w.low - extent)
+        for w, count, extent in zip(slides, source.shape, x.shape, strict=True)
+    ]
     chosen = reduce_window(
         [x, reshape_to(iota([x.size], I32, 0), x.shape)],
         [constant(0, x.dtype), constant(-1, I32)],
         region([tensor((), x.dtype), tensor((), I32)] * 2, better),
         sizes or (),
         strides,
-        padding=padding,
+        padding=cropped if any(map(any, cropped)) else None,
     ).results[1]
     scattered = scatter(
         [broadcast_to(init, [x.size])],
