@@ -15,13 +15,13 @@ from hlo_opt.ops import (
     broadcast_to,
     cast,
     compare,
+    concatenate,
     constant,
     dynamic_slice,
     dynamic_update_slice,
     full,
     iota,
     other_dims,
-    pad,
     reshape,
     reshape_to,
     scatter,
@@ -174,11 +174,12 @@ def scatter_into_spare_rows(
     inputs: list[Node], indices: Node, updates: list[Node], body: Region, dims: ScatterDimensions
 ) -> list[Node] | None:
     """scatter(x, i, u) -> scatter(x between two spare rows, clamp(i + 1), u)[1:-1]"""
-    rows, *row = inputs[0].shape
+    rows = inputs[0].shape[0]
     if rows > MAX_ROWS or not body.is_pure:
         return None
-    spare, none = [1] + [0] * len(row), [0] * (1 + len(row))
-    padded = [pad(x, constant(0, x.dtype), spare, spare, none) for x in inputs]
+    # Not `pad`, on which IREE crashes if the type is complex.
+    spares = [_between(x, 0, 0, 1) for x in inputs]
+    padded = [concatenate([spare, x, spare], 0) for x, spare in zip(inputs, spares, strict=True)]
     scattered = scatter(padded, clamped(indices + 1, 0, rows + 1), updates, body, dims)
     return [_between(y, 0, 1, rows + 1) for y in scattered.results]
 

@@ -149,4 +149,4 @@ def test_in_the_interpreter(tmp_path, make, count):
 @pytest.mark.skipif(not find_spec("iree"), reason="IREE is not installed")
 @pytest.mark.parametrize("make", [gather, scatter, select_and_scatter])
 def test_on_iree(tmp_path, make):
-    check(tmp_path, make, range(3), "interpreter,iree")
+    check(tmp_path, make, [0, 1, 9], "interpreter,iree")

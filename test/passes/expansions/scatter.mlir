@@ -1,7 +1,7 @@
 // RUN: hlo-opt %s --split-input-file --pipeline='expand{target=iree},check-target{target=iree}' | FileCheck %s
 
 // CHECK-LABEL: @unknown_indices_get_spare_rows
-// CHECK: stablehlo.pad
+// CHECK: stablehlo.concatenate
 // CHECK: stablehlo.clamp
 // CHECK-NOT: unique_indices = true
 // CHECK: -> tensor<7x3xf32>
@@ -18,7 +18,7 @@ func.func @unknown_indices_get_spare_rows(%x: tensor<5x3xf32>, %i: tensor<2x1xi3
 // -----
 
 // CHECK-LABEL: @rows_in_bounds_stay
-// CHECK-NOT: stablehlo.pad
+// CHECK-NOT: stablehlo.concatenate
 // CHECK: "stablehlo.scatter"(%arg0
 // CHECK-SAME: unique_indices = true
 func.func @rows_in_bounds_stay(%x: tensor<5x3xf32>, %j: tensor<2x1xi32>, %u: tensor<2x3xf32>) -> tensor<5x3xf32> {
@@ -34,7 +34,7 @@ func.func @rows_in_bounds_stay(%x: tensor<5x3xf32>, %j: tensor<2x1xi32>, %u: ten
 // -----
 
 // CHECK-LABEL: @one_past_the_end
-// CHECK: stablehlo.pad
+// CHECK: stablehlo.concatenate
 func.func @one_past_the_end(%x: tensor<5x3xf32>, %j: tensor<2x1xi32>, %u: tensor<2x3xf32>) -> tensor<5x3xf32> {
   %i = stablehlo.constant dense<[[5], [0]]> : tensor<2x1xi32>
   %0 = "stablehlo.scatter"(%x, %i, %u) ({
@@ -48,7 +48,7 @@ func.func @one_past_the_end(%x: tensor<5x3xf32>, %j: tensor<2x1xi32>, %u: tensor
 // -----
 
 // CHECK-LABEL: @a_sum_that_may_wrap_proves_nothing
-// CHECK: stablehlo.pad
+// CHECK: stablehlo.concatenate
 func.func @a_sum_that_may_wrap_proves_nothing(%x: tensor<5x3xf32>, %j: tensor<2x1xi32>, %u: tensor<2x3xf32>) -> tensor<5x3xf32> {
   %zero = stablehlo.constant dense<0> : tensor<2x1xi32>
   %one = stablehlo.constant dense<1> : tensor<2x1xi32>
@@ -68,7 +68,7 @@ func.func @a_sum_that_may_wrap_proves_nothing(%x: tensor<5x3xf32>, %j: tensor<2x
 
 // CHECK-LABEL: @columns_become_rows
 // CHECK: stablehlo.transpose
-// CHECK-NOT: stablehlo.pad
+// CHECK-NOT: stablehlo.concatenate
 // CHECK: unique_indices = true
 // CHECK: (tensor<5x3xf32>, tensor<2x1xi32>, tensor<2x3xf32>)
 // CHECK: stablehlo.transpose
