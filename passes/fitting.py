@@ -1,5 +1,7 @@
 """The passes that fit a program to a target, and the one that says what still does not fit."""
 
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Annotated, Any
 
 from hlo_opt import (
@@ -22,6 +24,14 @@ COLLECTIVES = frozenset(
     collective_reduce cross-replica-sum reduce_scatter""".split()  # noqa: SIM905
 )
 DEVICE_IDS = ("stablehlo.partition_id", "stablehlo.replica_id")
+_SIZED_AT_RUN_TIME = {"stablehlo.real_dynamic_slice", "stablehlo.set_dimension_size"} | {
+    f"stablehlo.dynamic_{name}"
+    for name in ("broadcast_in_dim", "conv", "gather", "iota", "pad", "reshape")
+}
+FLATTEN = "precompile keeps public signatures, so export the function without tuples"
+_EXPAND = "if precompile leaves it, change the export or add an expansion in a plug-in"
+_ONE_DEVICE = "this work is shared among several devices, so export the model for one"
+_DROP_SHARDINGS = "run precompile, which drops shardings"
 
 
 @register_graph_pass("lower-custom-calls")
@@ -39,48 +49,68 @@ def expand(graph: Graph, target: TargetOption = DEFAULT) -> None:
 @register_graph_pass("check-target")
 def check_target(graph: Graph, target: TargetOption = DEFAULT) -> None:
     """Fails, with a list by kind, if the program has anything that the target cannot take."""
-    found: dict[Refusal, list[Any]] = {}
-    for node in (*graph.functions, *graph.nodes()):
-        for refusal in dict.fromkeys(target.refusals(node)):
-            found.setdefault(refusal, []).append(node)
+    found = [
+        (refusal, place) for place, refusals in _refusals(graph, target) for refusal in refusals
+    ]
+    calls = [(r, place) for r, place in found if r.kind == "custom call"]
+    if target.other_custom_calls and calls:
+        found = [(r, place) for r, place in found if r.kind != "custom call"]
+        names = ", ".join(dict.fromkeys(f"@{refusal.name}" for refusal, _ in calls))
+        warn(f"these custom calls stay, and the compiler must know them: {names}", calls[0][1])
+
+    # What has the same way out is one problem, however many ops it involves.
+    groups: dict[tuple[str, str], list[tuple[str, Any]]] = {}
+    for refusal, place in found:
+        what, way_out = _explain(refusal)
+        groups.setdefault((way_out, what if way_out == _EXPAND else ""), []).append((what, place))
+    if (_ONE_DEVICE, "") in groups:
+        groups.pop((_DROP_SHARDINGS, ""), None)
+    if groups:
+        raise HloError(*(_error(target, way_out, group) for (way_out, _), group in groups.items()))
+
+
+def _refusals(graph: Graph, target: Target) -> Iterator[tuple[Any, Iterable[Refusal]]]:
     for op in graph.module.body:
         if (name := op.operation.name) != "builtin.module" and not target.ops[name]:
-            found.setdefault(Refusal("op", name), []).append(op)
-
-    if target.other_custom_calls and (calls := [r for r in found if r.kind == "custom call"]):
-        places = [found.pop(refusal) for refusal in calls]
-        names = ", ".join(f"@{refusal.name}" for refusal in calls)
-        warn(f"these custom calls stay, and the compiler must know them: {names}", places[0][0])
-    if found:
-        raise HloError(*(_error(target, refusal, places) for refusal, places in found.items()))
+            yield op, [Refusal("op", name)]
+    for node in (*graph.functions, *graph.nodes()):
+        yield node, dict.fromkeys(target.refusals(node))
 
 
-def _error(target: Target, refusal: Refusal, places: list[Any]) -> Diagnostic:
-    what, way_out = _explain(refusal)
-    count = f" ({len(places)} places)" if len(places) > 1 else ""
-    notes = [diagnose("note", "also here", place) for place in places[1:SHOWN_PLACES]]
-    message = f"target '{target.name}' does not take {what}{count}; {way_out}"
-    return diagnose("error", message, places[0], notes)
+def _error(target: Target, way_out: str, group: list[tuple[str, Any]]) -> Diagnostic:
+    what = ", ".join(dict.fromkeys(name for name, _ in group))
+    first, *others = places = list({id(place): place for _, place in group}.values())
+    count = f" ({len(places)} places)" if others else ""
+    error = diagnose(
+        "error", f"target '{target.name}' does not take {what}{count}; {way_out}", first
+    )
+    lines, notes = {error.position and error.position[:2], None}, list[Diagnostic]()
+    for note in (diagnose("note", "also here", place) for place in others):
+        if (line := note.position and note.position[:2]) not in lines:
+            lines.add(line)
+            notes.append(note)
+        if len(notes) == SHOWN_PLACES - 1:
+            break
+    return replace(error, notes=tuple(notes))
 
 
 def _explain(refusal: Refusal) -> tuple[str, str]:
     """What is refused, and what the user can do."""
     kind, name, form = refusal
-    add_expansion = "if precompile leaves it, change the export or add an expansion in a plug-in"
     if form is not None:
-        return f"{form.description} (form '{name}')", form.way_out or add_expansion
+        return f"{form.description} (form '{name}')", form.way_out or _EXPAND
     if kind == "custom call":
         return f"custom call @{name}", "add a lowering in a plug-in, or list it in a target file"
     if kind == "composite":
         return f"composite '{name}'", "run legalize, or list it in a target file"
-    if kind == "dynamic shape":
-        return "dynamic shapes", "give the sizes with --input-shape"
+    if kind == "dynamic shape" or name in _SIZED_AT_RUN_TIME:
+        return name or "dynamic shapes", "give the sizes to precompile with --input-shape"
     if name == "quantised":
         return "quantised types", "run stablehlo-legalize-quant-to-math, which changes signatures"
     if kind == "element type":
         return f"element type {name}", "export the model with another type"
-    if name.startswith(
-        ("sdy.", "stablehlo.all_", "stablehlo.collective_", "stablehlo.reduce_scatter")
-    ):
-        return name, "it needs several devices, so export the model for one"
-    return name, add_expansion
+    if name in ("stablehlo.tuple", "stablehlo.get_tuple_element"):
+        return name, FLATTEN
+    if name in COLLECTIVES or name in (*DEVICE_IDS, "sdy.manual_computation"):
+        return name, _ONE_DEVICE
+    return name, _DROP_SHARDINGS if name.startswith("sdy.") else _EXPAND

@@ -1,0 +1,135 @@
+"""Dots, einsums and convolutions, as plainer ones."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from jaxlib.mlir.dialects import stablehlo
+
+from hlo_opt import DotDimensions, Node, element_type, expansion, form, to_python
+from hlo_opt.ops import (
+    Window,
+    add,
+    cast,
+    constant,
+    convolution,
+    dot,
+    dot_general,
+    pad,
+    reduce_precision,
+    reduce_with,
+    transpose,
+    windows,
+)
+from hlo_opt.patterns import ALGORITHM, ANY, DIMS, LHS, PRECISION, RHS, any_of
+
+_hlo: Any = stablehlo
+
+
+@form(dot_general(LHS, RHS, ANY, DIMS, ANY, ALGORITHM))
+def dot_algorithm(algorithm: Any) -> bool:
+    """dot_general with an algorithm"""
+    return algorithm is not None
+
+
+@expansion(
+    dot_algorithm,
+    dynamic=True,
+    warns="a dot's algorithm is dropped: its roundings and its accumulation type are spelt out, "
+    "but the compiler chooses how to multiply",
+)
+def spell_out_dot_algorithm(
+    root: Node, lhs: Node, rhs: Node, dims: DotDimensions, algorithm: Any
+) -> Node:
+    """dot(a, b, algorithm) -> convert(dot(round(a), round(b)) in the accumulation type)"""
+    asked = _hlo.DotAlgorithm(algorithm)
+    total = root.dtype if root.dtype.is_complex else element_type(str(asked.accumulation_type))
+    # Several products of narrow components imitate one of the unrounded operands.
+    if asked.num_primitive_operations == 1 and not total.is_complex:
+        lhs = _round(lhs, str(asked.lhs_precision_type))
+        rhs = _round(rhs, str(asked.rhs_precision_type))
+    if lhs.dtype is not rhs.dtype or not total.holds(lhs.dtype):
+        lhs, rhs = cast(lhs, total), cast(rhs, total)
+    return cast(dot_general(lhs, rhs, total, dims, ["HIGHEST"] * 2), root.dtype)
+
+
+def _round(x: Node, precision: str) -> Node:
+    if precision == "tf32":  # No tensor has this type.
+        return reduce_precision(cast(x, element_type("f32")), 8, 10)
+    return cast(x, element_type(precision))
+
+
+@expansion(dot(LHS, RHS, ANY, PRECISION), dynamic=True, quantized=True)
+def expand_dot(root: Node, lhs: Node, rhs: Node, precision: Sequence[str] | None) -> Node:
+    """dot(a, b) -> dot_general(a, b) over a's last dimension and b's first"""
+    return dot_general(lhs, rhs, root.dtype, DotDimensions([], [], [lhs.rank - 1], [0]), precision)
+
+
+@expansion(any_of("stablehlo.einsum", "stablehlo.unary_einsum")(), dynamic=True)
+def expand_einsum(root: Node) -> Node | None:
+    """einsum(a, b) -> transpose(dot_general(sum(a), sum(b))), and likewise for one operand"""
+    inputs, arrow, output = to_python(root.attrs["einsum_config"]).replace(" ", "").partition("->")
+    terms = inputs.split(",")
+    if not arrow:
+        output = "".join(sorted(c for c in inputs if c != "," and inputs.count(c) == 1))
+    if not _is_plain(terms, output, root):
+        return None
+    summed = [
+        _sum_out(cast(x, root.dtype), term, output + "".join(terms[:i] + terms[i + 1 :]))
+        for i, (x, term) in enumerate(zip(root.operands, terms, strict=True))
+    ]
+    x, labels = summed[0] if len(summed) == 1 else _contract(*summed[0], *summed[1], output)
+    return x if labels == output else transpose(x, [labels.index(c) for c in output])
+
+
+def _is_plain(terms: list[str], output: str, root: Node) -> bool:
+    """Whether each label is one extent, with no ellipsis, diagonal or broadcast."""
+    if len(terms) != len(root.operands) or not set(output) <= set("".join(terms)):
+        return False
+    sizes: dict[str, int] = {}
+    return all(
+        len(set(term)) == len(term) == x.rank
+        and "." not in term
+        and all(sizes.setdefault(c, n) == n for c, n in zip(term, x.shape, strict=True))
+        for term, x in zip([*terms, output], [*root.operands, root], strict=True)
+    )
+
+
+def _sum_out(x: Node, labels: str, needed: str) -> tuple[Node, str]:
+    dims = [d for d, c in enumerate(labels) if c not in needed]
+    return reduce_with(add, x, 0, dims) if dims else x, "".join(c for c in labels if c in needed)
+
+
+def _contract(a: Node, left: str, b: Node, right: str, output: str) -> tuple[Node, str]:
+    batch = [c for c in left if c in right and c in output]
+    summed = [c for c in left if c in right and c not in output]
+    dims = ([term.index(c) for c in group] for group in (batch, summed) for term in (left, right))
+    free = [c for c in left + right if c not in batch + summed]
+    return dot_general(a, b, a.dtype, DotDimensions(*dims)), "".join(batch + free)
+
+
+def _windows(root: Node) -> list[tuple[int, Window, int]]:
+    """For each spatial dimension of the input: its window, and what a lone window leaves over."""
+    (lhs, rhs), attrs, dims = root.operands, root.attrs, root.attrs["dimension_numbers"]
+    options = (attrs[n] for n in ("window_strides", "lhs_dilation", "rhs_dilation", "padding"))
+    slides = windows([rhs.shape[d] for d in dims.kernel_spatial], *options)
+    return [
+        (d, w, w._replace(stride=1).positions(n) - 1 if w.positions(n := lhs.shape[d]) == 1 else 0)
+        for d, w in zip(dims.input_spatial, slides, strict=True)
+    ]
+
+
+@form(any_of(convolution)())
+def convolution_with_slack(root: Node) -> bool:
+    """a strided convolution whose only window stops short of the end of its input"""
+    return any(slack for _, _, slack in _windows(root))
+
+
+@expansion(convolution_with_slack, dynamic=True)
+def trim_convolution_input(root: Node) -> Node:
+    """convolution(x, k) -> convolution(pad(x) cut to the window's end, k)"""
+    lhs, rhs = root.operands
+    low, high, interior = ([0] * lhs.rank for _ in range(3))
+    for d, window, slack in _windows(root):
+        low[d], high[d], interior[d] = window.low, window.high - slack, window.base_dilation - 1
+    padded = pad(lhs, constant(0, lhs.dtype), low, high, interior)
+    return root.rebuild([padded, rhs], padding=None, lhs_dilation=None)

@@ -1,0 +1,40 @@
+// RUN: hlo-opt %s --pipeline='expand{target="%S/Inputs/small.toml"}' | FileCheck %s
+
+// CHECK-LABEL: @bf16_sums_in_f32
+// CHECK-NOT: algorithm
+// CHECK: (tensor<2x8xbf16>, tensor<8x3xbf16>) -> tensor<2x3xf32>
+// CHECK-NEXT: stablehlo.convert
+func.func @bf16_sums_in_f32(%a: tensor<2x8xbf16>, %b: tensor<8x3xbf16>) -> tensor<2x3xbf16> {
+  %0 = stablehlo.dot_general %a, %b, contracting_dims = [1] x [0], algorithm = <lhs_precision_type = bf16, rhs_precision_type = bf16, accumulation_type = f32, lhs_component_count = 1, rhs_component_count = 1, num_primitive_operations = 1, allow_imprecise_accumulation = false> : (tensor<2x8xbf16>, tensor<8x3xbf16>) -> tensor<2x3xbf16>
+  return %0 : tensor<2x3xbf16>
+}
+
+// CHECK-LABEL: @dot
+// CHECK-NEXT: stablehlo.dot_general %arg0, %arg1, contracting_dims = [1] x [0]
+func.func @dot(%a: tensor<2x3xf32>, %b: tensor<3xf32>) -> tensor<2xf32> {
+  %0 = stablehlo.dot %a, %b : (tensor<2x3xf32>, tensor<3xf32>) -> tensor<2xf32>
+  return %0 : tensor<2xf32>
+}
+
+// CHECK-LABEL: @einsum
+// CHECK-NEXT: batching_dims = [0] x [1], contracting_dims = [2] x [0]
+// CHECK-NEXT: dims = [2, 0, 1]
+func.func @einsum(%a: tensor<2x3x4xi32>, %b: tensor<4x2x5xi32>) -> tensor<5x2x3xi32> {
+  %0 = stablehlo.einsum %a, %b, config = "bij,jbk->kbi" : (tensor<2x3x4xi32>, tensor<4x2x5xi32>) -> tensor<5x2x3xi32>
+  return %0 : tensor<5x2x3xi32>
+}
+
+// CHECK-LABEL: @lone_window
+// CHECK: low = [0, 1, 0], high = [0, -1, 0], interior = [0, 1, 0]
+// CHECK: (tensor<1x5x2xi32>, tensor<5x2x3xi32>)
+func.func @lone_window(%a: tensor<1x3x2xi32>, %b: tensor<5x2x3xi32>) -> tensor<1x1x3xi32> {
+  %0 = stablehlo.convolution(%a, %b) dim_numbers = [b, 0, f]x[0, i, o]->[b, 0, f], window = {stride = [3], pad = [[1, 1]], lhs_dilate = [2]} {batch_group_count = 1 : i64, feature_group_count = 1 : i64} : (tensor<1x3x2xi32>, tensor<5x2x3xi32>) -> tensor<1x1x3xi32>
+  return %0 : tensor<1x1x3xi32>
+}
+
+// CHECK-LABEL: @two_windows
+// CHECK-NEXT: stablehlo.convolution(%arg0
+func.func @two_windows(%a: tensor<1x8x2xi32>, %b: tensor<5x2x3xi32>) -> tensor<1x2x3xi32> {
+  %0 = stablehlo.convolution(%a, %b) dim_numbers = [b, 0, f]x[0, i, o]->[b, 0, f], window = {stride = [2]} {batch_group_count = 1 : i64, feature_group_count = 1 : i64} : (tensor<1x8x2xi32>, tensor<5x2x3xi32>) -> tensor<1x2x3xi32>
+  return %0 : tensor<1x2x3xi32>
+}
