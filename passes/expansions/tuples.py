@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from hlo_opt import Node, expansion, form
 from hlo_opt.ops import get_tuple_element, tuple_
-from hlo_opt.patterns import INDEX, XS, any_of
+from hlo_opt.patterns import ANY, INDEX, XS, any_of
 
 from ..fitting import FLATTEN
 
 
-@expansion(get_tuple_element(tuple_(XS), INDEX), dynamic=True, quantized=True, opaque=True)
+@expansion(get_tuple_element(tuple_(XS), INDEX, ANY), dynamic=True, quantized=True, opaque=True)
 def take_from_tuple(xs: Sequence[Node], index: int) -> Node:
     """get_tuple_element(tuple(xs), i) -> xs[i]"""
     return xs[index]

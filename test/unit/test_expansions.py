@@ -13,7 +13,7 @@ NAMES = {"float32": "f32", "float64": "f64", "complex64": "complex<f32>"}
 NAMES |= {"complex128": "complex<f64>"}
 TARGET = """version = 1
 extends = "iree"
-ops = ["!stablehlo.einsum"]
+ops = ["!stablehlo.einsum", "!stablehlo.batch_norm_*"]
 """
 
 
@@ -37,15 +37,21 @@ def expect(cli, program):
 
     def check(op, inputs, expected):
         types, result = [type_of(x) for x in inputs], type_of(expected)
-        arguments = ", ".join(f"%{name}: {type}" for name, type in zip("ab", types, strict=False))
+        arguments = ", ".join(f"%{c}: {type}" for c, type in zip("abcde", types, strict=False))
+        part = type_of(expected.real)  # The interpreter cannot hand back complex numbers.
         program.write_text(
-            f"func.func @main({arguments}) -> {result} {{\n"
-            f"%0 = {op} : ({', '.join(types)}) -> {result}\nreturn %0 : {result} }}"
+            f"""func.func @main({arguments}) -> ({part}, {part}) {{
+              %0 = {op} : ({", ".join(types)}) -> {result}
+              %1 = stablehlo.real %0 : ({result}) -> {part}
+              %2 = stablehlo.imag %0 : ({result}) -> {part}
+              return %1, %2 : {part}, {part}
+            }}"""
         )
         passes = "expand{target=target.toml},check-target{target=target.toml}"
         code, out, err = cli(program, f"--pipeline={passes}")
         assert code == 0, err
-        [actual] = interpreter.load(out.encode())(inputs)
+        real, imag = interpreter.load(out.encode())(inputs)
+        actual = real + 1j * imag
         tolerance = 100 * np.finfo(expected.dtype).eps
         np.testing.assert_allclose(actual, expected, rtol=tolerance, atol=tolerance)
 
@@ -118,3 +124,11 @@ def test_dot_algorithm_keeps_its_roundings(expect, products, seen):
         lhs_component_count = 1, rhs_component_count = 1, num_primitive_operations = {products},
         allow_imprecise_accumulation = false>"""
     expect(op, [a, b], a.astype(seen).astype(np.float32) @ b.astype(seen).astype(np.float32))
+
+
+def test_batch_norm_inference(expect):
+    x, (scale, offset, mean, root) = random([5, 3], np.float32), random([4, 3], np.float32)
+    attributes = "epsilon = 0.5 : f32, feature_index = 1 : i64"
+    op = f'"stablehlo.batch_norm_inference"(%a, %b, %c, %d, %e) {{{attributes}}}'
+    expected = scale * (x - mean) / np.sqrt(root**2 + 0.5) + offset
+    expect(op, [x, scale, offset, mean, root**2], expected)

@@ -1,5 +1,6 @@
-// RUN: hlo-opt %s --pipeline='expand{target="%S/Inputs/small.toml"}' | FileCheck %s
+// RUN: hlo-opt %s --split-input-file --pipeline='expand{target="%S/Inputs/small.toml"}' | FileCheck %s
 
+// UNCHECKED: XLA's own formula differs on infinities; test_expansions.py compares with NumPy
 // CHECK-LABEL: @inference
 // CHECK: stablehlo.sqrt
 // CHECK-NOT: batch_norm
@@ -7,6 +8,8 @@ func.func @inference(%a: tensor<4x3xf32>, %b: tensor<3xf32>, %c: tensor<3xf32>, 
   %0 = "stablehlo.batch_norm_inference"(%a, %b, %c, %d, %e) {epsilon = 1.0e-3 : f32, feature_index = 1 : i64} : (tensor<4x3xf32>, tensor<3xf32>, tensor<3xf32>, tensor<3xf32>, tensor<3xf32>) -> tensor<4x3xf32>
   return %0 : tensor<4x3xf32>
 }
+
+// -----
 
 // CHECK-LABEL: @training
 // CHECK: across dimensions = [0, 2]
