@@ -7,23 +7,42 @@ from jaxlib.mlir import ir
 
 from hlo_opt import register_pass, suggest, walk, warn
 
+from .fitting import DEFAULT, TargetOption
+
 _OWN = {"name", "composite_attributes", "decomposition", "version"}
 
 
 @register_pass("legalize-composite-to-call")
 def legalize_composite_to_call(
-    module: ir.Module, except_: Annotated[Sequence[str], "Composites to keep, by name."] = ()
+    module: ir.Module,
+    except_: Annotated[Sequence[str], "Composites to keep, by name."] = (),
+    target: TargetOption = DEFAULT,
 ) -> bool:
-    """Replaces each composite by a call of its decomposition."""
+    """Replaces each composite by a call of its decomposition, unless the target takes it."""
     composites = [op for op in walk(module) if op.name == "stablehlo.composite"]
-    names = [ir.StringAttr(op.attributes["name"]).value for op in composites]
+    names = list(map(_name, composites))
     for name in except_:
         if name not in names:
             warn(f"except={name} matches no composite{suggest(name, names)}", module.operation)
-    chosen = [op for op, name in zip(composites, names, strict=True) if name not in except_]
-    for composite in reversed(chosen):  # Inner ones first: erasing an op erases its regions.
-        _call_decomposition(composite)
+    kept = {name for name in names if name in except_ or target.composites[name]}
+    decompose(chosen := [op for op in composites if _name(op) not in kept])
     return bool(chosen)
+
+
+def decompose(composites: Sequence[ir.Operation]) -> None:
+    """The composites are in the order of `walk`."""
+    if random := next((op for op in composites if _name(op).startswith("odml.random_")), None):
+        warn(
+            f"composite '{_name(random)}' decomposes into a constant, so every run gives the same "
+            "numbers; pass them in as an argument, or list the composite in a target file",
+            random,
+        )
+    for composite in reversed(composites):  # Inner ones first: erasing an op erases its regions.
+        _call_decomposition(composite)
+
+
+def _name(composite: ir.Operation) -> str:
+    return ir.StringAttr(composite.attributes["name"]).value
 
 
 def _call_decomposition(composite: ir.Operation) -> None:

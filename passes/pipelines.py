@@ -1,17 +1,54 @@
-"""The named pipelines."""
+"""The named pipelines. Graph passes come last and in a row, so that the program is lifted once."""
 
-from hlo_opt import register_pipeline
+from collections.abc import Sequence
+
+from jaxlib.mlir import ir
+
+from hlo_opt import InputShapes, Target, drop_unused_functions, register_pass, register_pipeline
 
 from .fitting import DEFAULT, TargetOption
+from .refine import ShapeOption
 
 
 @register_pipeline("legalize")
-def legalize(target: TargetOption = DEFAULT) -> str:
+def legalize(target: TargetOption = DEFAULT, input_shape: ShapeOption = ()) -> str:
     """Turns composites, known custom calls and CHLO into plain StableHLO, and inlines."""
-    return f"legalize-composite-to-call,inline,lower-custom-calls{{target={target}}}"
+    return ",".join([*_flatten(target, input_shape), *_lower(target), "drop-unused-functions"])
 
 
 @register_pipeline("precompile")
-def precompile(target: TargetOption = DEFAULT) -> str:
+def precompile(target: TargetOption = DEFAULT, input_shape: ShapeOption = ()) -> str:
     """Legalises, expands what the target lacks, and fails on what it still cannot take."""
-    return ",".join(f"{name}{{target={target}}}" for name in ("legalize", "expand", "check-target"))
+    return ",".join(
+        [
+            *_flatten(target, input_shape),
+            f"drop-shardings{{target={target}}}",
+            *_lower(target),
+            f"expand{{target={target}}}",
+            f"check-target{{target={target}}}",
+            "drop-unused-functions",
+        ]
+    )
+
+
+@register_pass("drop-unused-functions")
+def drop_unused(module: ir.Module) -> bool:
+    """Removes the private functions that nothing refers to, but never an entry point."""
+    drop_unused_functions(module)
+    return False  # Nothing that it does can make the module invalid.
+
+
+def _flatten(target: Target, input_shape: Sequence[str]) -> list[str]:
+    """The module passes."""
+    shapes = str(InputShapes.parse(input_shape))
+    refine = [f"refine-shapes{{input-shape={shapes}}}"] if shapes else []
+    return [f"legalize-composite-to-call{{target={target}}}", "inline", *refine]
+
+
+def _lower(target: Target) -> list[str]:
+    """The graph passes. Lowerings read constants, and may emit CHLO."""
+    return [
+        "legalize-constants",
+        f"lower-custom-calls{{target={target}}}",
+        f"legalize-chlo{{target={target}}}",
+    ]

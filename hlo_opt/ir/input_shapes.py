@@ -10,7 +10,10 @@ from hlo_opt.ir.types import DYNAMIC, Type
 
 @dataclass(frozen=True)
 class InputShapes:
-    """`4` sizes every dynamic dimension, `batch=4` the leading ones, `arg2=4x?x8` one argument."""
+    """`4` sizes every dynamic dimension, `batch=4` the leading ones, `arg2=4x?x8` one argument.
+
+    For an integer scalar, which older exports use to pass a size, `arg0=4` gives the value.
+    """
 
     by_argument: dict[int, tuple[int, ...]] = field(default_factory=dict)
     batch: int = DYNAMIC
@@ -48,7 +51,15 @@ class InputShapes:
             raise HloError(f"a shape is given for arg{last}, but there are {len(types)} arguments")
         return [self._apply(index, type) for index, type in enumerate(types)]
 
+    def value_of(self, index: int, type: Type) -> int | None:
+        """The size that was given as the value of a scalar argument."""
+        given = self.by_argument.get(index, ())
+        is_size = not type.rank and type.dtype.is_integer and len(given) == 1
+        return given[0] if is_size and 0 <= given[0] <= type.dtype.limits[1] else None
+
     def _apply(self, index: int, type: Type) -> Type:
+        if self.value_of(index, type) is not None:
+            return type
         given = self.by_argument.get(index, type.shape)
         if index in self.by_argument and not type.may_equal(type.with_shape(given)):
             raise HloError(f"arg{index} is {type}, so it cannot be {type.with_shape(given)}")

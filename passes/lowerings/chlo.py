@@ -1,0 +1,184 @@
+"""CHLO. jaxlib's pass supplies the maths, once for each op and type, and a rule splices it in.
+
+Run on the program itself, that pass would drop annotations and leave ops of the `shape` dialect.
+"""
+
+from collections.abc import Mapping, Sequence
+from functools import reduce
+from typing import Any
+
+from jaxlib.mlir import ir
+
+from hlo_opt import (
+    DYNAMIC,
+    CustomCall,
+    Graph,
+    Node,
+    Region,
+    Target,
+    Type,
+    build,
+    custom_call,
+    lowering,
+    op_names,
+    ops,
+    register_graph_pass,
+    run_native,
+    to_python,
+    walk,
+)
+from hlo_opt.patterns import any_of
+
+from ..fitting import DEFAULT, TargetOption
+from .splicing import as_results, body_of, copy_op, data_operands, splice, with_one_producer
+from .topk import shape_tensor, top_k
+
+Formulas = dict[tuple[Any, ...], Region | None]
+
+_OPS = {name for name in op_names() if name.startswith("chlo.")} - {"chlo.constant"}
+_NOT_ELEMENTWISE = {"chlo.ragged_dot", "chlo.scan"}
+_ENCODED = ("acos", "acosh", "asin", "asinh", "atan", "atanh", "cosh", "erf", "sinh")
+_PLACEHOLDER = "stablehlo.custom_call"
+
+
+@register_graph_pass("legalize-chlo")
+def legalize_chlo(graph: Graph, target: TargetOption = DEFAULT) -> None:
+    """Turns CHLO into StableHLO, keeping shardings and front-end attributes."""
+    graph.apply([lower_chlo], target=target, formulas={})
+
+
+@lowering(any_of(*_OPS)(), dynamic=True, quantized=True)
+def lower_chlo(root: Node, *, target: Target, formulas: Formulas) -> Sequence[Node] | None:
+    """chlo.op(x, ...) -> its formula in StableHLO"""
+    if target.ops[root.op]:
+        return None
+    if root.op == "chlo.top_k":
+        return with_one_producer(root, top_k(root.operands[0], to_python(root.attrs["k"])))
+    types = [result.type for result in root.results]
+    values = _expand(root.op, root.operands, types, root.attrs, root.regions, formulas)
+    return values and with_one_producer(root, values)
+
+
+@custom_call(*(f"mhlo.{name}" for name in _ENCODED))
+def lower_encoded_chlo(call: CustomCall) -> Sequence[Node] | None:
+    """@mhlo.erf(x), and the like -> the formula of chlo.erf(x)"""
+    [x] = data_operands(call, 1)
+    if not x.dtype.real.is_float:
+        call.fail(f"expected floating-point numbers, but got {x.type}")
+    values = _expand(call.target.replace("mhlo.", "chlo."), [x], [x.type], {}, (), {})
+    return values and as_results(call, values)
+
+
+@custom_call("mhlo.tan")
+def lower_tan(call: CustomCall) -> Sequence[Node]:
+    """@mhlo.tan(x) -> tan(x)"""
+    [x] = data_operands(call, 1)
+    if not x.dtype.real.is_float:
+        call.fail(f"expected floating-point numbers, but got {x.type}")
+    return as_results(call, [ops.tan(x)])
+
+
+def _expand(
+    name: str,
+    operands: Sequence[Node],
+    results: Sequence[Type],
+    attrs: Mapping[str, Any],
+    regions: Sequence[Region],
+    formulas: Formulas,
+) -> Sequence[Node] | None:
+    types = [x.type for x in operands]
+    on_scalars = name not in _NOT_ELEMENTWISE and not all(t.is_static for t in (*types, *results))
+    if on_scalars:
+        attrs = dict(attrs)
+        shape, operands = _broadcast(operands, to_python(attrs.pop("broadcast_dimensions", None)))
+        types, results = [t.with_shape(()) for t in types], [t.with_shape(()) for t in results]
+
+    key = (name, *types, *results, *attrs.items())
+    if key not in formulas:
+        formulas[key] = _formula(name, types, results, attrs, regions)
+    if (formula := formulas[key]) is None:
+        return None
+
+    def on_tensors(node: Node, inputs: list[Node], inner: list[Region]) -> Sequence[Node]:
+        if node.op == "stablehlo.constant":
+            return [ops.broadcast_to(copy_op(node, inputs, inner)[0], shape)]
+        if node.op in ("stablehlo.broadcast_in_dim", "stablehlo.reshape"):
+            return inputs
+        return [build(node.op, inputs, node.type.with_shape(operands[0].shape), node.attrs)]
+
+    def as_it_is(node: Node, inputs: list[Node], inner: list[Region]) -> Sequence[Node]:
+        return regions[0](*inputs) if node.op == _PLACEHOLDER else copy_op(node, inputs, inner)
+
+    return splice(formula, operands, on_tensors if on_scalars else as_it_is)
+
+
+def _formula(
+    name: str,
+    operands: Sequence[Type],
+    results: Sequence[Type],
+    attrs: Mapping[str, Any],
+    regions: Sequence[Region],
+) -> Region | None:
+    """What jaxlib makes of one op, if that is StableHLO. A placeholder stands for its region."""
+
+    def native(types: Sequence[Type]) -> list[ir.Type]:
+        return [ir.Type.parse(type.text) for type in types]
+
+    module = ir.Module.parse(
+        f"func.func private @formula({', '.join(map(str, operands))})"
+        f" -> ({', '.join(map(str, results))})"
+    )
+    block = ir.Block.create_at_start(module.body.operations[0].regions[0], native(operands))
+    with ir.InsertionPoint(block):
+        op = ir.Operation.create(
+            name, native(results), list(block.arguments), dict(attrs), regions=len(regions)
+        )
+        ir.Operation.create("func.return", [], list(op.results))
+    for body, holder in zip(regions, op.regions, strict=True):
+        inner = ir.Block.create_at_start(holder, native([a.type for a in body.arguments]))
+        with ir.InsertionPoint(inner):
+            placeholder = ir.Operation.create(
+                _PLACEHOLDER,
+                native([result.type for result in body.results]),
+                list(inner.arguments),
+                {"call_target_name": ir.StringAttr.get("region")},
+            )
+            ir.Operation.create(body.nodes[-1].op, [], list(placeholder.results))
+    try:
+        module.operation.verify()
+        run_native(module, "func.func(chlo-legalize-to-stablehlo,cse)", verify=True)
+    except ir.MLIRError:
+        return None
+    is_plain = all(op.name.startswith(("stablehlo.", "func.")) for op in walk(module)[1:])
+    return body_of(module) if is_plain else None
+
+
+def _broadcast(
+    operands: Sequence[Node], dimensions: Sequence[int] | None
+) -> tuple[list[ops.Extent], list[Node]]:
+    """The shape that NumPy would broadcast the operands to, and the operands in that shape."""
+    rank = max(x.rank for x in operands)
+    places = [
+        dimensions if dimensions and x.rank < rank else range(rank - x.rank, rank) for x in operands
+    ]
+    columns: list[list[ops.Extent]] = [[] for _ in range(rank)]
+    for x, dims in zip(operands, places, strict=True):
+        for d, extent in zip(dims, ops.extents(x), strict=False):
+            columns[d] += [] if extent == 1 else [extent]
+    shape = [reduce(_common_extent, column) if column else 1 for column in columns]
+    static = [DYNAMIC if isinstance(n, Node) else n for n in shape]
+
+    def stretch(x: Node, dims: Sequence[int]) -> Node:
+        dims = dims[: x.rank]
+        # A dynamic extent that meets another may turn out to be 1, or not.
+        if any(n == DYNAMIC and columns[d][1:] for n, d in zip(x.shape, dims, strict=True)):
+            return ops.dynamic_broadcast_in_dim(x, shape_tensor(shape), static, dims)
+        return ops.broadcast_to(x, shape, dims)
+
+    return shape, list(map(stretch, operands, places))
+
+
+def _common_extent(a: ops.Extent, b: ops.Extent) -> ops.Extent:
+    if isinstance(a, Node) and isinstance(b, Node):
+        return ops.select(ops.compare(a, 1, "EQ"), b, a)
+    return b if isinstance(a, Node) else a

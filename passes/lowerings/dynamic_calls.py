@@ -1,0 +1,36 @@
+"""The calls that JAX emits for ops whose attributes are known only once shapes are."""
+
+from collections.abc import Sequence
+
+from hlo_opt import CustomCall, Node, build, custom_call, tensor
+from hlo_opt.ops import reduce_window
+
+from .splicing import as_results, called_computation, data_operands
+
+
+@custom_call("stablehlo.dynamic_reduce_window")
+def lower_dynamic_reduce_window(call: CustomCall) -> Sequence[Node] | None:
+    """@stablehlo.dynamic_reduce_window(xs, inits, constants) -> reduce_window(xs, inits)"""
+    count = max(len(call.types), 1)
+    operands = data_operands(call, 2 * count + 5)
+    inputs, inits, window = operands[:count], operands[count:-5], operands[-5:]
+    rank = inputs[0].rank
+    if [x.shape for x in window] != [(rank,)] * 4 + [(rank, 2)]:
+        call.fail(f"expected a window of {rank} dimensions, but got {[x.type for x in window]}")
+    values = [x.value.tolist() for x in window if x.value is not None]
+    if len(values) < len(window):
+        return None
+    return as_results(call, reduce_window(inputs, inits, called_computation(call), *values).results)
+
+
+@custom_call("stablehlo.dynamic_rng_bit_generator")
+def lower_dynamic_rng_bit_generator(call: CustomCall) -> Sequence[Node] | None:
+    """@stablehlo.dynamic_rng_bit_generator(state, constant) -> rng_bit_generator(state)"""
+    state, shape = data_operands(call, 2)
+    if len(call.types) != 2 or shape.rank != 1 or "rng_algorithm" not in call.config:
+        call.fail("expected a state, a shape, an rng_algorithm and 2 results")
+    if shape.value is None:
+        return None
+    types = [state.type, tensor(shape.value.tolist(), call.types[1].dtype)]
+    attrs = {"rng_algorithm": call.config["rng_algorithm"]}
+    return as_results(call, build("stablehlo.rng_bit_generator", [state], types, attrs).results)
