@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextvars import ContextVar
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from jaxlib.mlir import ir
 
@@ -14,6 +14,8 @@ from hlo_opt.ir.types import ElementType, Type, opaque
 
 if TYPE_CHECKING:
     from hlo_opt.rewrite.opdef import OpDef
+
+T = TypeVar("T")
 
 OPS: dict[str, OpDef[...]] = {}
 """The ops that have a builder, by their full name."""
@@ -30,9 +32,13 @@ class CannotCopy(Exception):
     """An op has an attribute that the bindings cannot read, so the rule must not fire."""
 
 
-def _operator(name: str, swap: bool = False) -> Callable[[Any, Any], Any]:
+def _operator(name: str, swap: bool = False) -> Callable[[T, Any], T]:
     full = f"stablehlo.{name}"
-    return (lambda a, b: OPS[full](b, a)) if swap else (lambda a, b: OPS[full](a, b))
+
+    def apply(a: Any, b: Any) -> Any:
+        return OPS[full](b, a) if swap else OPS[full](a, b)
+
+    return apply
 
 
 class Operators:

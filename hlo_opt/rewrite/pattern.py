@@ -9,7 +9,7 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from hlo_opt.ir.constants import CONSTANT_OPS
-from hlo_opt.rewrite.node import Node, Operators
+from hlo_opt.rewrite.node import OPS, Node, Operators
 
 _COPYING_OPS = {
     f"stablehlo.{name}"
@@ -279,7 +279,11 @@ def any_of(*ops: Any) -> Callable[..., Any]:
     def operand(index: int, part: Any) -> Field:
         return Field(f"operand {index}", lambda n: n.operands[index], index, as_pattern(part, True))
 
-    return lambda *parts: OpPattern(names, tuple(map(operand, range(len(parts)), parts)), False)
+    def pattern(*parts: Any) -> Pattern:
+        commutes = len(parts) == 2 and all(n in OPS and OPS[n].commutative for n in names)
+        return OpPattern(names, tuple(map(operand, range(len(parts)), parts)), commutes)
+
+    return pattern
 
 
 def splat_value(node: Node) -> Any:

@@ -1,0 +1,123 @@
+"""What can be told of a value's elements from the few ops above it."""
+
+import math
+from typing import Any, NamedTuple
+
+from hlo_opt import ElementType, Node, splat_value
+
+DEPTH = 6
+MAX_SCANNED = 1 << 14
+_SELECTING = {
+    f"stablehlo.{name}"
+    for name in """broadcast broadcast_in_dim dynamic_broadcast_in_dim dynamic_reshape
+    dynamic_slice gather reshape reverse slice transpose""".split()  # noqa: SIM905
+}
+_FLOAT_RANGES = {
+    "stablehlo.abs": (0.0, math.inf),
+    "stablehlo.exponential": (0.0, math.inf),
+    "stablehlo.logistic": (0.0, 1.0),
+}
+
+
+class Range(NamedTuple):
+    """Every element lies between these, or is NaN. -0.0 lies below 0.0."""
+
+    low: Any
+    high: Any
+
+    def is_at_least(self, other: "Range") -> bool:
+        return bool(_order(self.low) >= _order(other.high))
+
+    def fits(self, dtype: ElementType) -> bool:
+        return bool(dtype.limits[0] <= self.low and self.high <= dtype.limits[1])
+
+
+def _order(number: Any) -> tuple[Any, bool]:
+    return number, not (number == 0 and math.copysign(1, number) < 0)
+
+
+def _hull(*ranges: Range) -> Range:
+    return Range(
+        min((r.low for r in ranges), key=_order), max((r.high for r in ranges), key=_order)
+    )
+
+
+def is_ordered(x: Node) -> bool:
+    return x.dtype.is_float or x.dtype.is_integer
+
+
+def range_of(x: Node, depth: int = DEPTH) -> Range:
+    """For a value that `is_ordered`."""
+    found = _narrowed(x, depth - 1) if depth else None
+    if found is None or found.low != found.low or not found.fits(x.dtype):  # It may have wrapped.
+        return Range(*x.dtype.limits)
+    return found
+
+
+def _narrowed(x: Node, depth: int) -> Range | None:
+    op, operands = x.op.removeprefix("stablehlo."), x.operands
+    if (element := splat_value(x)) is not None:
+        return Range(element.item(), element.item())
+    if x.op in _SELECTING:
+        return range_of(operands[0], depth)
+    if op in ("select", "pad", "concatenate") and len(operands) <= 8:
+        return _hull(*(range_of(part, depth) for part in operands[op == "select" :]))
+    if op in ("maximum", "minimum"):
+        return _extreme(max if op == "maximum" else min, *(range_of(o, depth) for o in operands))
+    if op == "clamp":
+        low, middle, high = (range_of(operand, depth) for operand in operands)
+        return _extreme(min, _extreme(max, middle, low), high)
+    if x.dtype.is_float:
+        is_square = op == "multiply" and operands[0] is operands[1]
+        known = (0.0, math.inf) if is_square else _FLOAT_RANGES.get(x.op)
+        return None if known is None else Range(*known)
+    return _of_integers(x, op, depth)
+
+
+def _extreme(choose: Any, a: Range, b: Range) -> Range:
+    return Range(choose(a.low, b.low, key=_order), choose(a.high, b.high, key=_order))
+
+
+def _of_integers(x: Node, op: str, depth: int) -> Range | None:
+    if 0 < x.size <= MAX_SCANNED and (array := x.value) is not None:
+        return Range(int(array.min()), int(array.max()))
+    if op == "iota" and x.size > 0:
+        return Range(0, x.shape[x.attrs["iota_dimension"]] - 1)
+    if op in ("dynamic_iota", "get_dimension_size") and x.dtype.bits >= 32:
+        return Range(0, 2**31 - 1)
+    if op == "convert" and (source := x.operands[0]).dtype.is_bool:
+        return Range(0, 1)
+    if op == "convert" and source.dtype.is_integer:
+        return range_of(source, depth)
+    if op not in (
+        "add",
+        "subtract",
+        "multiply",
+        "divide",
+        "remainder",
+        "and",
+        "shift_right_logical",
+    ):
+        return None
+    a, b = (range_of(operand, depth) for operand in x.operands)
+    if op == "add":
+        return Range(a.low + b.low, a.high + b.high)
+    if op == "subtract":
+        return Range(a.low - b.high, a.high - b.low)
+    if op == "multiply":
+        corners = [m * n for m in a for n in b]
+        return Range(min(corners), max(corners))
+    if op == "and":
+        tops = [r.high for r in (a, b) if r.low >= 0]
+        return Range(0, min(tops)) if tops else None
+    if op == "remainder" and b.low > 0:
+        return Range(max(min(a.low, 0), 1 - b.high), min(max(a.high, 0), b.high - 1))
+    if op == "divide" and a.low >= 0 and b.low > 0:
+        return Range(a.low // b.high, a.high // b.low)
+    if op == "shift_right_logical" and a.low >= 0 and 0 <= b.low <= b.high < x.dtype.bits:
+        return Range(a.low >> b.high, a.high >> b.low)
+    return None
+
+
+def is_never_nan(x: Node) -> bool:
+    return not x.dtype.is_float or ((element := splat_value(x)) is not None and element == element)

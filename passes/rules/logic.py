@@ -1,0 +1,93 @@
+"""Identities of and, or, xor and not, on booleans and on the bits of integers."""
+
+from typing import Any
+
+from hlo_opt import Node, rule
+from hlo_opt import ops as o
+from hlo_opt.patterns import INNER, C, X, Y, any_of, once, splat
+
+junction = any_of(o.and_, o.or_)
+
+
+def _all_ones(x: Node) -> Any:
+    return -1 if x.dtype.is_signed else x.dtype.limits[1]
+
+
+@rule(any_of(o.add, o.maximum, o.multiply, o.minimum)(X, Y), dynamic=True)
+def boolean_arithmetic(root: Node, x: Node, y: Node) -> Node | None:
+    """p + q, max(p, q) -> p | q; p * q, min(p, q) -> p & q"""
+    if not x.dtype.is_bool:
+        return None
+    return x | y if root.op in (o.add.name, o.maximum.name) else x & y
+
+
+@rule(X & Y(splat(C)), dynamic=True)
+def and_constant(x: Node, y: Node, c: Any) -> Node | None:
+    """x & 0 -> 0, and x & ~0 -> x"""
+    return y if c == 0 else x if c == _all_ones(x) else None
+
+
+@rule(X | Y(splat(C)), dynamic=True)
+def or_constant(x: Node, y: Node, c: Any) -> Node | None:
+    """x | 0 -> x, and x | ~0 -> ~0"""
+    return x if c == 0 else y if c == _all_ones(x) else None
+
+
+@rule(X ^ splat(C), dynamic=True)
+def xor_constant(x: Node, c: Any) -> Node | None:
+    """x ^ 0 -> x, and x ^ ~0 -> ~x"""
+    return x if c == 0 else ~x if c == _all_ones(x) else None
+
+
+@rule(any_of(o.and_, o.or_, o.maximum, o.minimum)(X, X), dynamic=True)
+def drop_idempotent(x: Node) -> Node:
+    """x & x, x | x, max(x, x), min(x, x) -> x"""
+    return x
+
+
+@rule(X ^ X)
+def xor_itself(x: Node) -> Node:
+    """x ^ x -> 0"""
+    return o.full_like(x, 0)
+
+
+@rule((X ^ Y) ^ Y, dynamic=True)
+def cancel_xor(x: Node) -> Node:
+    """(x ^ y) ^ y -> x"""
+    return x
+
+
+@rule(~~X, dynamic=True)
+def cancel_nots(x: Node) -> Node:
+    """~~x -> x"""
+    return x
+
+
+@rule(X & ~X)
+def contradiction(x: Node) -> Node:
+    """x & ~x -> 0"""
+    return o.full_like(x, 0)
+
+
+@rule(X | ~X)
+def tautology(x: Node) -> Node:
+    """x | ~x -> ~0"""
+    return o.full_like(x, _all_ones(x))
+
+
+@rule(X & INNER(junction()), dynamic=True)
+def absorb_in_and(x: Node, inner: Node) -> Node | None:
+    """x & (x | y) -> x, and x & (x & y) -> x & y"""
+    return None if x not in inner.operands else inner if inner.op == o.and_.name else x
+
+
+@rule(X | INNER(junction()), dynamic=True)
+def absorb_in_or(x: Node, inner: Node) -> Node | None:
+    """x | (x & y) -> x, and x | (x | y) -> x | y"""
+    return None if x not in inner.operands else inner if inner.op == o.or_.name else x
+
+
+@rule(junction(once(~X), once(~Y)), dynamic=True)
+def de_morgan(root: Node, x: Node, y: Node) -> Node:
+    """~x & ~y -> ~(x | y), and ~x | ~y -> ~(x & y)"""
+    return ~(x | y) if root.op == o.and_.name else ~(x & y)
