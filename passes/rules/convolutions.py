@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from hlo_opt import ConvDimensions, Node, rule
-from hlo_opt.ops import convolution, transpose
-from hlo_opt.patterns import ANY, CONV, PERMUTATION, W, X, any_of, once
+from hlo_opt.ops import convolution, pad, reverse, transpose, windows
+from hlo_opt.patterns import ANY, CONV, DIMS, PADDED, PERMUTATION, W, X, any_of, once, splat
 
 from ..views import inverse
+from .windows import with_padding
 
 any_convolution = any_of(convolution)
 
@@ -40,3 +41,24 @@ def absorb_output_transpose(root: Node, conv: Node, permutation: Sequence[int]) 
     """transpose(convolution(x, w)) -> convolution(x, w)"""
     dims = _renumbered(conv, "output", inverse(permutation))
     return conv.rebuild(conv.operands, root.type, dimension_numbers=dims)
+
+
+@rule(any_convolution(PADDED(any_of(pad)(X, splat(0.0))), W))
+def absorb_pad_into_convolution(root: Node, padded: Node, x: Node, w: Node) -> Node | None:
+    """convolution(pad(x, 0), w) -> convolution(x, w), with more padding and dilation"""
+    attrs, spatial = root.attrs, root.attrs["dimension_numbers"].input_spatial
+    slides = windows([1] * len(spatial), None, attrs["lhs_dilation"], None, attrs["padding"])
+    if not (merged := with_padding(padded, dict(zip(spatial, slides, strict=True)))):
+        return None
+    padding, dilation = merged
+    return root.rebuild([x, w], padding=padding, lhs_dilation=dilation)
+
+
+@rule(any_convolution(X, reverse(W, DIMS)))
+def absorb_kernel_reverse(root: Node, x: Node, w: Node, dims: Sequence[int]) -> Node | None:
+    """convolution(x, reverse(w)) -> convolution(x, w), with the window reversed"""
+    spatial = root.attrs["dimension_numbers"].kernel_spatial
+    if not set(dims) <= set(spatial):
+        return None
+    flags = zip(spatial, root.attrs["window_reversal"] or [False] * len(spatial), strict=True)
+    return root.rebuild([x, w], window_reversal=[flag != (d in dims) for d, flag in flags])

@@ -5,10 +5,30 @@ from collections.abc import Sequence
 from jaxlib.mlir.dialects import stablehlo
 
 from hlo_opt import DotDimensions, Node, rule
-from hlo_opt.ops import dot, dot_general, other_dims, transpose
-from hlo_opt.patterns import ANY, PERMUTATION, PRECISION, PRODUCT, A, B, any_of, once
+from hlo_opt.ops import constant, convolution, dot, dot_general, other_dims, reshape, transpose
+from hlo_opt.patterns import ANY, DIMS, PERMUTATION, PRECISION, PRODUCT, A, B, any_of, once
+
+from ..contractions import Operand, cheaper_dot
+from ..factors import behind, producer, steps_to
+from ..views import apply
 
 any_dot = any_of(dot_general)
+
+
+def _commutes(product: Node) -> bool:
+    """An algorithm may treat the two operands differently."""
+    if product.attrs["algorithm"] is None:
+        return True
+    how = stablehlo.DotAlgorithm(product.attrs["algorithm"])
+    return bool(
+        how.lhs_precision_type == how.rhs_precision_type
+        and how.lhs_component_count == how.rhs_component_count
+    )
+
+
+def _precision(product: Node, swapped: bool) -> Sequence[str] | None:
+    precision: Sequence[str] | None = product.attrs["precision_config"]
+    return precision[::-1] if precision and swapped else precision
 
 
 @rule(dot(A, B, ANY, PRECISION))
@@ -17,7 +37,7 @@ def generalize_dot(root: Node, a: Node, b: Node, precision: Sequence[str] | None
     return dot_general(a, b, root.dtype, DotDimensions((), (), [a.rank - 1], [0]), precision)
 
 
-@rule(any_dot())
+@rule(any_dot(), dynamic=True)
 def absorb_transpose_into_dot(root: Node) -> Node | None:
     """dot(transpose(a), b) -> dot(a, b)"""
     dims = root.attrs["dot_dimension_numbers"]
@@ -33,7 +53,7 @@ def absorb_transpose_into_dot(root: Node) -> Node | None:
     return None
 
 
-@rule(transpose(PRODUCT(once(any_dot(A, B))), PERMUTATION))
+@rule(transpose(PRODUCT(once(any_dot(A, B))), PERMUTATION), dynamic=True)
 def absorb_transpose_of_dot(
     root: Node, product: Node, a: Node, b: Node, permutation: Sequence[int]
 ) -> Node | None:
@@ -46,14 +66,49 @@ def absorb_transpose_of_dot(
     lb, rb = [lb[d] for d in batch], [rb[d] for d in batch]
     if rest == free:
         return product.rebuild([a, b], root.type, dot_dimension_numbers=(lb, rb, lc, rc))
-    if algorithm := product.attrs["algorithm"]:
-        algorithm = stablehlo.DotAlgorithm(algorithm)
-        if algorithm.lhs_precision_type != algorithm.rhs_precision_type:
-            return None
-    precision = product.attrs["precision_config"]
+    if not _commutes(product):
+        return None
     return product.rebuild(
         [b, a],
         root.type,
         dot_dimension_numbers=(rb, lb, rc, lc),
-        precision_config=precision and precision[::-1],
+        precision_config=_precision(product, True),
     )
+
+
+@rule(any_of(dot_general, reshape, transpose)())
+def absorb_views_into_dot(root: Node) -> Node | None:
+    """view(dot(view(a), view(b))) -> dot(a, b), with the fewest views that must remain"""
+    if not (found := producer(root, dot_general.name)):
+        return None
+    product, moves = found
+    operands = tuple(Operand(x.shape, steps_to(x, product)) for x in product.operands)
+    if not moves and not any(operand.steps for operand in operands):
+        return None
+    dims = product.attrs["dot_dimension_numbers"]
+    if not (plan := cheaper_dot(operands, dims, product.shape, moves, _commutes(product))):
+        return None
+    a, b = map(apply, map(behind, product.operands, plan.depths), plan.reshapes)
+    product = product.rebuild(
+        [b, a] if plan.swapped else [a, b],
+        product.type.with_shape(plan.shape),
+        dot_dimension_numbers=plan.dims,
+        precision_config=_precision(product, plan.swapped),
+    )
+    return apply(product, plan.moves)
+
+
+@rule(dot_general(A, B, ANY, DIMS, ANY))
+def multiply_for_batch_dot(root: Node, a: Node, b: Node, dims: DotDimensions) -> Node | None:
+    """dot(a, b) -> a * b, where every dimension is a batch"""
+    # The dot is 0.0 + a * b, and a sum's zero may be left out.
+    aligned = dims.lhs_batching == dims.rhs_batching == tuple(range(root.rank))
+    return a * b if aligned and a.type is b.type is root.type else None
+
+
+@rule(any_of(dot_general, convolution)(A, B))
+def zero_for_empty_product(root: Node, a: Node, b: Node) -> Node | None:
+    """dot(a, b), convolution(a, b) -> 0, where nothing is summed"""
+    # A convolution may still multiply the padding of an empty input by an infinite weight.
+    is_empty = not b.size or (not a.size and root.op == dot_general.name)
+    return constant(0, root.dtype, root.shape) if is_empty and root.size else None

@@ -1,0 +1,153 @@
+"""Finds the cheapest way to write a dot together with the views of its operands and result."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import pairwise, product
+from math import prod
+from typing import NamedTuple
+
+from hlo_opt import DotDimensions
+from hlo_opt.ops import other_dims
+
+from .factors import (
+    Factor,
+    Layout,
+    Step,
+    after,
+    before,
+    cost,
+    flat,
+    layout_for,
+    leaves,
+    route,
+    shape_of,
+    surviving,
+)
+from .views import Move, Shape
+
+
+class Operand(NamedTuple):
+    shape: Shape
+    steps: tuple[Step, ...]
+
+
+class Plan(NamedTuple):
+    """Look `depths` views behind the operands, reshape them, take their dot, and move it."""
+
+    depths: Sequence[int]
+    reshapes: Sequence[Sequence[Move]]
+    swapped: bool
+    dims: DotDimensions
+    shape: Shape
+    moves: Sequence[Move]
+
+
+@lru_cache(maxsize=1 << 12)
+def cheaper_dot(
+    operands: tuple[Operand, ...],
+    dims: DotDimensions,
+    shape: Shape,
+    moves: tuple[Move, ...],
+    commutes: bool,
+) -> Plan | None:
+    """The plan with the fewest ops, then elements written, then views ahead of the dot."""
+
+    def price(plan: Plan) -> tuple[int, ...]:
+        views, ahead = list(plan.moves), 0
+        for (_, steps), depth, reshapes in zip(operands, plan.depths, plan.reshapes, strict=True):
+            views += [*surviving(steps, depth), *reshapes]
+            ahead += len(reshapes) - depth
+        return *cost(views, prod(plan.shape)), ahead
+
+    plans = [present := Plan((0, 0), ((), ()), False, dims, shape, moves)]
+    for depths in product(*(range(len(operand.steps) + 1) for operand in operands)):
+        plans += _plans(operands, depths, dims, moves)
+    best = min((plan for plan in plans if commutes or not plan.swapped), key=price)
+    return None if best is present else best
+
+
+def _plans(
+    operands: Sequence[Operand], depths: Sequence[int], dims: DotDimensions, moves: Sequence[Move]
+) -> Iterator[Plan]:
+    lhs, rhs = (layout_for(operand.shape) for operand in operands)
+    for left, right in (dims[:2], dims[2:]):
+        for i, j in zip(left, right, strict=True):
+            rhs[j] = lhs[i]
+    result = _result(lhs, rhs, dims)
+    a = before(lhs, operands[0].steps[: depths[0]])
+    b = before(rhs, operands[1].steps[: depths[1]])
+    if a is None or b is None:
+        return
+    final = after(result, moves)
+    kept = flat(final)
+    if not {*flat(lhs)} - {*kept} <= {*flat(a)} & {*flat(b)}:  # A broadcast is contracted.
+        return
+    for guides in ((a, b), (b, a), (a, final), (b, final)):
+        for x, y in _with_units(a, b, *_regrouped(a, b, kept, guides)):
+            reshapes = [
+                [Move(shape_of(new))] if shape_of(new) != shape_of(old) else []
+                for old, new in ((a, x), (b, y))
+            ]
+            for swapped, (p, q) in ((False, (x, y)), (True, (y, x))):
+                for numbers in _numbers(p, q, kept):
+                    made = _result(p, q, numbers)
+                    if (rest := route(made, result, moves)) is not None:
+                        yield Plan(depths, reshapes, swapped, numbers, shape_of(made), rest)
+
+
+def _result(lhs: Layout, rhs: Layout, dims: DotDimensions) -> Layout:
+    left = [*dims.lhs_batching, *other_dims(len(lhs), *dims[::2])]
+    return [*(lhs[d] for d in left), *(rhs[d] for d in other_dims(len(rhs), *dims[1::2]))]
+
+
+def _regrouped(
+    a: Layout, b: Layout, kept: Sequence[Factor], guides: Sequence[Layout]
+) -> list[Layout]:
+    """The operands without unit dimensions, split so that a dimension has one role in the dot.
+
+    Neighbouring factors share a dimension if they do in the first guide that has them.
+    """
+    sides = flat(a), flat(b)
+
+    def joined(p: Factor, q: Factor) -> bool:
+        if (p in kept) != (q in kept):
+            return False
+        if any((p in side or q in side) and (p, q) not in pairwise(side) for side in sides):
+            return False
+        homes = (leaves(dimension) for guide in guides for dimension in guide)
+        return (p, q) in pairwise(next((home for home in homes if p in home), []))
+
+    layouts: list[Layout] = []
+    for side in sides:
+        layouts.append(layout := [[factor] for factor in side[:1]])
+        for p, q in pairwise(side):
+            if joined(p, q):
+                layout[-1].append(q)
+            else:
+                layout.append([q])
+    return layouts
+
+
+def _with_units(a: Layout, b: Layout, x: Layout, y: Layout) -> Iterator[tuple[Layout, Layout]]:
+    """`x` and `y`, each also as its source `a` or `b` if that only has more unit dimensions."""
+
+    def forms(source: Layout, bare: Layout) -> list[Layout]:
+        units = [leaves(dimension) for dimension in source]
+        return [units, bare] if units != bare == [d for d in units if d] else [bare]
+
+    return product(forms(a, x), forms(b, y))
+
+
+def _numbers(lhs: Layout, rhs: Layout, kept: Sequence[Factor]) -> Iterator[DotDimensions]:
+    """The dots of these operands. Unit dimensions may pair up, as batches or to be contracted."""
+    pairs = [(i, rhs.index(factors)) for i, factors in enumerate(lhs) if factors and factors in rhs]
+    contracted = [(i, j) for i, j in pairs if lhs[i][0] not in kept]
+    batches = sorted({*pairs} - {*contracted}, key=lambda pair: kept.index(lhs[pair[0]][0]))
+    units = [[d for d, factors in enumerate(side) if not factors] for side in (lhs, rhs)]
+    spare = list(zip(*units, strict=False))
+    for paired in range(len(spare) + 1):
+        for split in range(paired, -1, -1):
+            roles = spare[:split] + batches, contracted + spare[split:paired]
+            yield DotDimensions(
+                *(tuple(p[side] for p in role) for role in roles for side in (0, 1))
+            )

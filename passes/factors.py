@@ -1,0 +1,145 @@
+"""Follows the dimensions of a dot or a reduction through the views around it.
+
+Each dimension is a `Factor`, which a reshape may split. A `Layout` says which factors make up
+each dimension of a tensor; a unit dimension has none.
+"""
+
+from collections.abc import Iterable, Sequence
+from math import prod
+from typing import NamedTuple
+
+from hlo_opt import Node
+from hlo_opt.ops import reshape, transpose
+
+from .views import VIEW_OPS, Move, Shape, inverse, move_of, shortest
+
+LONGEST_CHAIN = 3
+"""A collapsed view takes at most this many ops."""
+
+
+class Factor:
+    def __init__(self, size: int) -> None:
+        self.size = size
+        self.parts: list[Factor] = []
+
+
+Layout = Sequence[Sequence[Factor]]
+
+
+def layout_for(shape: Shape) -> list[list[Factor]]:
+    return [[Factor(n)] if n != 1 else [] for n in shape]
+
+
+def leaves(factors: Iterable[Factor]) -> list[Factor]:
+    """The factors as they have been split so far."""
+    return [leaf for factor in factors for leaf in leaves(factor.parts) or [factor]]
+
+
+def flat(layout: Layout) -> list[Factor]:
+    return leaves(factor for dimension in layout for factor in dimension)
+
+
+def shape_of(layout: Layout) -> Shape:
+    return tuple(prod(factor.size for factor in dimension) for dimension in layout)
+
+
+def _reshaped(layout: Layout, shape: Shape) -> Layout | None:
+    """None if the edge of a dimension would cut a factor unevenly."""
+    pending, result = flat(layout)[::-1], []
+    for extent in shape:
+        dimension = []
+        while extent > 1:
+            factor = pending.pop()
+            if extent % factor.size == 0:
+                dimension.append(factor)
+                extent //= factor.size
+            elif factor.size % extent == 0:
+                factor.parts = [Factor(extent), Factor(factor.size // extent)]
+                pending += factor.parts[::-1]
+            else:
+                return None
+        result.append(dimension)
+    return result
+
+
+class Step(NamedTuple):
+    """A view on the way to an operand. It `dies` if its user looks through it."""
+
+    source: Shape
+    move: Move
+    dies: bool
+
+
+def steps_to(value: Node, user: Node) -> tuple[Step, ...]:
+    """The views that lead to `value`, nearest first."""
+    steps: list[Step] = []
+    dies = True
+    while value.op in VIEW_OPS and len(steps) < LONGEST_CHAIN:
+        source = value.operands[0]
+        if not source.type.is_static or source.dtype is not value.dtype:
+            break
+        dies = dies and value.uses == 1 and value.region is user.region
+        steps.append(Step(source.shape, move_of(value), dies))
+        value = source
+    return tuple(steps)
+
+
+def behind(value: Node, depth: int) -> Node:
+    return behind(value.operands[0], depth - 1) if depth else value
+
+
+def producer(root: Node, op: str) -> tuple[Node, tuple[Move, ...]] | None:
+    """The `op` that only `root` uses, through reshapes and transposes, and those in order."""
+    node = root
+    moves: tuple[Move, ...] = ()
+    while node.op in (reshape.name, transpose.name) and len(moves) < LONGEST_CHAIN:
+        view, node = node, node.operands[0]
+        if node.uses > 1 or node.region is not root.region or node.type.traits:
+            return None
+        moves = (move_of(view), *moves)
+    if node.op != op or any(x.type.traits or not x.size for x in node.operands):
+        return None
+    return node, moves
+
+
+def before(layout: Layout, steps: Iterable[Step]) -> Layout | None:
+    """The layout of the source of `steps`. It lacks the factors that a broadcast adds."""
+    for source, (_, dims), _ in steps:
+        if dims is not None:
+            layout = [layout[d] if n != 1 else [] for d, n in zip(dims, source, strict=True)]
+        elif (reshaped := _reshaped(layout, source)) is not None:
+            layout = reshaped
+        else:
+            return None
+    return layout
+
+
+def after(layout: Layout, moves: Iterable[Move]) -> Layout:
+    """The layout after these reshapes and transposes, or as many as can be followed."""
+    for shape, dims in moves:
+        moved = _reshaped(layout, shape) if dims is None else [layout[d] for d in inverse(dims)]
+        if moved is None:
+            break
+        layout = moved
+    return layout
+
+
+def route(source: Layout, target: Layout, then: Sequence[Move]) -> tuple[Move, ...] | None:
+    """The fewest moves that take `source` to `target` and on through `then`."""
+    given, wanted = flat(source), flat(target)
+    moves = (
+        Move(tuple(factor.size for factor in given)),
+        Move(tuple(factor.size for factor in wanted), tuple(map(wanted.index, given))),
+        Move(shape_of(target)),
+    )
+    return shortest(shape_of(source), (*moves, *then))
+
+
+def cost(moves: Sequence[Move], written: int) -> tuple[int, int]:
+    """The number of moves, and the elements that they and an op that has `written` write."""
+    return len(moves), written + sum(move.written for move in moves)
+
+
+def surviving(steps: Sequence[Step], depth: int) -> list[Move]:
+    """Of the views that could die, those that stay when the nearest `depth` are looked through."""
+    return [step.move for step in steps[depth:] if step.dies]

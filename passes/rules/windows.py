@@ -1,0 +1,76 @@
+"""Window reductions absorb padding and transposes, and go where a window is one element."""
+
+from collections.abc import Mapping, Sequence
+
+from hlo_opt import Node, rule
+from hlo_opt.ops import Window, pad, reduce_window, slice_, transpose, windows
+from hlo_opt.patterns import FILL, INIT, INNER, OUTER, PADDED, POOL, X, any_of, once
+
+from ..monoids import combining_op, is_identity, is_same_scalar
+from ..views import inverse
+
+pooling = any_of(reduce_window)
+_PER_DIMENSION = (
+    "window_dimensions",
+    "window_strides",
+    "base_dilations",
+    "window_dilations",
+    "padding",
+)
+
+
+def _windows(pool: Node) -> list[Window]:
+    return windows(*(pool.attrs[name] for name in _PER_DIMENSION))
+
+
+def with_padding(
+    padded: Node, slides: Mapping[int, Window]
+) -> tuple[list[tuple[int, int]], list[int]] | None:
+    """The padding and base dilation with which each dimension's window does a pad's work too."""
+    names = ("edge_padding_low", "edge_padding_high", "interior_padding")
+    amounts = list(zip(*(padded.attrs[name] for name in names), strict=True))
+    for d, amount in enumerate(amounts):
+        # What a pad cuts off must not come back as the window's own padding.
+        if any(amount) and (d not in slides or slides[d].base_dilation > 1 or min(amount) < 0):
+            return None
+    if not padded.operands[0].size:
+        return None
+    padding = [(w.low + amounts[d][0], w.high + amounts[d][1]) for d, w in slides.items()]
+    return padding, [w.base_dilation + amounts[d][2] for d, w in slides.items()]
+
+
+@rule(pooling(PADDED(any_of(pad)(X, FILL)), INIT))
+def absorb_pad_into_window(
+    root: Node, padded: Node, x: Node, fill: Node, init: Node
+) -> Node | None:
+    """reduce_window(pad(x, init), init) -> reduce_window(x, init), with more padding"""
+    if len(root.results) > 1 or not is_same_scalar(fill, init):
+        return None
+    if not (merged := with_padding(padded, dict(enumerate(_windows(root))))):
+        return None
+    padding, dilations = merged
+    return root.rebuild([x, init], padding=padding, base_dilations=dilations)
+
+
+@rule(pooling(X, INIT))
+def slice_for_unit_window(root: Node, x: Node, init: Node) -> Node | None:
+    """reduce_window(x, identity) -> x, or slice(x), where a window is one element"""
+    slides = _windows(root)
+    if x.dtype is not root.dtype or not is_identity(init, root.regions[0]):
+        return None
+    if any((w.size, w.base_dilation, w.low, w.high) != (1, 1, 0, 0) for w in slides):
+        return None
+    return (
+        x if x.type is root.type else slice_(x, [0] * x.rank, x.shape, [w.stride for w in slides])
+    )
+
+
+@rule(transpose(POOL(once(pooling(transpose(X, INNER), INIT))), OUTER))
+def cancel_transposes_around_window(
+    root: Node, pool: Node, x: Node, init: Node, inner: Sequence[int], outer: Sequence[int]
+) -> Node | None:
+    """transpose(reduce_window(transpose(x, p)), p⁻¹) -> reduce_window(x), for a commutative body"""
+    if inverse(inner) != outer or not combining_op(pool.regions[0]):
+        return None
+    attrs = {n: [pool.attrs[n][d] for d in outer] for n in _PER_DIMENSION if pool.attrs[n]}
+    return pool.rebuild([x, init], root.type, None, **attrs)
