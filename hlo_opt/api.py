@@ -1,7 +1,7 @@
 """The names that `import hlo_opt` offers."""
 
 from hlo_opt.ir.bindings import op_names, run_native, walk
-from hlo_opt.ir.constants import Array
+from hlo_opt.ir.constants import CONSTANT_OPS, Array
 from hlo_opt.ir.diagnostics import Diagnostic, HloError, UsageError, diagnose, remark, suggest, warn
 from hlo_opt.ir.input_shapes import InputShapes
 from hlo_opt.ir.refining import refine_arguments
@@ -27,6 +27,7 @@ from hlo_opt.targets.forms import Form, expansion, form
 from hlo_opt.targets.target import Refusal, Target
 
 __all__ = [
+    "CONSTANT_OPS",
     "DYNAMIC",
     "Array",
     "ConvDimensions",
