@@ -39,6 +39,11 @@ class Literal:
             return None
         return None if self.array is None or not self.array.size else self.array.flat[0]
 
+    @property
+    def is_inline(self) -> bool:
+        """Whether the elements are in the op itself, rather than in a resource or elided."""
+        return isinstance(self.attribute, ir.DenseElementsAttr)
+
     @cached_property
     def attribute(self) -> ir.Attribute:
         source = self._source
