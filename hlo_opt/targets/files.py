@@ -1,6 +1,8 @@
 """Finds and reads target files."""
 
+import re
 import tomllib
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +19,7 @@ _TYPES = (
     {"version": int, "extends": str} | dict.fromkeys(LISTS, list) | dict.fromkeys(SWITCHES, bool)
 )
 _NOUNS = {int: "a number", str: "a string", list: "a list of strings", bool: "true or false"}
+_ELEMENT_TYPE = re.compile(r"(u?i|[bt]?f)\d\w*|complex<f\d+>|index")
 
 TARGETS: dict[str, Path] = {}
 
@@ -35,7 +38,8 @@ def read(name: str, folder: Path = Path(), within: tuple[Path, ...] = ()) -> dic
     path = TARGETS.get(name, folder / name)
     if name not in TARGETS and path.suffix != ".toml":
         hint = suggest(name, TARGETS) or f"; choose {', '.join(TARGETS)} or a FILE.toml"
-        raise UsageError(f"unknown target '{name}'{hint}")
+        where = f"{within[-1]}: " if within else ""
+        raise UsageError(f"{where}unknown target '{name}'{hint}")
     if path.resolve() in within:
         raise UsageError(f"{path}: the target extends itself")
     try:
@@ -63,9 +67,12 @@ def _validate(settings: dict[str, Any]) -> None:
         kind, items = _TYPES[key], value if isinstance(value, list) else []
         if type(value) is not kind or not all(isinstance(item, str) for item in items):
             raise ValueError(f"'{key}' must be {_NOUNS[kind]}")
-    for name in _exact_names(settings.get("forms", [])):
-        if name not in FORMS:
-            raise ValueError(f"unknown form '{name}'{suggest(name, FORMS)}")
+    for name in (entry.removeprefix("!") for entry in settings.get("forms", [])):
+        if not any(fnmatchcase(form, name) for form in FORMS):
+            raise ValueError(f"'{name}' matches no form{suggest(name, FORMS)}")
+    for name in _exact_names(settings.get("element_types", [])):
+        if not _ELEMENT_TYPE.fullmatch(name):
+            raise ValueError(f"unknown element type '{name}'; write it as MLIR does, such as f64")
     for name in _exact_names(settings.get("ops", [])):
         if "." not in name or (name.startswith(("stablehlo.", "chlo.")) and name not in op_names()):
             raise ValueError(f"unknown op '{name}'{suggest(name, op_names())}")

@@ -1,0 +1,21 @@
+"""Give a program, just as it is, to a real compiler: compile_raw.py iree|xla FILE"""
+
+import sys
+from pathlib import Path
+
+
+def main(target: str, path: str) -> None:
+    text = Path(path).read_bytes()
+    if target == "xla":
+        from hlo_opt.check.engines import xla
+
+        xla.load(text)
+    else:
+        from hlo_opt.check.engines import iree
+
+        # Every op has been converted by then, and generating code takes many times as long.
+        iree.compiler.compile_str(text, extra_args=[*iree.FLAGS, "--compile-to=flow"])
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
