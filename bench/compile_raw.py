@@ -11,10 +11,15 @@ def main(target: str, path: str) -> None:
 
         xla.load(text)
     else:
-        from hlo_opt.check.engines import iree
+        from iree import compiler
+
+        from hlo_opt.check.engines.iree import FLAGS
 
         # Every op has been converted by then, and generating code takes many times as long.
-        iree.compiler.compile_str(text, extra_args=[*iree.FLAGS, "--compile-to=flow"])
+        try:
+            compiler.compile_str(text, extra_args=[*FLAGS, "--compile-to=flow"])
+        except compiler.CompilerToolError as error:
+            sys.exit(str(error) if "error: " in str(error) else "error: iree-compile crashed")
 
 
 if __name__ == "__main__":
