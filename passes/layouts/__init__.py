@@ -1,0 +1,101 @@
+"""Each region of elementwise ops and reductions runs in the layout with the cheapest border.
+
+A layout is an order and a grouping of dimensions. `regions` finds what could change together,
+`border` counts what that would save, and this module carries out the best of those plans.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+
+from hlo_opt import Graph, Node, global_rule, merge_common_ops, rule, splat_value
+from hlo_opt.ops import constant, reduce
+from hlo_opt.patterns import any_of
+
+from ..rules.convolutions import (
+    absorb_input_transpose,
+    absorb_kernel_transpose,
+    absorb_output_transpose,
+)
+from ..rules.dots import absorb_transpose_into_dot, absorb_transpose_of_dot
+from ..views import VIEW_OPS, apply, move_of
+from .border import Borders, Plan, route
+from .layout import there_and_back
+from .members import POINTWISE, STRUCTURAL, laid_out, rebuilt
+from .regions import Members, Users, regions
+
+COUNTED_ON = [
+    merge_common_ops,
+    absorb_input_transpose,
+    absorb_kernel_transpose,
+    absorb_output_transpose,
+    absorb_transpose_into_dot,
+    absorb_transpose_of_dot,
+]
+"""The rules that remove the views which a plan takes to be free."""
+
+
+@global_rule(joins="assign-layouts")
+def choose_layouts(graph: Graph) -> bool:
+    """view(f(view(x), ...)) -> f(x, ...), for whole regions, where the border gets cheaper"""
+    views, users = _survey(graph)
+    changed = False
+    while plans := _best_plans(views, users):
+        members = {node: layouts for plan in plans for node, layouts in plan.members.items()}
+        outlets = {view for plan in plans for view in plan.outlets}
+        graph.apply([change_layout], members=members, outlets=outlets)
+        graph.apply(COUNTED_ON)
+        before = _cost(views)
+        views, users = _survey(graph)
+        if _cost(views) >= before:  # The target, or a limit on rewrites, refused a part.
+            break
+        changed = True
+    return changed
+
+
+@rule(any_of(*POINTWISE, *STRUCTURAL, *VIEW_OPS, reduce)(), joins=None)
+def change_layout(
+    root: Node, *, members: Members, outlets: Collection[Node]
+) -> Sequence[Node] | None:
+    """f(x) -> view⁻¹(f(view(x))), as planned"""
+    if root in outlets:
+        return [apply(*route(root, (), root.region))]
+    if root not in members:
+        return None
+    (layout, result), operands = members[root], list(root.operands)
+    for index in laid_out(root):
+        x = operands[index]
+        if (value := splat_value(x)) is not None:
+            operands[index] = constant(value, x.dtype, layout.shape(x.shape))
+        else:
+            operands[index] = apply(*route(x, there_and_back(layout, x.shape)[0], root.region))
+    results = zip(root.results, rebuilt(root, operands, layout, result).results, strict=True)
+    return [apply(new, there_and_back(result, old.shape)[1]) for old, new in results]
+
+
+def _survey(graph: Graph) -> tuple[list[Node], Users]:
+    views, users = [], defaultdict(list)
+    for node in graph.nodes():
+        if node.op in VIEW_OPS:
+            views.append(node)
+        for index, operand in enumerate(node.operands):
+            users[operand].append((node, index))
+    return views, users
+
+
+def _cost(views: Sequence[Node]) -> tuple[int, int]:
+    static = [view for view in views if view.type.is_static and splat_value(view) is None]
+    return len(static), sum(move_of(view).written for view in static)
+
+
+def _best_plans(views: Sequence[Node], users: Users) -> list[Plan]:
+    """The plans that save most, among those that leave each other's counts true."""
+    plans = filter(None, map(Borders(views, users).plan, regions(views, users)))
+    chosen: list[Plan] = []
+    changed: set[Node] = set()
+    needed: set[Node] = set()
+    for plan in sorted(plans, key=lambda plan: plan.saving, reverse=True):
+        if changed.isdisjoint(plan.changes | plan.relies_on) and needed.isdisjoint(plan.changes):
+            chosen.append(plan)
+            changed |= plan.changes
+            needed |= plan.relies_on
+    return chosen

@@ -1,0 +1,84 @@
+"""Another way to hold a tensor, told by dimension, so that it also fits the tensor's neighbours."""
+
+from collections.abc import Container
+from functools import lru_cache
+from typing import NamedTuple
+
+from ..views import Move, Shape, inverse
+
+
+class Axis(NamedTuple):
+    """A new dimension: old dimension `dims[0]` as it is, or `extent` of the run `dims`."""
+
+    dims: Shape
+    extent: int | None = None
+
+
+class Layout(NamedTuple):
+    """A transpose or a reshape of tensors of some `rank`. Dimensions in no axis have extent 1."""
+
+    rank: int
+    axes: tuple[Axis, ...]
+
+    @property
+    def is_identity(self) -> bool:
+        return self.axes == tuple(Axis((d,)) for d in range(self.rank))
+
+    def shape(self, old: Shape) -> Shape:
+        return tuple(extent or old[dims[0]] for dims, extent in self.axes)
+
+    def place(self, dimension: int) -> int | None:
+        """Where a dimension goes, if it stays whole."""
+        axis = Axis((dimension,))
+        return self.axes.index(axis) if axis in self.axes else None
+
+    def without(self, reduced: Container[int]) -> "Layout | None":
+        """The layout of what a reduction leaves; None if that would change the reduction."""
+        kept = [d for d in range(self.rank) if d not in reduced]
+        gone = [dims for dims, _ in self.axes if any(d in reduced for d in dims)]
+        if gone != sorted(gone) or any(d in kept for dims in gone for d in dims):
+            return None
+        axes = (Axis(tuple(map(kept.index, dims)), n) for dims, n in self.axes if dims not in gone)
+        return Layout(len(kept), tuple(axes))
+
+
+@lru_cache(maxsize=1 << 12)
+def there_and_back(layout: Layout, old: Shape) -> tuple[tuple[Move, ...], tuple[Move, ...]]:
+    """The moves that take a tensor into the layout, and those that bring it back."""
+    new = layout.shape(old)
+    order = tuple(dims[0] for dims, _ in layout.axes if dims and old[dims[0]] != 1)
+    if list(order) == sorted(order):
+        return ((), ()) if new == old else ((Move(new),), (Move(old),))
+    order = tuple(dims[0] for dims, _ in layout.axes)
+    return (Move(new, inverse(order)),), (Move(old, order),)
+
+
+@lru_cache(maxsize=1 << 12)
+def transposed(permutation: Shape) -> Layout:
+    return Layout(len(permutation), tuple(Axis((d,)) for d in permutation))
+
+
+@lru_cache(maxsize=1 << 12)
+def reshaped(old: Shape, new: Shape) -> Layout:
+    """Pairs the shortest runs of dimensions that hold equally many elements."""
+    axes: list[Axis] = []
+    i = j = 0
+    while j < len(new):
+        if old[i : i + 1] == new[j : j + 1]:
+            axes.append(Axis((i,)))
+            i, j = i + 1, j + 1
+        elif new[j] == 1:
+            axes.append(Axis((), 1))
+            j += 1
+        elif old[i] == 1:
+            i += 1
+        else:
+            first, start, have, need = i, j, old[i], new[j]
+            while have != need:
+                if have < need:
+                    have *= old[i := i + 1]
+                else:
+                    need *= new[j := j + 1]
+            i, j = i + 1, j + 1
+            axes += [Axis(tuple(range(first, i)), extent) for extent in new[start:j]]
+    return Layout(len(old), tuple(axes))
