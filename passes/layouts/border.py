@@ -11,7 +11,7 @@ from hlo_opt.ops import broadcast, convolution, dot_general, other_dims, transpo
 from ..views import VIEW_OPS, Move, Shape, inverse, move_of, shortest
 from .layout import there_and_back
 from .members import is_plain, laid_out
-from .regions import Members, Users
+from .regions import Members, Use, Users
 
 LONGEST_ROUTE = 4
 """How many views to look through: one more than a collapsed chain can have."""
@@ -118,9 +118,7 @@ class Borders:
             return None
         return Plan(saving, members, outlets, gone.union(members, changed), kept)
 
-    def _outside(
-        self, value: Node, members: Members, dead: set[Node]
-    ) -> Iterator[tuple[Node, int]]:
+    def _outside(self, value: Node, members: Members, dead: set[Node]) -> Iterator[Use]:
         """The uses that still want the value as it is."""
         for user, index in self.users.get(value, ()):
             if user not in dead and not (user in members and index in laid_out(user)):

@@ -58,8 +58,8 @@ def _worked_on(node: Node) -> Sequence[int]:
 def rebuilt(node: Node, operands: Sequence[Node], layout: Layout, result: Layout) -> Node:
     """The op in `layout`, on operands that are in it."""
     if (values := node.value) is not None:
-        for shape, dims in there_and_back(layout, node.shape)[1]:
-            values = values if dims is None else values.reshape(shape).transpose(dims)
+        for _, order in there_and_back(layout, node.shape)[1]:
+            values = values if order is None else values.transpose(order)
         return constant(values.reshape(layout.shape(node.shape)), node.dtype)
     types = [x.type.with_shape(result.shape(x.shape)) for x in node.results]
     return node.rebuild(operands, types, **_attributes(node, layout))

@@ -17,8 +17,9 @@ from .members import POINTWISE, STRUCTURAL, is_plain, laid_out, result_layout
 MAX_PROPOSALS = 8
 """How many layouts are tried on one op, which keeps the search linear."""
 
-Users = Mapping[Node, Sequence[tuple[Node, int]]]
-"""For each value, the ops that use it, and as which operand."""
+Use = tuple[Node, int]
+"""An op that uses a value, and as which operand."""
+Users = Mapping[Node, Sequence[Use]]
 Members = dict[Node, tuple[Layout, Layout]]
 """For each op of a region, the new layouts of its operands and of its results."""
 
