@@ -18,13 +18,14 @@ def legalize(target: TargetOption = DEFAULT, input_shape: ShapeOption = ()) -> s
 
 @register_pipeline("precompile")
 def precompile(target: TargetOption = DEFAULT, input_shape: ShapeOption = ()) -> str:
-    """Legalises, expands what the target lacks, and fails on what it still cannot take."""
+    """Legalises, expands what the target lacks, optimises, and fails on what is still refused."""
     return ",".join(
         [
             *_flatten(target, input_shape),
             f"drop-shardings{{target={target}}}",
             *_lower(target),
             f"expand{{target={target}}}",
+            f"rewrite-to-fixed-point{{target={target}}}",
             f"check-target{{target={target}}}",
             "drop-unused-functions",
         ]
