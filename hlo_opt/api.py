@@ -22,6 +22,7 @@ from hlo_opt.rewrite.pattern import splat_value
 from hlo_opt.rewrite.purity import callee_of
 from hlo_opt.rewrite.rule import FastMath, Rule, global_rule, lowering, rule, rules_of
 from hlo_opt.targets.custom_calls import CustomCall, custom_call, to_python
+from hlo_opt.targets.custom_calls import lower as lower_custom_calls
 from hlo_opt.targets.files import register_target
 from hlo_opt.targets.forms import Form, expansion, form
 from hlo_opt.targets.target import Refusal, Target
@@ -62,6 +63,7 @@ __all__ = [
     "form",
     "from_mlir",
     "global_rule",
+    "lower_custom_calls",
     "lowering",
     "merge_common_ops",
     "op_names",
