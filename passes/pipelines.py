@@ -42,7 +42,7 @@ def drop_unused(module: ir.Module) -> bool:
 def _flatten(target: Target, input_shape: Sequence[str]) -> list[str]:
     """The module passes."""
     shapes = str(InputShapes.parse(input_shape))
-    refine = [f"refine-shapes{{input-shape={shapes}}}"] if shapes else []
+    refine = [f"refine-shapes{{input-shape={shapes} target={target}}}"] if shapes else []
     return [f"legalize-composite-to-call{{target={target}}}", "inline", *refine]
 
 

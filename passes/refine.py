@@ -13,10 +13,12 @@ from hlo_opt import (
     HloError,
     InputShapes,
     Rewriting,
+    Target,
     Type,
     drop_unused_functions,
     entry_points,
     from_mlir,
+    lower_custom_calls,
     refine_arguments,
     register_pass,
     run_native,
@@ -27,11 +29,10 @@ from hlo_opt import (
 )
 
 from .composites import decompose
+from .fitting import DEFAULT, TargetOption
 from .inline import inline
-from .lowerings.dynamic_calls import lower_dynamic_reduce_window, lower_dynamic_rng_bit_generator
-from .lowerings.markers import check_assertion
+from .lowerings.markers import MARKERS, check_assertion
 from .lowerings.splicing import SHARDINGS
-from .lowerings.topk import lower_approx_top_k, lower_dynamic_top_k
 
 ShapeOption = Annotated[Sequence[str], "N for every dynamic size, batch=N, or argK=4x128."]
 
@@ -41,16 +42,12 @@ _TAKE_SHAPES = {
     f"stablehlo.dynamic_{name}"
     for name in ("broadcast_in_dim", "conv", "gather", "iota", "pad", "reshape")
 } | {"stablehlo.real_dynamic_slice"}
-_LOWERINGS = (
-    lower_dynamic_top_k,
-    lower_approx_top_k,
-    lower_dynamic_reduce_window,
-    lower_dynamic_rng_bit_generator,
-)
 
 
 @register_pass("refine-shapes")
-def refine_shapes(module: ir.Module, input_shape: ShapeOption = ()) -> bool:
+def refine_shapes(
+    module: ir.Module, input_shape: ShapeOption = (), target: TargetOption = DEFAULT
+) -> bool:
     """Makes a dynamic program static, inlining it, and checks its shape assertions."""
     shapes = InputShapes.parse(input_shape)
     signatures = {name: _signature(name, f, shapes) for name, f in _entries(module).items()}
@@ -68,7 +65,7 @@ def refine_shapes(module: ir.Module, input_shape: ShapeOption = ()) -> bool:
             _bind_sizes(_entries(module)[name], types, shapes)
             with _as_main(module, name):
                 refine_arguments(module, types)
-                _propagate(module)
+                _propagate(module, target)
     drop_unused_functions(module)
     for name in signatures:
         if left := [op for op in walk(_entries(module)[name]) if _is_dynamic(op)]:
@@ -146,15 +143,17 @@ def _decides_a_shape(argument: Any) -> bool:
     return False
 
 
-def _propagate(module: ir.Module) -> None:
-    """jaxlib's passes stop at JAX's dynamic custom calls, so those are lowered in between."""
+def _propagate(module: ir.Module, target: Target) -> None:
+    """jaxlib's passes stop at a custom call, so those in the way are lowered in between."""
+    if any(op.name == "stablehlo.real_dynamic_slice" for op in walk(module)):
+        run_native(module, "cse")  # Its size is seen only in a limit of the form start + size.
     while True:
         try:
             run_native(module, "stablehlo-refine-shapes,func.func(stablehlo-canonicalize-dynamism)")
         except ir.MLIRError:
-            _settle_calls(module)  # A violated assertion explains the failure better.
+            _settle_calls(module, target)  # A violated assertion explains the failure better.
             raise
-        if not _settle_calls(module):
+        if not _settle_calls(module, target):
             break
     run_native(module, "func.func(stablehlo-canonicalize-dynamism)")  # Drops the dead constants.
     try:
@@ -165,19 +164,35 @@ def _propagate(module: ir.Module) -> None:
         raise HloError(problem, at=first) from None
 
 
-def _settle_calls(module: ir.Module) -> bool:
-    """Checks assertions and lowers dynamic calls. Says whether there is more to refine."""
+def _settle_calls(module: ir.Module, target: Target) -> bool:
+    """Checks assertions, and lowers calls with dynamic results. Says whether to refine again."""
     if not any(op.name == _CALL for op in walk(module)):
         return False
     run = Rewriting()
     graph = Graph(module, run)
     calls = [CustomCall(node) for node in graph.nodes() if node.op == _CALL]
     proven = [c.node.handle for c in calls if c.target == "shape_assertion" and check_assertion(c)]
-    graph.apply(_LOWERINGS, keep=lambda target: not target.startswith("stablehlo.dynamic_"))
+    stuck = {c.target for c in calls if any(DYNAMIC in type.shape for type in c.types)}
+    lower_custom_calls(
+        graph, keep=lambda name: name not in stuck or name in MARKERS or target.custom_calls[name]
+    )
+    markers = [c.node.handle for c in calls if c.target in stuck.intersection(MARKERS)]
     graph.write_back()
     for op in filter(None, proven):
         op.erase()
-    return run.fired > 0
+    return run.fired + sum(map(_refine_marker, filter(None, markers))) > 0
+
+
+def _refine_marker(op: ir.Operation) -> bool:
+    """Gives a marker the type of its operand. A cast keeps the old one for its users."""
+    old, new = [r.type for r in op.results], [x.type for x in op.operands]
+    if len(old) != 1 or len(new) != 1 or old == new or not from_mlir(new[0]).is_static:
+        return False
+    op.result.set_type(new[0])
+    point = ir.InsertionPoint.after(op)
+    cast = ir.Operation.create("stablehlo.convert", old, [op.result], loc=op.location, ip=point)
+    op.result.replace_all_uses_except(cast.result, cast)
+    return True
 
 
 @contextmanager

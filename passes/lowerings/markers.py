@@ -7,6 +7,7 @@ from hlo_opt import CustomCall, HloError, Node, custom_call
 
 from .splicing import SHARDINGS
 
+MARKERS = ("Sharding", "annotate_device_placement", "mark_tensor")
 _MARKS = [*SHARDINGS, "mhlo.frontend_attributes"]
 
 

@@ -62,3 +62,17 @@ func.func @violated(%x: tensor<?xf32>) -> tensor<?xf32> {
   stablehlo.custom_call @shape_assertion(%holds, %n) {error_message = "b is {0}, but must be at least 4", has_side_effect = true} : (tensor<i1>, tensor<i32>) -> ()
   return %x : tensor<?xf32>
 }
+
+// -----
+
+// UNCHECKED: jaxlib cannot refine the original past its calls.
+// CHECK-LABEL: @through_calls
+// CHECK-SAME: -> tensor<3xf32>
+// CHECK: stablehlo.tan %arg0 : tensor<3xf32>
+// CHECK: @Sharding({{.*}}) {mhlo.sharding = "{replicated}"} : (tensor<3xf32>) -> tensor<3xf32>
+func.func @through_calls(%x: tensor<?xf32>) -> tensor<?xf32> {
+  %0 = stablehlo.custom_call @mhlo.tan(%x) : (tensor<?xf32>) -> tensor<?xf32>
+  %1 = stablehlo.custom_call @Sharding(%0) {mhlo.sharding = "{replicated}"} : (tensor<?xf32>) -> tensor<?xf32>
+  %2 = stablehlo.negate %1 : tensor<?xf32>
+  return %2 : tensor<?xf32>
+}

@@ -13,7 +13,10 @@ func.func @potrf(%a: tensor<?x3x3xf32>) -> (tensor<?x3x3xf32>, tensor<?xi32>) {
 
 // CHECK-LABEL: @trsm
 // CHECK: left_side = true, lower = false, transpose_a = #stablehlo<transpose TRANSPOSE>, unit_diagonal = true
-func.func @trsm(%a: tensor<3x3xf64>, %b: tensor<3x2xf64>) -> tensor<3x2xf64> {
+// The inputs are finite, as each implementation spreads a NaN to other elements of the solution.
+func.func @trsm(%m: tensor<3x3xi8>, %n: tensor<3x2xi8>) -> tensor<3x2xf64> {
+  %a = stablehlo.convert %m : (tensor<3x3xi8>) -> tensor<3x3xf64>
+  %b = stablehlo.convert %n : (tensor<3x2xi8>) -> tensor<3x2xf64>
   %0 = stablehlo.custom_call @lapack_dtrsm_ffi(%a, %b) {mhlo.backend_config = {diag = 85 : ui8, side = 76 : ui8, trans_x = 84 : ui8, uplo = 85 : ui8}, operand_layouts = [dense<[0, 1]> : tensor<2xindex>, dense<[0, 1]> : tensor<2xindex>], result_layouts = [dense<[0, 1]> : tensor<2xindex>]} : (tensor<3x3xf64>, tensor<3x2xf64>) -> tensor<3x2xf64>
   return %0 : tensor<3x2xf64>
 }
