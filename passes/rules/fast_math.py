@@ -33,8 +33,8 @@ sum_ = any_of(o.add, o.subtract)
 
 def _normal(x: Node, number: Any) -> Node | None:
     """A splat like `x`, unless the number has left the range in which its type is precise."""
-    size = abs(float(number))
-    return o.full_like(x, number) if x.dtype.finfo.tiny <= size <= x.dtype.finfo.max else None
+    size, info = abs(float(number)), x.dtype.finfo
+    return o.full_like(x, number) if float(info.tiny) <= size <= float(info.max) else None
 
 
 @rule(X + splat(C), needs=NSZ, dynamic=True)
