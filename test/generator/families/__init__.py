@@ -8,6 +8,7 @@ from . import (  # noqa: F401
     elementwise,
     indexing,
     linear,
+    pieces,
     reductions,
     shapes,
     slices,

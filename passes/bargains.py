@@ -1,0 +1,57 @@
+"""Lets a rule build a replacement first, and keep it only if it is worth having."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from hlo_opt import Node, splat_value
+from hlo_opt.ops import reshape
+
+
+class Price(NamedTuple):
+    ops: int
+    written: int
+
+
+def no_worse(root: Node, new: Node | None) -> Node | None:
+    """`new`, if putting it in place of `root` adds neither ops nor elements written."""
+    if new is None:
+        return None
+    added, saved = _prices(root, new)
+    return new if added.ops <= saved.ops and added.written <= saved.written else None
+
+
+def better(root: Node, new: Node | None) -> Node | None:
+    """`new`, if it is no worse than `root` and saves something."""
+    if new is None:
+        return None
+    added, saved = _prices(root, new)
+    return new if added < saved and added.written <= saved.written else None
+
+
+def _prices(root: Node, new: Node) -> tuple[Price, Price]:
+    """Of the ops that come, and of those that go. An op outside `root`'s region saves nothing."""
+    gained, fresh, pending = Counter[Node](), [], [new]
+    while pending:
+        gained[node := pending.pop()] += 1
+        if node.region is None and gained[node] == 1:
+            fresh.append(node)
+            pending += node.operands
+    dead = [root]
+    for node in dead:
+        for operand in node.operands:
+            gained[operand] -= 1
+            is_op = operand.pure and "." in operand.op  # Not an argument, nor one result of many.
+            if is_op and operand.uses + gained[operand] == 0 and operand.region is root.region:
+                dead.append(operand)
+    return _price(fresh), _price(dead)
+
+
+def _price(nodes: Iterable[Node]) -> Price:
+    ops = written = 0
+    for node in nodes:
+        if node.operands or splat_value(node) is None:
+            ops += 1 + sum(len(region.ops) for region in node.regions)
+            is_free = node.op == reshape.name or node.op.endswith(".constant")
+            written += 0 if is_free else max(node.size, 0)
+    return Price(ops, written)
