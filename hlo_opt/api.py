@@ -1,5 +1,6 @@
 """The names that `import hlo_opt` offers."""
 
+from hlo_opt.cost.trips import is_entered, trip_count
 from hlo_opt.ir.bindings import op_names, run_native, walk
 from hlo_opt.ir.constants import CONSTANT_OPS, Array
 from hlo_opt.ir.diagnostics import Diagnostic, HloError, UsageError, diagnose, remark, suggest, warn
@@ -16,8 +17,9 @@ from hlo_opt.rewrite.attributes import (
 )
 from hlo_opt.rewrite.driver import Rewriting
 from hlo_opt.rewrite.graph import Graph
-from hlo_opt.rewrite.merging import body_fingerprint, merge_common_ops
-from hlo_opt.rewrite.node import Node, Region, build, region
+from hlo_opt.rewrite.merging import body_fingerprint, fingerprint, merge_common_ops
+from hlo_opt.rewrite.node import CannotCopy, Node, Region, build, region
+from hlo_opt.rewrite.node import _copy as copy_ops
 from hlo_opt.rewrite.pattern import splat_value
 from hlo_opt.rewrite.purity import callee_of
 from hlo_opt.rewrite.rule import FastMath, Rule, global_rule, lowering, rule, rules_of
@@ -31,6 +33,7 @@ __all__ = [
     "CONSTANT_OPS",
     "DYNAMIC",
     "Array",
+    "CannotCopy",
     "ConvDimensions",
     "CustomCall",
     "Diagnostic",
@@ -54,15 +57,18 @@ __all__ = [
     "body_fingerprint",
     "build",
     "callee_of",
+    "copy_ops",
     "custom_call",
     "diagnose",
     "drop_unused_functions",
     "element_type",
     "entry_points",
     "expansion",
+    "fingerprint",
     "form",
     "from_mlir",
     "global_rule",
+    "is_entered",
     "lower_custom_calls",
     "lowering",
     "merge_common_ops",
@@ -82,6 +88,7 @@ __all__ = [
     "symbol_tables",
     "tensor",
     "to_python",
+    "trip_count",
     "walk",
     "warn",
 ]

@@ -1,0 +1,1 @@
+"""What a program costs to run, estimated without running it."""
