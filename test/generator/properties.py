@@ -55,6 +55,7 @@ PIPELINES = {
         "reorder-elementwise", ("shapes", "elementwise", "converts"), examples=40
     ),
     "collapse-shape-ops": Pipeline("collapse-shape-ops", ("shapes",), examples=40),
+    "assign-layouts": Pipeline("assign-layouts", ("layouts", "shapes", "linear"), examples=40),
     "optimize": Pipeline("optimize", examples=100),
     "optimize-fast-math": Pipeline("optimize", fast_math=FAST_MATH, examples=40),
     "core": Pipeline(

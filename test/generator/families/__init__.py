@@ -7,6 +7,7 @@ from . import (  # noqa: F401
     dynamic,
     elementwise,
     indexing,
+    layouts,
     linear,
     pieces,
     reductions,
