@@ -1,6 +1,6 @@
 """Runs two executables on the same inputs, and judges each result."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -15,6 +15,7 @@ from hlo_opt.check.settings import Settings
 from hlo_opt.check.verdict import BLANK, Difference, Finding, Outcome
 from hlo_opt.check.worker import CannotCheck, TimedOut
 from hlo_opt.ir.constants import Array
+from hlo_opt.ir.types import Type
 from hlo_opt.rewrite.rule import FastMath
 
 NUDGES = 6
@@ -77,9 +78,11 @@ class Trial:
             yield Draw(origin, arrays)
             if self.settings.given.only:
                 return
-        yield from self.inputs.usual(
-            rounds=WORK_BUDGET // (self.before.program.profile.work + 1000) + 1
-        )
+        for draw in self.inputs.usual(WORK_BUDGET // (self.before.program.profile.work + 1000) + 1):
+            # Engines have their own algorithms, which spread infinities and NaN in their own ways.
+            if self.before.engine != self.after.engine and not _is_finite(draw, types):
+                draw = draw._replace(only_exact=True)
+            yield draw
         for draw in self.inputs.further():
             if self.blank:
                 yield draw
@@ -149,6 +152,11 @@ class Trial:
             reason = f"its results were {BLANK} on every input; give better ones with --inputs"
             return replace(finding, outcome=Outcome.UNCHECKED, reason=reason)
         return finding
+
+
+def _is_finite(draw: Draw, types: Sequence[Type]) -> bool:
+    arrays = (compare.widen(x, type.dtype) for x, type in zip(draw.arrays, types, strict=True))
+    return all(np.isfinite(x).all() for x in arrays)
 
 
 def _noise(before: Array, others: list[Array]) -> float:
