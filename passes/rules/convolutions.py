@@ -55,10 +55,13 @@ def absorb_pad_into_convolution(root: Node, padded: Node, x: Node, w: Node) -> N
 
 
 @rule(any_convolution(X, reverse(W, DIMS)))
-def absorb_kernel_reverse(root: Node, x: Node, w: Node, dims: Sequence[int]) -> Node | None:
-    """convolution(x, reverse(w)) -> convolution(x, w), with the window reversed"""
+def cancel_window_reversal(root: Node, x: Node, w: Node, dims: Sequence[int]) -> Node | None:
+    """convolution(x, reverse(w)), with the window reversed -> convolution(x, w)"""
+    # No reversal is ever added: XLA's CPU back end runs such a convolution many times slower.
     spatial = root.attrs["dimension_numbers"].kernel_spatial
-    if not set(dims) <= set(spatial):
+    flipped = {
+        d for d, flag in zip(spatial, root.attrs["window_reversal"] or (), strict=False) if flag
+    }
+    if not set(dims) <= flipped:
         return None
-    flags = zip(spatial, root.attrs["window_reversal"] or [False] * len(spatial), strict=True)
-    return root.rebuild([x, w], window_reversal=[flag != (d in dims) for d, flag in flags])
+    return root.rebuild([x, w], window_reversal=[d in flipped and d not in dims for d in spatial])

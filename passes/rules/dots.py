@@ -1,10 +1,10 @@
 """Dots absorb the ops that only rearrange their operands and results."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Mapping, Sequence
 
 from jaxlib.mlir.dialects import stablehlo
 
-from hlo_opt import DotDimensions, Node, rule
+from hlo_opt import DotDimensions, Graph, Node, global_rule, rule
 from hlo_opt.ops import constant, convolution, dot, dot_general, other_dims, reshape, transpose
 from hlo_opt.patterns import ANY, DIMS, PERMUTATION, PRECISION, PRODUCT, A, B, any_of, once
 
@@ -112,3 +112,48 @@ def zero_for_empty_product(root: Node, a: Node, b: Node) -> Node | None:
     # A convolution may still multiply the padding of an empty input by an infinite weight.
     is_empty = not b.size or (not a.size and root.op == dot_general.name)
     return constant(0, root.dtype, root.shape) if is_empty and root.size else None
+
+
+Axis = tuple[int | None, int | None]
+"""A dimension of a dot's result, as that of each operand which runs along with it."""
+
+
+def _described(product: Node, swapped: bool) -> tuple[Hashable, list[Axis]]:
+    """What a dot computes, whatever the order of its result's dimensions; and that order."""
+    (a, b), step = product.operands, -1 if swapped else 1
+    lb, rb, lc, rc = product.attrs["dot_dimension_numbers"]
+    axes: list[Axis] = list(zip(lb, rb, strict=True))
+    axes += [(d, None) for d in other_dims(a.rank, lb, lc)]
+    axes += [(None, d) for d in other_dims(b.rank, rb, rc)]
+    axes = [(j, i) if swapped else (i, j) for i, j in axes]
+    contracted = frozenset(zip(*(lc, rc)[::step], strict=True))
+    how = product.dtype, _precision(product, swapped), str(product.attrs["algorithm"])
+    return (product.region, product.operands[::step], frozenset(axes), contracted, how), axes
+
+
+@rule(any_dot(), joins=None)
+def transpose_equal_dot(root: Node, *, twins: Mapping[Node, tuple[Node, list[int]]]) -> Node | None:
+    """dot(b, a) -> transpose(dot(a, b))"""
+    if root not in twins:
+        return None
+    twin, order = twins[root]
+    return twin if order == sorted(order) else transpose(twin, order)
+
+
+@global_rule()
+def merge_commuted_dots(graph: Graph) -> bool:
+    """dot(a, b), dot(b, a) -> one dot and its transpose"""
+    seen: dict[Hashable, tuple[Node, list[Axis]]] = {}
+    twins = {}
+    for node in graph.nodes():
+        if node.op != dot_general.name or node.annotations or node.type.traits:
+            continue
+        key, axes = _described(node, swapped=False)
+        if key in seen:
+            twin, order = seen[key]
+            twins[node] = twin, [order.index(axis) for axis in axes]
+            continue
+        for swapped in (True, False) if _commutes(node) else (False,):
+            key, axes = _described(node, swapped)
+            seen[key] = node, axes
+    return bool(twins) and graph.apply([transpose_equal_dot], twins=twins)

@@ -1,0 +1,69 @@
+"""What is common to all the terms of a sum moves out of it."""
+
+from collections.abc import Sequence
+from math import prod
+
+from hlo_opt import FastMath, Node, rule, splat_value
+from hlo_opt.ops import add, broadcast_in_dim, constant, divide, multiply, negate, reduce
+from hlo_opt.patterns import ANY, DIMS, INIT, PLACES, TERMS, C, X, any_of, once, splat
+
+from ..monoids import combining_op, is_identity
+
+
+def _is_sum(root: Node) -> bool:
+    (terms, init), (body,) = root.operands, root.regions
+    is_plain = terms.dtype is root.dtype and terms.size > root.size
+    return is_plain and combining_op(body) == add.name and is_identity(init, body)
+
+
+def _of_copies(
+    root: Node, terms: Node, x: Node, places: Sequence[int], dims: Sequence[int]
+) -> Node | None:
+    varying = {d for d, n in zip(places, x.shape, strict=True) if n != 1}
+    shape = [1 if d in dims and d not in varying else n for d, n in enumerate(terms.shape)]
+    # Otherwise both a broadcast and a sum would stay, and the product be one more op.
+    if not _is_sum(root) or prod(shape) not in (x.size, root.size):
+        return None
+    copies = terms.size // prod(shape)
+    if not 1 < copies <= (root.dtype.finfo.max if root.dtype.is_float else root.dtype.limits[1]):
+        return None
+    return root.rebuild([broadcast_in_dim(x, shape, places), root.operands[1]]) * copies
+
+
+OF_COPIES = reduce([TERMS(once(broadcast_in_dim(X, ANY, PLACES)))], [ANY], DIMS, ANY)
+
+
+@rule(OF_COPIES)
+def sum_of_integer_copies(
+    root: Node, terms: Node, x: Node, places: Sequence[int], dims: Sequence[int]
+) -> Node | None:
+    """sum(broadcast(x)) -> sum(x) * N, for integers"""
+    return _of_copies(root, terms, x, places, dims) if root.dtype.is_integer else None
+
+
+@rule(OF_COPIES, needs=FastMath.REASSOC)
+def sum_of_copies(
+    root: Node, terms: Node, x: Node, places: Sequence[int], dims: Sequence[int]
+) -> Node | None:
+    """sum(broadcast(x)) -> sum(x) * N"""
+    is_wide = root.dtype.is_float and root.dtype.bits >= 16
+    return _of_copies(root, terms, x, places, dims) if is_wide else None
+
+
+@rule(reduce([once(negate(X))], [INIT], ANY, ANY), needs=FastMath.NSZ)
+def negate_after_sum(root: Node, x: Node, init: Node) -> Node | None:
+    """sum(-x) -> -sum(x)"""
+    return -root.rebuild([x, init]) if _is_sum(root) else None
+
+
+@rule(
+    reduce([TERMS(once(any_of(multiply, divide)(X, C(splat(ANY)))))], [INIT], ANY, ANY),
+    needs=FastMath.REASSOC | FastMath.NSZ,
+)
+def scale_after_sum(root: Node, terms: Node, x: Node, c: Node, init: Node) -> Node | None:
+    """sum(x * C) -> sum(x) * C, and likewise for x / C"""
+    # A narrow sum is often scaled first so that it does not overflow.
+    if not root.dtype.is_float or root.dtype.bits < 32 or not _is_sum(root):
+        return None
+    scale = constant(splat_value(c), root.dtype, root.shape)
+    return terms.rebuild([root.rebuild([x, init]), scale], root.type)
