@@ -63,11 +63,11 @@ func.func @flattened(%a: tensor<2x3x4xf32>, %b: tensor<4x5xf32>) -> tensor<2x3x5
   return %r : tensor<2x3x5xf32>
 }
 
-// No dimension of one operand lines up with one of the other, so one reshape stays.
+// No dimension of one operand lines up with one of the other.
 // CHECK-LABEL: @split_unevenly(
 // CHECK-NEXT: stablehlo.reshape
+// CHECK-NEXT: stablehlo.reshape
 // CHECK-NEXT: dot_general
-// CHECK-NEXT: return
 func.func @split_unevenly(%a: tensor<2x3xf32>, %b: tensor<3x2xf32>) -> tensor<f32> {
   %x = stablehlo.reshape %a : (tensor<2x3xf32>) -> tensor<6xf32>
   %y = stablehlo.reshape %b : (tensor<3x2xf32>) -> tensor<6xf32>

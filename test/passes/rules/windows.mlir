@@ -3,8 +3,8 @@
 // CHECK-LABEL: @padded_with_init(
 // CHECK-NEXT: "stablehlo.reduce_window"(%arg0, %arg1) {{.*}}[1, 2]]>
 func.func @padded_with_init(%x: tensor<4xi32>, %i: tensor<i32>) -> tensor<5xi32> {
-  %p = stablehlo.pad %x, %i, low = [1], high = [2], interior = [0] : (tensor<4xi32>, tensor<i32>) -> tensor<7xi32>
-  %w = "stablehlo.reduce_window"(%p, %i) ({
+  %y = stablehlo.pad %x, %i, low = [1], high = [2], interior = [0] : (tensor<4xi32>, tensor<i32>) -> tensor<7xi32>
+  %w = "stablehlo.reduce_window"(%y, %i) ({
   ^bb0(%p: tensor<i32>, %q: tensor<i32>):
     %r = stablehlo.maximum %p, %q : tensor<i32>
     stablehlo.return %r : tensor<i32>
@@ -15,8 +15,8 @@ func.func @padded_with_init(%x: tensor<4xi32>, %i: tensor<i32>) -> tensor<5xi32>
 // CHECK-LABEL: @padded_with_other(
 // CHECK-NEXT: stablehlo.pad
 func.func @padded_with_other(%x: tensor<4xi32>, %i: tensor<i32>, %j: tensor<i32>) -> tensor<5xi32> {
-  %p = stablehlo.pad %x, %j, low = [1], high = [2], interior = [0] : (tensor<4xi32>, tensor<i32>) -> tensor<7xi32>
-  %w = "stablehlo.reduce_window"(%p, %i) ({
+  %y = stablehlo.pad %x, %j, low = [1], high = [2], interior = [0] : (tensor<4xi32>, tensor<i32>) -> tensor<7xi32>
+  %w = "stablehlo.reduce_window"(%y, %i) ({
   ^bb0(%p: tensor<i32>, %q: tensor<i32>):
     %r = stablehlo.maximum %p, %q : tensor<i32>
     stablehlo.return %r : tensor<i32>
