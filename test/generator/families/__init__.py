@@ -1,6 +1,7 @@
 """The moves, one family a file."""
 
 from . import (  # noqa: F401
+    absorption,
     calls,
     control,
     converts,
