@@ -1,8 +1,9 @@
 """Arrays whose repetitions cost nothing: a splat, an iota or a broadcast has strides of 0."""
 
 from collections.abc import Iterable, Sequence
-from math import prod
 from typing import Any
+
+import numpy as np
 
 from hlo_opt import Array
 
@@ -10,7 +11,7 @@ from hlo_opt import Array
 def cut(array: Array, index: Iterable[Any]) -> Array:
     """`array[index]`, which stays an array even at rank 0."""
     key: Any = (*index, ...)
-    return array[key]
+    return np.asarray(array[key])
 
 
 def compact(array: Array, keep: Sequence[int] = ()) -> Array:
@@ -49,9 +50,3 @@ def common_splat(*arrays: Array) -> Array | None:
 def along(values: Array, dimension: int, rank: int) -> Array:
     """A vector, shaped to broadcast along one dimension."""
     return values.reshape([values.size if d == dimension else 1 for d in range(rank)])
-
-
-def grouped(array: Array, *groups: Sequence[int]) -> Array:
-    """With one dimension for each group of its dimensions."""
-    shape = [prod(array.shape[d] for d in group) for group in groups]
-    return array.transpose([d for group in groups for d in group]).reshape(shape)

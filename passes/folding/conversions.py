@@ -17,7 +17,7 @@ def convert(x: Array, source: ElementType, target: ElementType) -> Array:
         real, imag = (0 if p is None else convert(p, source.real, target.real) for p in parts)
         return pair(real, imag, target)
     if source.is_complex:
-        # Implementations disagree on whether an imaginary number is true.
+        # The specification ignores the imaginary part even here, and XLA does not.
         require(not target.is_bool or (x.real != 0) | (x.imag == 0))
         return convert(x.real, source.real, target)
     wide = widen(x, source)

@@ -10,7 +10,7 @@ from hlo_opt.ops import broadcast_in_dim, constant, get_dimension_size, iota
 from hlo_opt.patterns import ANY, DIMENSION, X, any_of
 
 from ..views import VIEW_OPS
-from . import arithmetic, conversions, logic, shapes  # noqa: F401 - they define the kernels.
+from . import control, indexing, linear, logic, sorting  # noqa: F401 - they define kernels.
 from .arrays import compact, first, same
 from .evaluator import KERNELS, POINTWISE, STEP, Evaluator, Unfoldable, can_evaluate
 
