@@ -5,13 +5,11 @@ from collections import defaultdict
 from pathlib import Path
 
 import click
-import numpy as np
 from conformance import general, report
 from jaxlib.mlir import ir
 
 from hlo_opt import CONSTANT_OPS, HloError
 from hlo_opt.check.equivalence import Checker
-from hlo_opt.check.explain import explain
 from hlo_opt.check.program import Program
 from hlo_opt.check.settings import Settings
 from hlo_opt.check.verdict import Outcome

@@ -36,13 +36,23 @@ def _define(name: str, formula: Callable[..., Any], on_complex: bool = True) -> 
 
 
 def _regular(formula: Callable[..., Any]) -> Callable[..., Any]:
-    """Leaves alone the poles, infinities and NaN of a complex function, where libraries differ."""
+    """Leaves alone the poles and the far reaches of a complex function, where libraries differ."""
 
     def checked(*operands: Array) -> Any:
         result = formula(*operands)
         if operands[0].dtype.kind == "c":
-            require(all(np.isfinite(x).all() for x in (*operands, result)))
+            require(all((np.abs(x) < 1e300).all() for x in (*operands, result)))
         return result
+
+    return checked
+
+
+def _shifted(formula: Callable[[Array], Any]) -> Callable[[Array], Any]:
+    """For expm1 and log1p, whose complex forms lose their digits near 0 in most libraries."""
+
+    def checked(x: Array) -> Any:
+        require(x.dtype.kind != "c" or (x == 0) | (np.abs(x) > 2**-8))
+        return formula(x)
 
     return checked
 
@@ -81,9 +91,9 @@ _EXACT: dict[str, Callable[..., Any]] = {
 _ANALYTIC: dict[str, Callable[..., Any]] = {
     "cosine": np.cos,
     "exponential": np.exp,
-    "exponential_minus_one": np.expm1,
+    "exponential_minus_one": _shifted(np.expm1),
     "log": np.log,
-    "log_plus_one": np.log1p,
+    "log_plus_one": _shifted(np.log1p),
     "power": _power,
     "rsqrt": lambda x: 1 / np.sqrt(x),
     "sine": np.sin,
@@ -122,6 +132,7 @@ def _check_division(a: Array, b: Array, dtype: ElementType) -> None:
 
 
 def divide(a: Array, b: Array, dtype: ElementType) -> Array:
+    a, b = widen(a, dtype), widen(b, dtype)
     if dtype.is_complex:
         norm = b.real * b.real + b.imag * b.imag
         real, imag = a.real * b.real + a.imag * b.imag, a.imag * b.real - a.real * b.imag
@@ -129,7 +140,6 @@ def divide(a: Array, b: Array, dtype: ElementType) -> Array:
         # Where the textbook formula leaves the range, implementations scale it in their own ways.
         require(np.isfinite(norm) & (norm >= dtype.finfo.smallest_normal) & np.isfinite(result))
         return result
-    a, b = widen(a, dtype), widen(b, dtype)
     if dtype.is_float:
         return narrow(a / b, dtype)
     _check_division(a, b, dtype)
@@ -152,8 +162,9 @@ def _remainder(node: Node, a: Array, b: Array) -> Array:
 def _sign(node: Node, x: Array) -> Array:
     dtype, wide = node.dtype, widen(x, node.dtype)
     if dtype.is_complex:
-        size = narrow(np.where(wide == 0, 1, np.abs(wide)), dtype)
-        return np.where(wide == 0, np.zeros_like(x), divide(x, size, dtype))
+        size = narrow(np.abs(wide), dtype.real)
+        require(np.isfinite(size))
+        return np.where(size == 0, np.zeros_like(x), pair(x.real / size, x.imag / size, dtype))
     return narrow(np.where(wide == 0, wide, np.sign(wide)), dtype)
 
 

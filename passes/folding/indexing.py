@@ -63,7 +63,9 @@ def _update(
     for (turn,) in indices(evaluator, [turns.max(initial=-1) + 1]):
         evaluator.spend(places.size)
         now = turns == turn
-        values = evaluator.map(body, [*(x[places[now]] for x in results), *(u[now] for u in updates)])
+        values = evaluator.map(
+            body, [*(x[places[now]] for x in results), *(u[now] for u in updates)]
+        )
         for result, value in zip(results, values, strict=True):
             result[places[now]] = value
     return [result.reshape(inputs[0].shape) for result in results]
@@ -73,7 +75,9 @@ def _update(
 def _scatter(evaluator: Evaluator, node: Node, *values: Array) -> list[Array]:
     count, numbers = len(node.results), node.attrs["scatter_dimension_numbers"]
     starts, shape, source = values[count], values[0].shape, values[-1].shape
-    rows = zip(values[:count] + values[-count:], node.operands[:count] * 2, node.results * 2, strict=True)
+    rows = zip(
+        values[:count] + values[-count:], node.operands[:count] * 2, node.results * 2, strict=True
+    )
     data = [promoted(evaluator, x, old.dtype, new.dtype) for x, old, new in rows]
     if not prod(source):
         return data[:count]

@@ -71,7 +71,8 @@ def _convolution(evaluator: Evaluator, node: Node, lhs: Array, rhs: Array) -> Ar
     features = Window(rhs.shape[-1], rhs.shape[-1], 1, 1, 0, 0)
     # Batch, position, feature group; then a unit dimension, place in the window, feature.
     view = slide(evaluator, lhs, np.zeros((), lhs.dtype), [*windows([1]), *spatial, features])
-    view = np.flip(view, [rank + 1 + d for d, on in enumerate(attrs["window_reversal"] or ()) if on])
+    reversal = attrs["window_reversal"] or ()
+    view = np.flip(view, tuple(rank + 1 + d for d, is_on in enumerate(reversal) if is_on))
     if (groups := attrs["batch_group_count"]) > 1:
         view = np.moveaxis(view.reshape(groups, -1, *view.shape[1:]), 0, rank - 1).squeeze(rank)
     kernels = rhs.reshape(view.shape[rank - 1], -1, *rhs.shape[1:])
@@ -81,7 +82,9 @@ def _convolution(evaluator: Evaluator, node: Node, lhs: Array, rhs: Array) -> Ar
     evaluator.spend(node.size)
     positions = view.shape[: rank - 1]
     result = np.broadcast_to(result, positions + kernels.shape[:2]).reshape(*positions, -1)
-    return result.transpose(np.argsort([dims.output_batch, *dims.output_spatial, dims.output_feature]))
+    return result.transpose(
+        np.argsort([dims.output_batch, *dims.output_spatial, dims.output_feature])
+    )
 
 
 @kernel("fft")

@@ -14,7 +14,9 @@ from .conversions import convert
 from .evaluator import Evaluator, kernel, require
 from .shapes import pad
 
-_COMMUTATIVE = {f"stablehlo.{op}" for op in "add multiply maximum minimum and or xor".split()}
+_COMMUTATIVE = {
+    f"stablehlo.{op}" for op in ["add", "multiply", "maximum", "minimum", "and", "or", "xor"]
+}
 _ROUNDING = {"stablehlo.add": np.add, "stablehlo.multiply": np.multiply}
 
 
@@ -75,7 +77,9 @@ def _combine(
     if op and (not rounds or compact(x).size < x.size > evaluator.work):
         return [by_halves(lambda a, b: evaluator.map(body, [a, b])[0], x, inits[0], count)]
     for index in indices(evaluator, x.shape[rank:]):
-        inits = evaluator.map(body, [*inits, *(cut(x, (*[slice(None)] * rank, *index)) for x in inputs)])
+        inits = evaluator.map(
+            body, [*inits, *(cut(x, (*[slice(None)] * rank, *index)) for x in inputs)]
+        )
     return inits
 
 
@@ -107,7 +111,9 @@ def slide(evaluator: Evaluator, x: Array, fill: Array, slides: Sequence[Window])
     spans = [(w.size - 1) * w.window_dilation + 1 for w in slides]
     require(all(0 < span <= extent for span, extent in zip(spans, padded.shape, strict=True)))
     steps = [w.stride for w in slides] + [w.window_dilation for w in slides]
-    return cut(sliding_window_view(padded, tuple(spans)), (slice(None, None, s) for s in steps))
+    # As raw bytes, since NumPy's stride tricks lose some of the types of ml_dtypes.
+    view = sliding_window_view(padded.view(f"V{x.itemsize}"), tuple(spans)).view(x.dtype)
+    return cut(view, (slice(None, None, step) for step in steps))
 
 
 @kernel("reduce_window")
