@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 
 from hlo_opt import Graph, Node, global_rule, merge_common_ops, rule, splat_value
-from hlo_opt.ops import constant, reduce
+from hlo_opt.ops import constant
 from hlo_opt.patterns import any_of
 
 from ..rules.convolutions import (
@@ -20,8 +20,8 @@ from ..rules.dots import absorb_transpose_into_dot, absorb_transpose_of_dot
 from ..views import VIEW_OPS, apply, move_of
 from .border import Borders, Plan, route
 from .layout import there_and_back
-from .members import POINTWISE, STRUCTURAL, laid_out, rebuilt
-from .regions import Members, Users, regions
+from .members import rebuilt
+from .regions import REACHES, Members, Users, regions
 
 COUNTED_ON = [
     merge_common_ops,
@@ -40,7 +40,7 @@ def choose_layouts(graph: Graph) -> bool:
     views, users = _survey(graph)
     changed = False
     while plans := _best_plans(views, users):
-        members = {node: layouts for plan in plans for node, layouts in plan.members.items()}
+        members = {node: change for plan in plans for node, change in plan.members.items()}
         outlets = {view for plan in plans for view in plan.outlets}
         graph.apply([change_layout], members=members, outlets=outlets)
         graph.apply(COUNTED_ON)
@@ -52,7 +52,7 @@ def choose_layouts(graph: Graph) -> bool:
     return changed
 
 
-@rule(any_of(*POINTWISE, *STRUCTURAL, *VIEW_OPS, reduce)(), joins=None)
+@rule(any_of(*REACHES[-1], *VIEW_OPS)(), joins=None)
 def change_layout(
     root: Node, *, members: Members, outlets: Collection[Node]
 ) -> Sequence[Node] | None:
@@ -61,14 +61,15 @@ def change_layout(
         return [apply(*route(root, (), root.region))]
     if root not in members:
         return None
-    (layout, result), operands = members[root], list(root.operands)
-    for index in laid_out(root):
+    indices, layout, result = change = members[root]
+    operands = list(root.operands)
+    for index in indices:
         x = operands[index]
         if (value := splat_value(x)) is not None:
             operands[index] = constant(value, x.dtype, layout.shape(x.shape))
         else:
             operands[index] = apply(*route(x, there_and_back(layout, x.shape)[0], root.region))
-    results = zip(root.results, rebuilt(root, operands, layout, result).results, strict=True)
+    results = zip(root.results, rebuilt(root, operands, change).results, strict=True)
     return [apply(new, there_and_back(result, old.shape)[1]) for old, new in results]
 
 

@@ -10,7 +10,7 @@ from hlo_opt.ops import broadcast, convolution, dot_general, other_dims, transpo
 
 from ..views import VIEW_OPS, Move, Shape, inverse, move_of, shortest
 from .layout import there_and_back
-from .members import is_plain, laid_out
+from .members import is_plain
 from .regions import Members, Use, Users
 
 LONGEST_ROUTE = 4
@@ -63,14 +63,14 @@ class Borders:
         block = next(iter(members)).region
         changed = {
             value: (result.shape(value.shape), back)
-            for node, (_, result) in members.items()
+            for node, (_, _, result) in members.items()
             for value in node.results
             if (back := there_and_back(result, value.shape)[1])
         }
         released: Counter[Node] = Counter()
         needs: list[tuple[Node, Moves, Node, int]] = []
-        for node, (layout, _) in members.items():
-            for index in laid_out(node):
+        for node, (indices, layout, _) in members.items():
+            for index in indices:
                 operand = node.operands[index]
                 released[operand] += 1
                 if splat_value(operand) is None:
@@ -121,7 +121,7 @@ class Borders:
     def _outside(self, value: Node, members: Members, dead: set[Node]) -> Iterator[Use]:
         """The uses that still want the value as it is."""
         for user, index in self.users.get(value, ()):
-            if user not in dead and not (user in members and index in laid_out(user)):
+            if user not in dead and not (user in members and index in members[user].operands):
                 yield user, index
 
     def _find(self, source: Node, moves: Moves, block: Region | None) -> Node | None:

@@ -2,13 +2,14 @@
 
 from collections.abc import Container
 from functools import lru_cache
+from math import prod
 from typing import NamedTuple
 
 from ..views import Move, Shape, inverse
 
 
 class Axis(NamedTuple):
-    """A new dimension: old dimension `dims[0]` as it is, or `extent` of the run `dims`."""
+    """A new dimension: the old `dims` merged, or a part of them that has a fixed `extent`."""
 
     dims: Shape
     extent: int | None = None
@@ -25,12 +26,17 @@ class Layout(NamedTuple):
         return self.axes == tuple(Axis((d,)) for d in range(self.rank))
 
     def shape(self, old: Shape) -> Shape:
-        return tuple(extent or old[dims[0]] for dims, extent in self.axes)
+        return tuple(extent or prod(old[d] for d in dims) for dims, extent in self.axes)
 
     def place(self, dimension: int) -> int | None:
         """Where a dimension goes, if it stays whole."""
         axis = Axis((dimension,))
         return self.axes.index(axis) if axis in self.axes else None
+
+    def leads(self, dimension: int) -> int | None:
+        """The new dimension whose outermost part this one is, if it is not split."""
+        heads = [dims[0] if extent is None else None for dims, extent in self.axes]
+        return heads.index(dimension) if dimension in heads else None
 
     def without(self, reduced: Container[int]) -> "Layout | None":
         """The layout of what a reduction leaves; None if that would change the reduction."""
@@ -80,5 +86,6 @@ def reshaped(old: Shape, new: Shape) -> Layout:
                 else:
                     need *= new[j := j + 1]
             i, j = i + 1, j + 1
-            axes += [Axis(tuple(range(first, i)), extent) for extent in new[start:j]]
+            extents = new[start:j] if j - start > 1 else [None]
+            axes += [Axis(tuple(range(first, i)), extent) for extent in extents]
     return Layout(len(old), tuple(axes))

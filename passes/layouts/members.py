@@ -1,12 +1,22 @@
 """The ops that can run in another layout, and how."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
 
 from hlo_opt import Node
-from hlo_opt.ops import ELEMENTWISE_OPS, concatenate, constant, iota, pad, reduce, reverse, slice_
+from hlo_opt.ops import (
+    ELEMENTWISE_OPS,
+    concatenate,
+    constant,
+    dot_general,
+    iota,
+    pad,
+    reduce,
+    reverse,
+    slice_,
+)
 
-from .layout import Layout, there_and_back
+from .layout import Axis, Layout, there_and_back
 
 MAX_CONSTANT = 1 << 14
 """Larger constants are weights, and are not copied for the sake of a layout."""
@@ -22,24 +32,62 @@ def is_plain(node: Node) -> bool:
     return not node.annotations and all(x.size and not x.type.traits for x in values)
 
 
+class Member(NamedTuple):
+    """How one op changes."""
+
+    operands: Sequence[int]
+    """Those that take the layout."""
+    layout: Layout
+    result: Layout
+
+
 def laid_out(node: Node) -> Sequence[int]:
-    """The operands that take the op's layout: all but scalar bounds, predicates and fillers."""
+    """The operands that have a layout: all but scalar bounds, predicates and fillers."""
     if node.op in (reduce.name, pad.name):
         return range(len(node.operands) // 2)
+    if node.op == dot_general.name:
+        return range(2)
     return [i for i, operand in enumerate(node.operands) if operand.rank == node.rank]
 
 
-def result_layout(node: Node, layout: Layout) -> Layout | None:
-    """The layout of the op's results when it runs in `layout`; None if it cannot."""
+def member(node: Node, layout: Layout, side: int = 0) -> Member | None:
+    """How the op runs in `layout`, if it can. Of a dot, only one `side` does."""
     if not is_plain(node):
         return None
+    if node.op == dot_general.name:
+        result = _of_product(node, layout, side)
+        return result and Member([side], layout, result)
     if node.op == reduce.name:
-        return layout.without(node.attrs["dimensions"])
-    if node.op in CONSTANTS:
-        return layout if node.size <= MAX_CONSTANT and node.value is not None else None
-    if len(node.operands) == 1 and node.operands[0].rank != node.rank:  # A bitcast between widths.
+        result = layout.without(node.attrs["dimensions"])
+        return result and Member(laid_out(node), layout, result)
+    return Member(laid_out(node), layout, layout) if _fits(node, layout) else None
+
+
+def _of_product(dot: Node, layout: Layout, side: int) -> Layout | None:
+    """The layout of a dot's result, whose free dimensions follow those of the operand."""
+    batch, contracting = dot.attrs["dot_dimension_numbers"][side::2]
+    if any(layout.place(d) is None for d in (*batch, *contracting)):
         return None
-    return None if any(layout.place(d) is None for d in _worked_on(node)) else layout
+    bound = {*batch, *contracting}
+    free = [d for d in range(layout.rank) if d not in bound]
+    start = dot.rank - len(free) if side else len(batch)
+    axes = [Axis((d,)) for d in range(dot.rank)]
+    axes[start : start + len(free)] = [
+        Axis(tuple(start + free.index(d) for d in dims), extent)
+        for dims, extent in layout.axes
+        if bound.isdisjoint(dims)
+    ]
+    return Layout(dot.rank, tuple(axes))
+
+
+def _fits(node: Node, layout: Layout) -> bool:
+    if node.op in CONSTANTS:
+        return node.size <= MAX_CONSTANT and node.value is not None
+    if node.op == concatenate.name:
+        return layout.leads(node.attrs["dimension"]) is not None
+    if len(node.operands) == 1 and node.operands[0].rank != node.rank:  # A bitcast between widths.
+        return False
+    return all(layout.place(d) is not None for d in _worked_on(node))
 
 
 def _worked_on(node: Node) -> Sequence[int]:
@@ -52,36 +100,44 @@ def _worked_on(node: Node) -> Sequence[int]:
         return [d for d in range(node.rank) if any(sizes[d] for sizes in node.attrs.values())]
     if node.op == reverse.name:
         return tuple(node.attrs["dimensions"])
-    return list(node.attrs.values())  # The one dimension of a concatenate or an iota.
+    return [node.attrs["iota_dimension"]]
 
 
-def rebuilt(node: Node, operands: Sequence[Node], layout: Layout, result: Layout) -> Node:
-    """The op in `layout`, on operands that are in it."""
+def rebuilt(node: Node, operands: Sequence[Node], change: Member) -> Node:
+    """The op in its new layout, on operands that are in it."""
     if (values := node.value) is not None:
-        for _, order in there_and_back(layout, node.shape)[1]:
+        for _, order in there_and_back(change.layout, node.shape)[1]:
             values = values if order is None else values.transpose(order)
-        return constant(values.reshape(layout.shape(node.shape)), node.dtype)
-    types = [x.type.with_shape(result.shape(x.shape)) for x in node.results]
-    return node.rebuild(operands, types, **_attributes(node, layout))
+        return constant(values.reshape(change.layout.shape(node.shape)), node.dtype)
+    types = [x.type.with_shape(change.result.shape(x.shape)) for x in node.results]
+    return node.rebuild(operands, types, **_attributes(node, change))
 
 
-def _attributes(node: Node, layout: Layout) -> dict[str, Any]:
-    def moved(name: str, others: int | None) -> list[int]:
-        """An attribute with an entry for each dimension; None stands for the whole extent."""
-        entries = node.attrs[name]
-        return [
-            entries[dims[0]] if extent is None else extent if others is None else others
-            for dims, extent in layout.axes
-        ]
+def _attributes(node: Node, change: Member) -> dict[str, Any]:
+    layout, attrs = change.layout, node.attrs
+
+    def moved(name: str, others: Iterable[int]) -> list[int]:
+        """An attribute with an entry for each dimension; regrouped ones take `others`."""
+        entries = {layout.place(d): entry for d, entry in enumerate(attrs[name])}
+        return [entries.get(d, other) for d, other in enumerate(others)]
 
     if node.op in ELEMENTWISE_OPS:
         return {}
     if node.op in (reduce.name, reverse.name):
-        old = set(node.attrs["dimensions"])
+        old = set(attrs["dimensions"])
         return {"dimensions": [d for d, axis in enumerate(layout.axes) if old & set(axis.dims)]}
+    if node.op == dot_general.name:
+        dims, (side,) = list(attrs["dot_dimension_numbers"]), change.operands
+        dims[side::2] = [[layout.place(d) for d in part] for part in dims[side::2]]
+        return {"dot_dimension_numbers": dims}
+    shape = layout.shape(node.shape)
     if node.op == slice_.name:
-        whole = {"start_indices": 0, "limit_indices": None, "strides": 1}
+        whole = {
+            "start_indices": [0] * len(shape),
+            "limit_indices": shape,
+            "strides": [1] * len(shape),
+        }
         return {name: moved(name, others) for name, others in whole.items()}
     if node.op == pad.name:
-        return {name: moved(name, 0) for name in node.attrs}
-    return {name: layout.place(dimension) for name, dimension in node.attrs.items()}
+        return {name: moved(name, [0] * len(shape)) for name in attrs}
+    return {name: layout.leads(d) for name, d in attrs.items()}  # A concatenate or an iota.

@@ -8,11 +8,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from hlo_opt import Node, Region, splat_value
-from hlo_opt.ops import reduce, reshape, transpose
+from hlo_opt.ops import dot_general, reduce, reshape, transpose
 
 from ..views import VIEW_OPS, inverse
 from .layout import Layout, reshaped, transposed
-from .members import POINTWISE, STRUCTURAL, is_plain, laid_out, result_layout
+from .members import POINTWISE, STRUCTURAL, Member, is_plain, laid_out, member
 
 MAX_PROPOSALS = 8
 """How many layouts are tried on one op, which keeps the search linear."""
@@ -20,13 +20,18 @@ MAX_PROPOSALS = 8
 Use = tuple[Node, int]
 """An op that uses a value, and as which operand."""
 Users = Mapping[Node, Sequence[Use]]
-Members = dict[Node, tuple[Layout, Layout]]
-"""For each op of a region, the new layouts of its operands and of its results."""
+Members = dict[Node, Member]
+
+NARROW = POINTWISE
+WIDE = NARROW | STRUCTURAL | {reduce.name}
+REACHES = (NARROW, WIDE, WIDE | {dot_general.name})
+"""The ops that a region spreads through. A larger region may pay where a smaller does not."""
+_CONTRACTING = (reduce.name, dot_general.name)
 
 
 def regions(views: Sequence[Node], users: Users) -> Iterator[Members]:
-    for wide in (False, True):
-        search = _Search(users, wide)
+    for reach in REACHES:
+        search = _Search(users, reach)
         for view in views:
             if view.op in (reshape.name, transpose.name) and is_plain(view):
                 for value, layout in _proposals(view):
@@ -45,33 +50,25 @@ def _proposals(view: Node) -> list[tuple[Node, Layout]]:
 
 
 class _Search:
-    """A narrow region holds elementwise ops of one shape, and the reductions that end it.
-
-    A wide one goes on through reductions, slices and the like, and to all users of its inputs.
-    """
-
-    def __init__(self, users: Users, wide: bool) -> None:
-        self.users, self.wide = users, wide
-        self.ops = POINTWISE | {reduce.name} | (STRUCTURAL if wide else set())
+    def __init__(self, users: Users, reach: frozenset[str]) -> None:
+        self.users, self.reach = users, reach
+        self.ops = reach | {reduce.name}
         self.tried: dict[Node, set[Layout]] = defaultdict(set)
 
     def spread(self, seed: Node, layout: Layout, block: Region | None) -> Members:
         members: Members = {}
         pending = [(seed, layout)]
 
-        def join(node: Node, layout: Layout) -> None:
-            if node.op not in self.ops or node in members or node.region is not block:
+        def join(node: Node, layout: Layout, side: int = 0) -> None:
+            change = member(node, layout, side) if node.region is block else None
+            if change is None or not self._wants(node, change):
                 return
-            if (result := result_layout(node, layout)) is None:
-                return
-            goes_on = self.wide or node.op != reduce.name
-            if not (goes_on or result.is_identity or self._only_viewed(node)):
-                return
-            members[node] = layout, result
-            if goes_on and not result.is_identity:
-                pending.extend((value, result) for value in node.results)
-            for index in laid_out(node):
-                if self.wide or node.operands[index].op in POINTWISE:
+            members[node] = change
+            if node.op in self.reach and not change.result.is_identity:
+                pending.extend((value, change.result) for value in node.results)
+            for index in change.operands:
+                # A wide region also takes in the other users of its inputs, such as of a mask.
+                if self.reach is not NARROW or node.operands[index].op in NARROW:
                     pending.append((node.operands[index], layout))
 
         while pending:
@@ -80,12 +77,18 @@ class _Search:
             if layout in tried or len(tried) == MAX_PROPOSALS or splat_value(value) is not None:
                 continue
             tried.add(layout)
-            if value.op != reduce.name:
+            # The result of a reduction or a dot does not tell the layout of its operands.
+            if value.op in self.ops and value.op not in _CONTRACTING and value not in members:
                 join(value, layout)
             for user, index in self.users.get(value, ()):
                 if user.op in self.ops and user not in members and index in laid_out(user):
-                    join(user, layout)
+                    join(user, layout, index)
         return members
 
-    def _only_viewed(self, node: Node) -> bool:
+    def _wants(self, node: Node, change: Member) -> bool:
+        if node.op == dot_general.name:  # Otherwise it absorbs the change without joining.
+            return not change.result.is_identity
+        if node.op in self.reach or change.result.is_identity:
+            return True
+        # A reduction ends a narrow region if views, such as broadcasts, can take up the change.
         return all(user.op in VIEW_OPS for x in node.results for user, _ in self.users.get(x, ()))
