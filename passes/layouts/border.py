@@ -19,6 +19,15 @@ LONGEST_ROUTE = 4
 Moves = tuple[Move, ...]
 
 
+class Need(NamedTuple):
+    """A value that is wanted: some moves from a source."""
+
+    source: Node
+    moves: Moves
+    use: Use | None = None
+    """The op outside the region that wants it, and might absorb the last move."""
+
+
 class Plan(NamedTuple):
     saving: tuple[int, int]
     """In ops, and in elements written."""
@@ -67,45 +76,26 @@ class Borders:
             for value in node.results
             if (back := there_and_back(result, value.shape)[1])
         }
-        released: Counter[Node] = Counter()
-        needs: list[tuple[Node, Moves, Node, int]] = []
-        for node, (indices, layout, _) in members.items():
-            for index in indices:
-                operand = node.operands[index]
-                released[operand] += 1
-                if splat_value(operand) is None:
-                    moves = there_and_back(layout, operand.shape)[0]
-                    needs.append((*route(operand, moves, block), node, index))
-        kept = {source for source, *_ in needs}
+        needs, released = _inflow(members, block)
+        kept = {need.source for need in needs}
         dead = _dying(released, kept, block)
-
         outlets: list[Node] = []
         for value in changed:
             for user, index in self._outside(value, members, dead):
-                if is_movable(user, block):
-                    outlets.append(user)
-                    if user in kept:
-                        needs.append((value, (move_of(user),), user, 0))
-                    for use in self._outside(user, members, dead):
-                        needs.append((value, (move_of(user),), *use))
-                else:
-                    needs.append((value, (), user, index))
-
-        wanted: dict[Node, set[Moves]] = defaultdict(set)
-        for source, moves, user, index in needs:
-            shape, back = changed.get(source, (source.shape, ()))
-            if back and (direct := shortest(shape, moves := back + moves)) is not None:
-                moves = direct
-            if _ends_in_transpose(shape, moves) and _absorbs_operand(user, index, moves[-1]):
-                moves = moves[:-1]
-            wanted[source].add(moves)
+                if not is_movable(user, block):
+                    needs.append(Need(value, (), (user, index)))
+                    continue
+                outlets.append(user)
+                uses = [*self._outside(user, members, dead), *[None] * (user in kept)]
+                needs += [Need(value, (move_of(user),), use) for use in uses]
 
         gone = dead.union(outlets)
         removed = [move_of(view) for view in gone if splat_value(view) is None]
         added: list[Move] = []
-        for source, routes in wanted.items():
+        for source, routes in _routes(needs, changed).items():
             steps = {moves[: n + 1] for moves in routes for n in range(len(moves))}
-            if released[source] == source.uses and _absorbs_result(source, routes, block):
+            is_ours = released[source] == source.uses and source not in members
+            if is_ours and _absorbs_result(source, routes, block):
                 steps = {moves for moves in steps if len(moves) > 1}
             for moves in steps:
                 twin = None if source in changed else self._find(source, moves, block)
@@ -130,6 +120,34 @@ class Borders:
                 return None
             source = view
         return source
+
+
+def _inflow(members: Members, block: Region | None) -> tuple[list[Need], Counter[Node]]:
+    """What the members need from outside, and how many uses of each value they give up."""
+    needs = []
+    released: Counter[Node] = Counter()
+    for node, (indices, layout, _) in members.items():
+        for index in indices:
+            operand = node.operands[index]
+            if operand in members and members[operand].result == layout:
+                continue
+            released[operand] += 1
+            if splat_value(operand) is None:
+                needs.append(Need(*route(operand, there_and_back(layout, operand.shape)[0], block)))
+    return needs, released
+
+
+def _routes(needs: list[Need], changed: dict[Node, tuple[Shape, Moves]]) -> dict[Node, set[Moves]]:
+    """The moves to be made from each source, once those that change have their new shapes."""
+    routes = defaultdict(set)
+    for source, moves, use in needs:
+        shape, back = changed.get(source, (source.shape, ()))
+        if back and (direct := shortest(shape, moves := back + moves)) is not None:
+            moves = direct
+        if use and _ends_in_transpose(shape, moves) and _absorbs_operand(*use, moves[-1]):
+            moves = moves[:-1]
+        routes[source].add(moves)
+    return routes
 
 
 def _dying(released: Counter[Node], kept: set[Node], block: Region | None) -> set[Node]:

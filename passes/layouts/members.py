@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from hlo_opt import Node
 from hlo_opt.ops import (
     ELEMENTWISE_OPS,
+    clamp,
     concatenate,
     constant,
     dot_general,
@@ -13,6 +14,7 @@ from hlo_opt.ops import (
     pad,
     reduce,
     reverse,
+    select,
     slice_,
 )
 
@@ -45,9 +47,9 @@ def laid_out(node: Node) -> Sequence[int]:
     """The operands that have a layout: all but scalar bounds, predicates and fillers."""
     if node.op in (reduce.name, pad.name):
         return range(len(node.operands) // 2)
-    if node.op == dot_general.name:
-        return range(2)
-    return [i for i, operand in enumerate(node.operands) if operand.rank == node.rank]
+    if node.op in (select.name, clamp.name):
+        return [i for i, operand in enumerate(node.operands) if operand.rank == node.rank]
+    return range(len(node.operands))
 
 
 def member(node: Node, layout: Layout, side: int = 0) -> Member | None:

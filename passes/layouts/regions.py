@@ -54,14 +54,18 @@ class _Search:
         self.users, self.reach = users, reach
         self.ops = reach | {reduce.name}
         self.tried: dict[Node, set[Layout]] = defaultdict(set)
+        self.refused: set[tuple[Node, Layout, int]] = set()
 
     def spread(self, seed: Node, layout: Layout, block: Region | None) -> Members:
         members: Members = {}
         pending = [(seed, layout)]
 
         def join(node: Node, layout: Layout, side: int = 0) -> None:
-            change = member(node, layout, side) if node.region is block else None
-            if change is None or not self._wants(node, change):
+            key = node, layout, side if node.op == dot_general.name else 0
+            if node.region is not block or key in self.refused:
+                return
+            if (change := member(*key)) is None or not self._wants(node, change):
+                self.refused.add(key)
                 return
             members[node] = change
             if node.op in self.reach and not change.result.is_identity:

@@ -14,12 +14,25 @@ from hlo_opt.ops import (
     iota,
     select,
 )
-from hlo_opt.patterns import ANY, any_of
+from hlo_opt.patterns import ANY, X, any_of
 
 from ..views import Move, Shape, apply, move_of, shortest
 
 elementwise = any_of(*ELEMENTWISE_OPS)
 repeating = any_of(broadcast, broadcast_in_dim, iota, "stablehlo.constant", "arith.constant")()
+
+
+@rule(any_of(broadcast, broadcast_in_dim)(X))
+def respell_broadcast(root: Node, x: Node) -> Node | None:
+    """broadcast(x) -> one spelling for equal values, so that they merge"""
+    move = move_of(root)
+    moves = shortest(x.shape, (move,))
+    if moves is None or len(moves) != 1:
+        return None
+    only_permutes = root.rank == x.rank and root.size == x.size
+    if root.op == broadcast_in_dim.name and moves == (move,) and not only_permutes:
+        return None
+    return apply(x, moves)
 
 
 @rule(elementwise(repeating))

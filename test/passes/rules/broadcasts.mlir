@@ -100,3 +100,14 @@ func.func @dynamic_along_other_dimensions(%x: tensor<3xf32>, %y: tensor<3xf32>) 
   %2 = stablehlo.add %0, %1 : tensor<?x?xf32>
   return %2 : tensor<?x?xf32>
 }
+
+// CHECK-LABEL: @one_spelling
+// CHECK-NEXT: %0 = stablehlo.broadcast_in_dim %arg0, dims = [0, 2]
+// CHECK-NEXT: %1 = stablehlo.broadcast_in_dim %arg0, dims = [0, 2]
+// CHECK-NEXT: %2 = stablehlo.transpose %arg1, dims = [1, 0]
+func.func @one_spelling(%x: tensor<1x3xf32>, %y: tensor<2x3xf32>) -> (tensor<2x1x3xf32>, tensor<2x1x3xf32>, tensor<3x2xf32>) {
+  %0 = stablehlo.broadcast %x, sizes = [2] : (tensor<1x3xf32>) -> tensor<2x1x3xf32>
+  %1 = stablehlo.broadcast_in_dim %x, dims = [0, 2] : (tensor<1x3xf32>) -> tensor<2x1x3xf32>
+  %2 = stablehlo.broadcast_in_dim %y, dims = [1, 0] : (tensor<2x3xf32>) -> tensor<3x2xf32>
+  return %0, %1, %2 : tensor<2x1x3xf32>, tensor<2x1x3xf32>, tensor<3x2xf32>
+}
