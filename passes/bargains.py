@@ -7,6 +7,9 @@ from typing import NamedTuple
 from hlo_opt import Node, splat_value
 from hlo_opt.ops import reshape
 
+ELEMENTS_PER_OP = 1 << 12
+"""How many elements written are worth one op."""
+
 
 class Price(NamedTuple):
     ops: int
@@ -27,6 +30,13 @@ def better(root: Node, new: Node | None) -> Node | None:
         return None
     added, saved = _prices(root, new)
     return new if added < saved and added.written <= saved.written else None
+
+
+def worthwhile(root: Node, new: Node) -> Node | None:
+    """`new`, if it writes fewer elements than `root`, and many fewer for each op that it adds."""
+    added, saved = _prices(root, new)
+    least = max(added.ops - saved.ops, 0) * ELEMENTS_PER_OP
+    return new if saved.written - added.written > least else None
 
 
 def _prices(root: Node, new: Node) -> tuple[Price, Price]:

@@ -99,6 +99,18 @@ def fit(offset: int, runs: Sequence[Run], shape: Sequence[int]) -> Box | None:
     return None if pending else tuple(box[::-1])
 
 
+def before_reshape(source: Sequence[int], shape: Sequence[int], box: Box) -> Box | None:
+    """The box of `source` that a reshape to `shape` turns into `box`, if there is one."""
+    rows = list(zip(box, strides_of(shape), strict=True))
+    offset = sum(r.start * unit for r, unit in rows)
+    return fit(offset, [Run(len(r), r.step * unit) for r, unit in rows], source)
+
+
+def before_move(source: Sequence[int], dims: Sequence[int], box: Box) -> Box:
+    """The box of `source` that a broadcast or transpose, taking it to `dims`, turns into `box`."""
+    return tuple(box[d] if n > 1 else range(1) for n, d in zip(source, dims, strict=True))
+
+
 def reshaped(x: Node, shape: Sequence[int]) -> Node:
     if x.shape == tuple(shape):
         return x

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from hlo_opt import GatherDimensions, Node, rule
-from hlo_opt.ops import constant, dynamic_slice, gather, reshape
-from hlo_opt.patterns import ANY, DIMS, INDICES, SIZES, X
+from hlo_opt.ops import constant, dynamic_slice, gather, other_dims, reshape
+from hlo_opt.patterns import ANY, DIMS, INDICES, INNER, SIZES, X, once
 
 from ..access import read, scalar_starts, without_vector
 from ..bargains import no_worse
@@ -37,3 +37,22 @@ def absorb_gather_index_reshape(
     """gather(x, i[..., None]) -> gather(x, i), with the index vector implicit"""
     implicit = without_vector(indices, dims)
     return implicit and root.rebuild([x, indices.operands[0]], dimension_numbers=implicit)
+
+
+@rule(reshape(once(INNER(gather(X, INDICES, DIMS, SIZES, ANY))), ANY))
+def collapse_gathered_units(
+    root: Node, inner: Node, dims: GatherDimensions, sizes: Sequence[int]
+) -> Node | None:
+    """reshape(gather(x, i)) -> gather(x, i), collapsing the unit windows that the reshape drops"""
+    units = [d for d in dims.offset_dims if inner.shape[d] == 1]
+    kept = other_dims(inner.rank, units)
+    if not units or root.shape != tuple(inner.shape[d] for d in kept):
+        return None
+    windowed = other_dims(len(sizes), dims.collapsed_slice_dims, dims.operand_batching_dims)
+    collapsed = dims._replace(
+        offset_dims=[kept.index(d) for d in dims.offset_dims if d in kept],
+        collapsed_slice_dims=sorted(
+            [*dims.collapsed_slice_dims, *(d for d in windowed if sizes[d] == 1)]
+        ),
+    )
+    return inner.rebuild(inner.operands, root.type, dimension_numbers=collapsed)

@@ -20,22 +20,22 @@ from hlo_opt.ops import (
 from hlo_opt.patterns import ANY, X, Y, any_of, once
 
 from ..access import known_box, read
-from ..bargains import no_worse
+from ..bargains import no_worse, worthwhile
 from ..boxes import (
     Box,
+    before_move,
+    before_reshape,
     box_of,
     common,
-    fit,
     place,
     reshaped,
     shape_of,
     spanned,
     steps,
-    strides_of,
     take,
-    whole,
 )
-from ..views import Move, Run, apply, move_of, shortest
+from ..cones import NARROWABLE, narrowed, narrowed_once
+from ..views import Move, apply, move_of, shortest
 
 any_slice = any_of(slice_)
 Hoist = Callable[[Node, Box], Node | None]
@@ -93,7 +93,7 @@ def slice_pad(x: Node, box: Box) -> Node:
 def slice_view(x: Node, box: Box) -> Node:
     """broadcast(x)[box] -> broadcast(x[..]), and likewise for a transpose"""
     operand, dims = x.operands[0], move_of(x).dims or ()
-    inner = tuple(box[d] if n > 1 else range(1) for n, d in zip(operand.shape, dims, strict=True))
+    inner = before_move(operand.shape, dims, box)
     move = Move(shape_of(box), dims)
     moves = shortest(shape_of(inner), (move,))
     return apply(take(operand, inner), [move] if moves is None else moves)
@@ -102,9 +102,7 @@ def slice_view(x: Node, box: Box) -> Node:
 @_hoists(reshape)
 def slice_reshape(x: Node, box: Box) -> Node | None:
     """reshape(x)[box] -> reshape(x[..]), where the same elements are a slice of x"""
-    rows = list(zip(box, strides_of(x.shape), strict=True))
-    offset = sum(r.start * unit for r, unit in rows)
-    inner = fit(offset, [Run(len(r), r.step * unit) for r, unit in rows], x.operands[0].shape)
+    inner = before_reshape(x.operands[0].shape, x.shape, box)
     return None if inner is None else reshaped(take(x.operands[0], inner), shape_of(box))
 
 
@@ -147,17 +145,13 @@ def slice_gather(x: Node, box: Box) -> Node | None:
 @_hoists(*ELEMENTWISE_OPS)
 def slice_elementwise(x: Node, box: Box) -> Node | None:
     """f(x, y)[box] -> f(x[box], y[box]), where all but one of the new slices vanish"""
-    if x.uses > 1 or any(y.rank and y.shape != x.shape for y in x.operands):
-        return None
-    parts = {y: _part(y, box) if y.rank else y for y in dict.fromkeys(x.operands)}
-    return x.rebuild([parts[y] for y in x.operands], x.type.with_shape(shape_of(box)))
+    return narrowed_once(x, box) if x.uses == 1 else None
 
 
-def _part(x: Node, box: Box) -> Node:
-    is_copy = x.op in (broadcast_in_dim.name, iota.name) and x.uses == 1 and not x.annotations
-    if is_copy and all(y.type.is_static for y in x.operands) and box != whole(x.shape):
-        return _HOISTS[x.op](x, box) or take(x, box)
-    return take(x, box)
+@rule(any_slice(X(once(any_of(*NARROWABLE)()))))
+def narrow_to_slice(root: Node, x: Node) -> Node | None:
+    """f(g(x), h(x))[box] -> f(g(x[..]), h(x[..])), through dots and reductions too"""
+    return worthwhile(root, narrowed(x, box_of(root))) if root.size else None
 
 
 @rule(reshape(once(Y(any_slice(X(any_of(reshape, transpose, broadcast_in_dim, gather)())))), ANY))

@@ -19,6 +19,21 @@ def slice_of_view(b):
 
 
 @move(3)
+def slice_of_layer(b):
+    """Several ops that exist only for the one slice."""
+    x = pick(b, "i", rank=2, empty=False)
+    n, last = x.shape[-1], x.rank - 1
+    numbers = struct("dot", lhs_contracting_dimensions=[last], rhs_contracting_dimensions=[0])
+    y = b.op("dot_general", [x, fresh(b, x.shaped([n, n]))], dot_dimension_numbers=numbers)
+    body = b.region([x.shaped(())] * 2, lambda p, q: [b.op("add", [p, q])])
+    operands, type = [y, b.scalar(0, x.dtype)], x.shaped(x.shape[:-1])
+    total = b.op("reduce", operands, type, [body], dimensions=array([last]))
+    spread = ops.broadcast(b, total, x.shape, range(last)) if b.chance(0.7) else viewed(b, x.type)
+    z = b.op("subtract", [y, spread])
+    return ops.slice_(b, z, *window(b, z))
+
+
+@move(3)
 def join_alike(b):
     x = pick(b, "if", rank=1, empty=False)
     d, order = b.randrange(x.rank), b.shuffled(range(x.rank))

@@ -120,3 +120,28 @@ func.func @indices_regrouped(%x: tensor<9x2xf32>, %y: tensor<2x2xi32>) -> tensor
   } : (tensor<9x2xf32>, tensor<4x1xi32>) -> tensor<4x2xf32>
   return %1 : tensor<4x2xf32>
 }
+
+// CHECK-LABEL: @unit_window_dropped(
+// CHECK-NEXT: gather
+// CHECK-SAME: collapsed_slice_dims = [0]
+// CHECK-NEXT: return
+func.func @unit_window_dropped(%x: tensor<9x2xf32>, %y: tensor<3xi32>) -> tensor<3x2xf32> {
+  %0 = "stablehlo.gather"(%x, %y) {
+    dimension_numbers = #stablehlo.gather<offset_dims = [1, 2], start_index_map = [0], index_vector_dim = 1>,
+    slice_sizes = array<i64: 1, 2>
+  } : (tensor<9x2xf32>, tensor<3xi32>) -> tensor<3x1x2xf32>
+  %1 = stablehlo.reshape %0 : (tensor<3x1x2xf32>) -> tensor<3x2xf32>
+  return %1 : tensor<3x2xf32>
+}
+
+// CHECK-LABEL: @result_flattened(
+// CHECK-NEXT: gather
+// CHECK-NEXT: reshape
+func.func @result_flattened(%x: tensor<9x2xf32>, %y: tensor<3xi32>) -> tensor<6xf32> {
+  %0 = "stablehlo.gather"(%x, %y) {
+    dimension_numbers = #stablehlo.gather<offset_dims = [1, 2], start_index_map = [0], index_vector_dim = 1>,
+    slice_sizes = array<i64: 1, 2>
+  } : (tensor<9x2xf32>, tensor<3xi32>) -> tensor<3x1x2xf32>
+  %1 = stablehlo.reshape %0 : (tensor<3x1x2xf32>) -> tensor<6xf32>
+  return %1 : tensor<6xf32>
+}

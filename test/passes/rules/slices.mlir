@@ -212,3 +212,41 @@ func.func @of_shared_elementwise(%x: tensor<8xf32>) -> (tensor<8xf32>, tensor<3x
   %1 = stablehlo.slice %0 [0:3] : (tensor<8xf32>) -> tensor<3xf32>
   return %0, %1 : tensor<8xf32>, tensor<3xf32>
 }
+
+// CHECK-LABEL: @of_a_whole_layer(
+// CHECK: slice %arg0 [7:8, 0:4]
+// CHECK-NEXT: dot_general
+// CHECK: tensor<1x4xf32>
+// CHECK: subtract {{.*}} tensor<1x4xf32>
+// CHECK-NEXT: return
+func.func @of_a_whole_layer(%x: tensor<8x4xf32>, %y: tensor<4x4xf32>) -> tensor<1x4xf32> {
+  %0 = stablehlo.dot_general %x, %y, contracting_dims = [1] x [0] : (tensor<8x4xf32>, tensor<4x4xf32>) -> tensor<8x4xf32>
+  %1 = stablehlo.constant dense<0.0> : tensor<f32>
+  %2 = stablehlo.reduce(%0 init: %1) applies stablehlo.add across dimensions = [1] : (tensor<8x4xf32>, tensor<f32>) -> tensor<8xf32>
+  %3 = stablehlo.broadcast_in_dim %2, dims = [0] : (tensor<8xf32>) -> tensor<8x4xf32>
+  %4 = stablehlo.subtract %0, %3 : tensor<8x4xf32>
+  %5 = stablehlo.slice %4 [7:8, 0:4] : (tensor<8x4xf32>) -> tensor<1x4xf32>
+  return %5 : tensor<1x4xf32>
+}
+
+// CHECK-LABEL: @of_a_layer_with_another_user(
+// CHECK-NEXT: dot_general %arg0
+// CHECK-NEXT: slice %0
+// CHECK-NEXT: multiply
+func.func @of_a_layer_with_another_user(%x: tensor<8x4xf32>, %y: tensor<4x4xf32>) -> (tensor<8x4xf32>, tensor<1x4xf32>) {
+  %0 = stablehlo.dot_general %x, %y, contracting_dims = [1] x [0] : (tensor<8x4xf32>, tensor<4x4xf32>) -> tensor<8x4xf32>
+  %1 = stablehlo.multiply %0, %0 : tensor<8x4xf32>
+  %2 = stablehlo.slice %1 [7:8, 0:4] : (tensor<8x4xf32>) -> tensor<1x4xf32>
+  return %0, %2 : tensor<8x4xf32>, tensor<1x4xf32>
+}
+
+// CHECK-LABEL: @of_elementwise_on_two_large(
+// CHECK-NEXT: slice
+// CHECK-NEXT: slice
+// CHECK-NEXT: add
+// CHECK-NEXT: return
+func.func @of_elementwise_on_two_large(%x: tensor<8192xf32>, %y: tensor<8192xf32>) -> tensor<3xf32> {
+  %0 = stablehlo.add %x, %y : tensor<8192xf32>
+  %1 = stablehlo.slice %0 [0:3] : (tensor<8192xf32>) -> tensor<3xf32>
+  return %1 : tensor<3xf32>
+}
