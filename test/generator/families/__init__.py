@@ -4,6 +4,7 @@ from . import (  # noqa: F401
     absorption,
     calls,
     control,
+    control_idioms,
     converts,
     dynamic,
     elementwise,
