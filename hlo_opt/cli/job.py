@@ -8,10 +8,12 @@ from jaxlib.mlir import ir
 
 from hlo_opt.cli import expected, messages
 from hlo_opt.cli.options import CheckOptions
+from hlo_opt.cost.measure import measure
 from hlo_opt.ir import reading, writing
 from hlo_opt.ir.bindings import new_context
 from hlo_opt.ir.diagnostics import INPUT, Diagnostic, HloError, listening
 from hlo_opt.ir.source import SPLIT_MARKER, Source
+from hlo_opt.pipeline import plugins
 from hlo_opt.pipeline.instruments import IrPrinter, Statistics, Timer
 from hlo_opt.pipeline.runner import Instrument, Runner
 from hlo_opt.pipeline.steps import Step
@@ -26,6 +28,7 @@ class Job:
     steps: list[Step]
     checking: CheckOptions
     check_equivalence: bool
+    stats: bool
     fast_math: FastMath
     rewrite_limit: int | None
     emit_bytecode: bool
@@ -103,7 +106,10 @@ class Job:
         instruments: list[Instrument] = [printer, timer, statistics]
         rewriting = Rewriting(self.fast_math, self.rewrite_limit)
         runner = Runner(module, rewriting, instruments, self.verify_each)
-        code = 0
+        code, before = 0, None
+        if self.stats:
+            plugins.load_installed()  # For their lowerings, even with no pipeline.
+            before = measure(module)
         if self.check_equivalence:
             from hlo_opt.cli.checking import Check  # Most runs need none of it.
 
@@ -121,6 +127,10 @@ class Job:
                 output = writing.to_bytecode(module, printing.locations)
             else:
                 output = writing.to_text(module, printing, name)
+        if before is not None:
+            from hlo_opt.cli import stats  # Importing rich takes time.
+
+            stats.show(source.name, before, measure(module))
         if self.mlir_pass_statistics:
             click.echo(statistics.report(), err=True)
         if self.mlir_timing:

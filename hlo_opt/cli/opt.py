@@ -46,6 +46,7 @@ def _output(ctx: click.Context, param: click.Parameter, text: str | None) -> Pat
 @flag("--list-rules", "Show the rules by family, with their equations and needs, and exit.")
 @flag("--check-equivalence", "Run the program before and after, and blame any difference.")
 @options.checking
+@flag("--stats", "Report ops, estimated FLOPs and bytes, before and after.")
 @flag("--emit-bytecode", "Write bytecode. An output named *.mlirbc implies it.")
 @flag("--split-input-file", "Treat each part between '// -----' lines as an input.")
 @flag("--verify-diagnostics", "Compare diagnostics with the input's expected-* comments.")
