@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from hlo_opt.ir.constants import CONSTANT_OPS
 from hlo_opt.ops import ELEMENTWISE_OPS, Window, windows
+from hlo_opt.rewrite.attributes import ConvDimensions
 from hlo_opt.rewrite.node import Node
 
 
@@ -53,7 +54,8 @@ def flops(op: Node, per_call: Sequence[int]) -> int | None:
         case "map":
             return per_call[0] * size
         case "sort":
-            return per_call[0] * x.size * (x.shape[op.attrs.get("dimension", -1)] - 1).bit_length()
+            length: int = x.shape[op.attrs.get("dimension", -1)]
+            return per_call[0] * x.size * (length - 1).bit_length()
         case "cholesky":
             return size * x.shape[-1] // 3
         case "triangular_solve":
@@ -64,7 +66,7 @@ def flops(op: Node, per_call: Sequence[int]) -> int | None:
 def _products(conv: Node) -> int:
     """The multiplications of a convolution, leaving out those with padding and holes."""
     (image, kernel), attrs = conv.operands, conv.attrs
-    dims = attrs["dimension_numbers"]
+    dims: ConvDimensions = attrs["dimension_numbers"]
     slides = windows(
         [kernel.shape[d] for d in dims.kernel_spatial],
         *map(attrs.get, ("window_strides", "lhs_dilation", "rhs_dilation", "padding")),

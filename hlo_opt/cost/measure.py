@@ -44,7 +44,8 @@ def measure(module: ir.Module) -> Cost:
     ops = [op for op in walk(module) if op.name not in _STRUCTURE]
     with listening(lambda diagnostic: None):
         functions = {function.origin: function for function in _lowered(module).functions}
-    totals, uncounted = [], Counter[str]()
+    totals: list[_Work] = []
+    uncounted: Counter[str] = Counter()
     for table in symbol_tables(module):
         lifted = {name: functions[op] for name, op in table.items() if op in functions}
         totals += map(_Estimate(lifted, uncounted).of_function, entry_points(table))
@@ -140,9 +141,8 @@ class _Estimate:
             self.uncounted["op on dynamic shapes"] += 1
             return _Work()
         if (count := flops(op, [region.flops for region in regions])) is None:
-            self.uncounted[
-                f"FLOPs of {f'@{target_of(op)}' if op.op == CUSTOM_CALL else op.op}"
-            ] += 1
+            name = f"@{target_of(op)}" if op.op == CUSTOM_CALL else op.op
+            self.uncounted[f"FLOPs of {name}"] += 1
         return _Work(count or 0, sum(_bytes(x.type, x.size) for x in op.results))
 
 

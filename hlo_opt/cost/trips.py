@@ -1,12 +1,12 @@
 """How often a loop's body runs, where constants decide it."""
 
 import operator
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from hlo_opt.rewrite.node import Node
 from hlo_opt.rewrite.pattern import splat_value
 
-_TESTS = {
+_TESTS: dict[str, Callable[..., bool]] = {
     "EQ": operator.eq, "NE": operator.ne, "LT": operator.lt,
     "LE": operator.le, "GT": operator.gt, "GE": operator.ge,
 }  # fmt: skip
@@ -26,7 +26,8 @@ def trip_count(loop: Node) -> int | None:
         if following is body.arguments[i] or following is init
         for region in loop.regions
     }
-    for counter, bound, sign in ((*test.operands, 1), (*test.operands[::-1], -1)):
+    lhs, rhs = test.operands
+    for counter, bound, sign in ((lhs, rhs, 1), (rhs, lhs, -1)):
         if counter in cond.arguments and counter.dtype.is_integer:
             start, limit = _value(loop.operands[counter.index], {}), _value(bound, steady)
             step = _step(body.arguments[counter.index], body.results[counter.index], steady)

@@ -36,23 +36,6 @@ func.func @known(%x: tensor<2xf32>) -> (tensor<2xf32>, tensor<2xf32>, tensor<2xf
   return %0, %1, %2 : tensor<2xf32>, tensor<2xf32>, tensor<2xf32>
 }
 
-// CHECK-LABEL: @equal(
-// CHECK-NEXT: stablehlo.negate
-// CHECK-NEXT: stablehlo.custom_call @log
-// CHECK-NEXT: return
-func.func @equal(%i: tensor<i32>, %x: tensor<2xf32>) -> (tensor<2xf32>) {
-  %0 = "stablehlo.case"(%i) ({
-    %a = stablehlo.negate %x : tensor<2xf32>
-    stablehlo.custom_call @log(%a) {has_side_effect = true} : (tensor<2xf32>) -> ()
-    stablehlo.return %a : tensor<2xf32>
-  }, {
-    %a = stablehlo.negate %x : tensor<2xf32>
-    stablehlo.custom_call @log(%a) {has_side_effect = true} : (tensor<2xf32>) -> ()
-    stablehlo.return %a : tensor<2xf32>
-  }) : (tensor<i32>) -> (tensor<2xf32>)
-  return %0 : tensor<2xf32>
-}
-
 // CHECK-LABEL: @boolean_index(
 // CHECK-NEXT: "stablehlo.if"(%arg0)
 // CHECK-NEXT: stablehlo.negate
@@ -142,6 +125,27 @@ func.func @common(%p: tensor<i1>, %x: tensor<2xf32>) -> (tensor<2xf32>) {
   return %0 : tensor<2xf32>
 }
 
+// -----
+
+// UNCHECKED: no engine knows the effect of @log
+
+// CHECK-LABEL: @equal(
+// CHECK-NEXT: stablehlo.negate
+// CHECK-NEXT: stablehlo.custom_call @log
+// CHECK-NEXT: return
+func.func @equal(%i: tensor<i32>, %x: tensor<2xf32>) -> (tensor<2xf32>) {
+  %0 = "stablehlo.case"(%i) ({
+    %a = stablehlo.negate %x : tensor<2xf32>
+    stablehlo.custom_call @log(%a) {has_side_effect = true} : (tensor<2xf32>) -> ()
+    stablehlo.return %a : tensor<2xf32>
+  }, {
+    %a = stablehlo.negate %x : tensor<2xf32>
+    stablehlo.custom_call @log(%a) {has_side_effect = true} : (tensor<2xf32>) -> ()
+    stablehlo.return %a : tensor<2xf32>
+  }) : (tensor<i32>) -> (tensor<2xf32>)
+  return %0 : tensor<2xf32>
+}
+
 // CHECK-LABEL: @effect(
 // CHECK-NEXT: stablehlo.if
 // CHECK-NEXT: stablehlo.custom_call @log(%arg1)
@@ -157,10 +161,6 @@ func.func @effect(%p: tensor<i1>, %x: tensor<2xf32>, %y: tensor<2xf32>) -> (tens
   }) : (tensor<i1>) -> (tensor<2xf32>)
   return %0 : tensor<2xf32>
 }
-
-// -----
-
-// UNCHECKED: no engine takes a token as an argument
 
 // CHECK-LABEL: @token(
 // CHECK-NEXT: %[[T:.*]] = "stablehlo.if"

@@ -1,45 +1,5 @@
 // RUN: hlo-opt %s --split-input-file --simplify='only=loops' | FileCheck %s
 
-// CHECK-LABEL: @no_trip(
-// CHECK-NEXT: stablehlo.custom_call @log(%arg0)
-// CHECK-NEXT: return %arg0
-func.func @no_trip(%x: tensor<2xf32>, %y: tensor<2xf32>) -> (tensor<2xf32>) {
-  %zero = stablehlo.constant dense<0> : tensor<i32>
-  %one = stablehlo.constant dense<1> : tensor<i32>
-  %0:2 = stablehlo.while(%i = %zero, %v = %x) : tensor<i32>, tensor<2xf32>
-  cond {
-    stablehlo.custom_call @log(%v) {has_side_effect = true} : (tensor<2xf32>) -> ()
-    %go = stablehlo.compare LT, %i, %zero : (tensor<i32>, tensor<i32>) -> tensor<i1>
-    stablehlo.return %go : tensor<i1>
-  } do {
-    %j = stablehlo.add %i, %one : tensor<i32>
-    stablehlo.custom_call @log(%y) {has_side_effect = true} : (tensor<2xf32>) -> ()
-    stablehlo.return %j, %y : tensor<i32>, tensor<2xf32>
-  }
-  return %0#1 : tensor<2xf32>
-}
-
-// CHECK-LABEL: @one_trip(
-// CHECK-NEXT: stablehlo.custom_call @log(%arg0)
-// CHECK-NEXT: %[[A:.*]] = stablehlo.negate
-// CHECK-NEXT: stablehlo.custom_call @log(%[[A]])
-// CHECK-NEXT: return %[[A]]
-func.func @one_trip(%x: tensor<2xf32>) -> (tensor<2xf32>) {
-  %zero = stablehlo.constant dense<0> : tensor<i32>
-  %one = stablehlo.constant dense<1> : tensor<i32>
-  %0:2 = stablehlo.while(%i = %zero, %v = %x) : tensor<i32>, tensor<2xf32>
-  cond {
-    stablehlo.custom_call @log(%v) {has_side_effect = true} : (tensor<2xf32>) -> ()
-    %go = stablehlo.compare LT, %i, %one : (tensor<i32>, tensor<i32>) -> tensor<i1>
-    stablehlo.return %go : tensor<i1>
-  } do {
-    %j = stablehlo.add %i, %one : tensor<i32>
-    %a = stablehlo.negate %v : tensor<2xf32>
-    stablehlo.return %j, %a : tensor<i32>, tensor<2xf32>
-  }
-  return %0#1 : tensor<2xf32>
-}
-
 // CHECK-LABEL: @invariant(
 // CHECK: %[[L:[0-9]+]]:2 = stablehlo.while
 // CHECK: stablehlo.add %{{.*}}, %arg1
@@ -113,28 +73,6 @@ func.func @equal_for_one_trip(%x: tensor<2xf32>, %y: tensor<2xf32>) -> (tensor<2
     stablehlo.return %j, %v, %w, %y : tensor<i32>, tensor<2xf32>, tensor<2xf32>, tensor<2xf32>
   }
   return %0#1, %0#2 : tensor<2xf32>, tensor<2xf32>
-}
-
-// CHECK-LABEL: @unused_cycle(
-// CHECK: %[[L:[0-9]+]]:2 = stablehlo.while
-// CHECK-NOT: stablehlo.multiply
-// CHECK: @log
-func.func @unused_cycle(%x: tensor<2xf32>, %y: tensor<2xf32>) -> (tensor<i32>) {
-  %n = stablehlo.constant dense<3> : tensor<i32>
-  %zero = stablehlo.constant dense<0> : tensor<i32>
-  %one = stablehlo.constant dense<1> : tensor<i32>
-  %0:4 = stablehlo.while(%i = %zero, %u = %x, %v = %y, %w = %y) : tensor<i32>, tensor<2xf32>, tensor<2xf32>, tensor<2xf32>
-  cond {
-    %go = stablehlo.compare LT, %i, %n : (tensor<i32>, tensor<i32>) -> tensor<i1>
-    stablehlo.return %go : tensor<i1>
-  } do {
-    %j = stablehlo.add %i, %one : tensor<i32>
-    %a = stablehlo.multiply %u, %v : tensor<2xf32>
-    %b = stablehlo.negate %w : tensor<2xf32>
-    stablehlo.custom_call @log(%w) {has_side_effect = true} : (tensor<2xf32>) -> ()
-    stablehlo.return %j, %v, %a, %b : tensor<i32>, tensor<2xf32>, tensor<2xf32>, tensor<2xf32>
-  }
-  return %0#0 : tensor<i32>
 }
 
 // CHECK-LABEL: @overwritten(
@@ -245,7 +183,69 @@ func.func @sharded(%x: tensor<2xf32>, %y: tensor<2xf32>) -> (tensor<2xf32>) {
 
 // -----
 
-// UNCHECKED: no engine takes a token as an argument
+// UNCHECKED: no engine knows the effect of @log
+
+// CHECK-LABEL: @no_trip(
+// CHECK-NEXT: stablehlo.custom_call @log(%arg0)
+// CHECK-NEXT: return %arg0
+func.func @no_trip(%x: tensor<2xf32>, %y: tensor<2xf32>) -> (tensor<2xf32>) {
+  %zero = stablehlo.constant dense<0> : tensor<i32>
+  %one = stablehlo.constant dense<1> : tensor<i32>
+  %0:2 = stablehlo.while(%i = %zero, %v = %x) : tensor<i32>, tensor<2xf32>
+  cond {
+    stablehlo.custom_call @log(%v) {has_side_effect = true} : (tensor<2xf32>) -> ()
+    %go = stablehlo.compare LT, %i, %zero : (tensor<i32>, tensor<i32>) -> tensor<i1>
+    stablehlo.return %go : tensor<i1>
+  } do {
+    %j = stablehlo.add %i, %one : tensor<i32>
+    stablehlo.custom_call @log(%y) {has_side_effect = true} : (tensor<2xf32>) -> ()
+    stablehlo.return %j, %y : tensor<i32>, tensor<2xf32>
+  }
+  return %0#1 : tensor<2xf32>
+}
+
+// CHECK-LABEL: @one_trip(
+// CHECK-NEXT: stablehlo.custom_call @log(%arg0)
+// CHECK-NEXT: %[[A:.*]] = stablehlo.negate
+// CHECK-NEXT: stablehlo.custom_call @log(%[[A]])
+// CHECK-NEXT: return %[[A]]
+func.func @one_trip(%x: tensor<2xf32>) -> (tensor<2xf32>) {
+  %zero = stablehlo.constant dense<0> : tensor<i32>
+  %one = stablehlo.constant dense<1> : tensor<i32>
+  %0:2 = stablehlo.while(%i = %zero, %v = %x) : tensor<i32>, tensor<2xf32>
+  cond {
+    stablehlo.custom_call @log(%v) {has_side_effect = true} : (tensor<2xf32>) -> ()
+    %go = stablehlo.compare LT, %i, %one : (tensor<i32>, tensor<i32>) -> tensor<i1>
+    stablehlo.return %go : tensor<i1>
+  } do {
+    %j = stablehlo.add %i, %one : tensor<i32>
+    %a = stablehlo.negate %v : tensor<2xf32>
+    stablehlo.return %j, %a : tensor<i32>, tensor<2xf32>
+  }
+  return %0#1 : tensor<2xf32>
+}
+
+// CHECK-LABEL: @unused_cycle(
+// CHECK: %[[L:[0-9]+]]:2 = stablehlo.while
+// CHECK-NOT: stablehlo.multiply
+// CHECK: @log
+func.func @unused_cycle(%x: tensor<2xf32>, %y: tensor<2xf32>) -> (tensor<i32>) {
+  %n = stablehlo.constant dense<3> : tensor<i32>
+  %zero = stablehlo.constant dense<0> : tensor<i32>
+  %one = stablehlo.constant dense<1> : tensor<i32>
+  %0:4 = stablehlo.while(%i = %zero, %u = %x, %v = %y, %w = %y) : tensor<i32>, tensor<2xf32>, tensor<2xf32>, tensor<2xf32>
+  cond {
+    %go = stablehlo.compare LT, %i, %n : (tensor<i32>, tensor<i32>) -> tensor<i1>
+    stablehlo.return %go : tensor<i1>
+  } do {
+    %j = stablehlo.add %i, %one : tensor<i32>
+    %a = stablehlo.multiply %u, %v : tensor<2xf32>
+    %b = stablehlo.negate %w : tensor<2xf32>
+    stablehlo.custom_call @log(%w) {has_side_effect = true} : (tensor<2xf32>) -> ()
+    stablehlo.return %j, %v, %a, %b : tensor<i32>, tensor<2xf32>, tensor<2xf32>, tensor<2xf32>
+  }
+  return %0#0 : tensor<i32>
+}
 
 // CHECK-LABEL: @token(
 // CHECK: %[[L:[0-9]+]]:2 = stablehlo.while
