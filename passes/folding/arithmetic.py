@@ -27,11 +27,16 @@ pointwise("add")(lambda node, a, b: add(a, b, node.dtype))
 pointwise("multiply")(lambda node, a, b: multiply(a, b, node.dtype))
 
 
+def _has_default_accuracy(node: Node) -> bool:
+    accuracy = node.attrs.get("result_accuracy")
+    return accuracy is None or "<DEFAULT>" in str(accuracy)
+
+
 def _define(name: str, formula: Callable[..., Any], on_complex: bool = True) -> None:
     @pointwise(name)
     def compute(node: Node, *operands: Array) -> Array:
         dtype = node.operands[0].dtype
-        require(node.attrs.get("result_accuracy") is None and (on_complex or not dtype.is_complex))
+        require(_has_default_accuracy(node) and (on_complex or not dtype.is_complex))
         return narrow(formula(*(widen(x, dtype) for x in operands)), node.dtype)
 
 
@@ -57,6 +62,10 @@ def _shifted(formula: Callable[[Array], Any]) -> Callable[[Array], Any]:
     return checked
 
 
+def _magnitude(x: Array) -> Any:
+    return np.hypot(x.real, x.imag) if x.dtype.kind == "c" else np.abs(x)
+
+
 def _round_away(x: Array) -> Any:
     whole = np.trunc(x)
     return np.copysign(np.abs(whole) + (np.abs(x - whole) >= 0.5), x)
@@ -75,7 +84,7 @@ def _power(base: Array, exponent: Array) -> Any:
 
 
 _EXACT: dict[str, Callable[..., Any]] = {
-    "abs": np.abs,
+    "abs": _magnitude,
     "ceil": np.ceil,
     "floor": np.floor,
     "is_finite": np.isfinite,
@@ -162,9 +171,8 @@ def _remainder(node: Node, a: Array, b: Array) -> Array:
 def _sign(node: Node, x: Array) -> Array:
     dtype, wide = node.dtype, widen(x, node.dtype)
     if dtype.is_complex:
-        size = narrow(np.abs(wide), dtype.real)
-        require(np.isfinite(size))
-        return np.where(size == 0, np.zeros_like(x), pair(x.real / size, x.imag / size, dtype))
+        size = narrow(np.where(wide == 0, 1, _magnitude(wide)), dtype)
+        return np.where(wide == 0, np.zeros_like(x), divide(x, size, dtype))
     return narrow(np.where(wide == 0, wide, np.sign(wide)), dtype)
 
 
@@ -172,6 +180,6 @@ def _sign(node: Node, x: Array) -> Array:
 def _logistic(node: Node, x: Array) -> Array:
     """The specification defines it as three ops, each of which rounds."""
     dtype, one = node.dtype, narrow(1.0, node.dtype)
-    require(node.attrs["result_accuracy"] is None)
+    require(_has_default_accuracy(node))
     decay = narrow(_regular(np.exp)(-widen(x, dtype)), dtype)
     return divide(one, add(one, decay, dtype), dtype)

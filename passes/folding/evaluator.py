@@ -77,8 +77,10 @@ class Evaluator:
         """Calls a region of scalars on all the elements of arrays at once."""
         lanes = dict(zip(region.arguments, arguments, strict=True))
         for node in region.ops:
-            if not lanes.keys().isdisjoint(node.operands) or node.regions:
-                require(node.op in POINTWISE and not node.rank and not node.type.traits)
+            if lanes.keys().isdisjoint(node.operands) and not node.regions:
+                self._run(node)
+            else:
+                require(node.op in POINTWISE and not node.rank and can_evaluate(node))
                 require(not any(operand.rank for operand in node.operands))
                 operands = [lanes[x] if x in lanes else self.value(x) for x in node.operands]
                 self.spend(STEP)

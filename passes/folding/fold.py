@@ -89,10 +89,19 @@ def _bytes(value: Node) -> int:
     return value.size * -(-value.dtype.bits // 8)
 
 
+def _inputs(root: Node) -> list[Node]:
+    """The operands, and the values from outside that its regions use."""
+    if not root.regions or any(operand.op not in KNOWN for operand in root.operands):
+        return list(root.operands)
+    nodes = list(root.subtree())
+    inside = {region for node in nodes for region in node.regions}
+    return [x for node in nodes for x in node.operands if (x.owner or x).region not in inside]
+
+
 def _sources(root: Node) -> set[Node] | None:
-    """The constants and symbolic ops that the operands come from; None if there is any other."""
+    """The constants and symbolic ops that its inputs come from; None if there is any other."""
     found: set[Node] = set()
-    pending, symbolic = list(root.operands), 0
+    pending, symbolic = _inputs(root), 0
     while pending:
         node = pending.pop()
         if node.op not in KNOWN or symbolic > MOST_SYMBOLIC:
