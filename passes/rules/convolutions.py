@@ -45,13 +45,12 @@ def absorb_output_transpose(root: Node, conv: Node, permutation: Sequence[int]) 
 
 @rule(any_convolution(PADDED(any_of(pad)(X, splat(0.0))), W))
 def absorb_pad_into_convolution(root: Node, padded: Node, x: Node, w: Node) -> Node | None:
-    """convolution(pad(x, 0), w) -> convolution(x, w), with more padding and dilation"""
+    """convolution(pad(x, 0), w) -> convolution(x, w), with more padding"""
     attrs, spatial = root.attrs, root.attrs["dimension_numbers"].input_spatial
     slides = windows([1] * len(spatial), None, attrs["lhs_dilation"], None, attrs["padding"])
-    if not (merged := with_padding(padded, dict(zip(spatial, slides, strict=True)))):
+    if not (padding := with_padding(padded, dict(zip(spatial, slides, strict=True)))):
         return None
-    padding, dilation = merged
-    return root.rebuild([x, w], padding=padding, lhs_dilation=dilation)
+    return root.rebuild([x, w], padding=padding)
 
 
 @rule(any_convolution(X, reverse(W, DIMS)))

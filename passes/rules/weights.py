@@ -1,4 +1,4 @@
-"""Under fast-math, constant scales move into weights, and merge across dots and convolutions."""
+"""Under fast-math, constant scales move into weights, and the biases that follow merge."""
 
 from collections.abc import Mapping
 
@@ -24,6 +24,7 @@ from hlo_opt.patterns import (
     C,
     S,
     T,
+    X,
     Y,
     any_of,
     once,
@@ -78,20 +79,34 @@ def _input_axes(product: Node, side: int) -> Axes:
     }
 
 
-def _along(c: Node, axes: Axes, w: Node) -> Node | None:
-    """The constant `c` in the shape of the weights, if it varies only along `axes`."""
-    if (element := splat_value(c)) is not None:
-        return constant(element, w.dtype, w.shape)
+def _spread(c: Node) -> tuple[Node, dict[int, int]] | None:
+    """The constant that `c` is or broadcasts, and its extents above 1 by where they go in `c`."""
     places = range(c.rank)
     if c.op == broadcast_in_dim.name:
         c, places = c.operands[0], c.attrs["broadcast_dimensions"]
     if not _is_constant(c) or c.type.traits:
         return None
-    extents = {d: n for d, n in zip(places, c.shape, strict=True) if n != 1}
-    if not extents.keys() <= axes.keys():
+    return c, {d: n for d, n in zip(places, c.shape, strict=True) if n != 1}
+
+
+def _along(c: Node, axes: Axes, w: Node) -> Node | None:
+    """The constant `c` in the shape of the weights, if it varies only along `axes`."""
+    if (element := splat_value(c)) is not None:
+        return constant(element, w.dtype, w.shape)
+    if not c.size or not (spread := _spread(c)):
         return None
-    c = c if len(extents) == c.rank else reshape(c, list(extents.values()))
-    return broadcast_in_dim(c, w.shape, [axes[d] for d in extents])
+    source, extents = spread
+    kept = [d for d in extents if d in axes]
+    if len(kept) < len(extents):  # A small broadcast may have been folded.
+        if (values := source.value) is None:
+            return None
+        values = values.reshape(list(extents.values()))
+        first = values[tuple(slice(None if d in axes else 1) for d in extents)]
+        if (values != first).any():
+            return None
+        source = constant(first.copy(), w.dtype)
+    source = source if source.rank == len(kept) else reshape(source, [extents[d] for d in kept])
+    return broadcast_in_dim(source, w.shape, [axes[d] for d in kept])
 
 
 def _with_operand(node: Node, side: int, x: Node) -> Node:
@@ -161,6 +176,21 @@ def fold_batch_norm(root: Node, y: Node) -> Node | None:
     w, scale = y.operands[side], gamma * rsqrt(variance + root.attrs["epsilon"].value)
     scaled = _with_operand(y, side, w * broadcast_in_dim(scale, w.shape, [axis]))
     return scaled + broadcast_in_dim(beta - mean * scale, y.shape, [feature])
+
+
+offset = any_of(add, subtract)
+
+
+@rule(offset(Y(once(offset(X, B))), C), needs=DISTRIBUTES)
+def merge_biases(root: Node, y: Node, x: Node, b: Node, c: Node) -> Node | None:
+    """(x ± B) ± C -> x ± (B ± C), where that constant is no larger than B or C"""
+    if not root.dtype.is_float or not (first := _spread(b)) or not (second := _spread(c)):
+        return None
+    if splat_value(b) is not None and splat_value(c) is not None:
+        return None
+    if not (first[1].keys() <= second[1].keys() or second[1].keys() <= first[1].keys()):
+        return None
+    return y.rebuild([x, b + c if y.op == root.op else b - c])
 
 
 def _times(x: Node, s: Node, t: Node) -> Node:

@@ -23,20 +23,17 @@ def _windows(pool: Node) -> list[Window]:
     return windows(*(pool.attrs[name] for name in _PER_DIMENSION))
 
 
-def with_padding(
-    padded: Node, slides: Mapping[int, Window]
-) -> tuple[list[tuple[int, int]], list[int]] | None:
-    """The padding and base dilation with which each dimension's window does a pad's work too."""
-    names = ("edge_padding_low", "edge_padding_high", "interior_padding")
-    amounts = list(zip(*(padded.attrs[name] for name in names), strict=True))
-    for d, amount in enumerate(amounts):
-        # What a pad cuts off must not come back as the window's own padding.
-        if any(amount) and (d not in slides or slides[d].base_dilation > 1 or min(amount) < 0):
-            return None
-    if not padded.operands[0].size:
+def with_padding(padded: Node, slides: Mapping[int, Window]) -> list[tuple[int, int]] | None:
+    """The padding with which the window of each of these dimensions does a pad's work too."""
+    # Interior padding stays: XLA skips the holes of a dilation, and so 0 * inf would not be NaN.
+    if any(padded.attrs["interior_padding"]) or not padded.operands[0].size:
         return None
-    padding = [(w.low + amounts[d][0], w.high + amounts[d][1]) for d, w in slides.items()]
-    return padding, [w.base_dilation + amounts[d][2] for d, w in slides.items()]
+    low, high = padded.attrs["edge_padding_low"], padded.attrs["edge_padding_high"]
+    for d, edges in enumerate(zip(low, high, strict=True)):
+        # What a pad cuts off must not come back as the window's own padding.
+        if any(edges) and (d not in slides or slides[d].base_dilation > 1 or min(edges) < 0):
+            return None
+    return [(w.low + low[d], w.high + high[d]) for d, w in slides.items()]
 
 
 @rule(pooling(PADDED(any_of(pad)(X, FILL)), INIT))
@@ -46,10 +43,9 @@ def absorb_pad_into_window(
     """reduce_window(pad(x, init), init) -> reduce_window(x, init), with more padding"""
     if len(root.results) > 1 or not is_same_scalar(fill, init):
         return None
-    if not (merged := with_padding(padded, dict(enumerate(_windows(root))))):
+    if not (padding := with_padding(padded, dict(enumerate(_windows(root))))):
         return None
-    padding, dilations = merged
-    return root.rebuild([x, init], padding=padding, base_dilations=dilations)
+    return root.rebuild([x, init], padding=padding)
 
 
 @rule(pooling(X, INIT))

@@ -160,7 +160,8 @@ def scaled_layer(b):
         type = x.shaped([2, x.shape[2], 2])
         w = _weights(b, type) if b.chance(0.6) else _scaled(b, fresh(b, type))
         y = _dot(b, x, w, [2, 2, 2], ([2], [1]), ([0], [0]))
-    y = _scaled(b, y, b.choice(["add", "subtract"])) if b.chance(0.5) else y
+    for _ in range(b.randint(0, 2)):
+        y = _scaled(b, y, b.choice(["add", "subtract"]))
     return _scaled(b, y, b.choice(["multiply", "multiply", "divide"]))
 
 

@@ -21,13 +21,22 @@ func.func @result_with_second_user(%x: tensor<2x3x5xf32>, %w: tensor<6x3x2xf32>)
 }
 
 // CHECK-LABEL: @zero_pad(
-// CHECK-NEXT: convolution(%arg0, %arg1) {{.*}}[2, 2]], lhs_dilate = [2]
+// CHECK-NEXT: convolution(%arg0, %arg1) {{.*}}[2, 2]]
 // CHECK-NEXT: return
-func.func @zero_pad(%x: tensor<1x2x4xf32>, %w: tensor<3x2x2xf32>) -> tensor<1x3x10xf32> {
+func.func @zero_pad(%x: tensor<1x2x4xf32>, %w: tensor<3x2x2xf32>) -> tensor<1x3x7xf32> {
   %z = stablehlo.constant dense<0.0> : tensor<f32>
-  %p = stablehlo.pad %x, %z, low = [0, 0, 1], high = [0, 0, 2], interior = [0, 0, 1] : (tensor<1x2x4xf32>, tensor<f32>) -> tensor<1x2x10xf32>
-  %c = stablehlo.convolution(%p, %w) dim_numbers = [b, f, 0]x[o, i, 0]->[b, f, 0], window = {pad = [[1, 0]]} {batch_group_count = 1 : i64, feature_group_count = 1 : i64} : (tensor<1x2x10xf32>, tensor<3x2x2xf32>) -> tensor<1x3x10xf32>
-  return %c : tensor<1x3x10xf32>
+  %p = stablehlo.pad %x, %z, low = [0, 0, 1], high = [0, 0, 2], interior = [0, 0, 0] : (tensor<1x2x4xf32>, tensor<f32>) -> tensor<1x2x7xf32>
+  %c = stablehlo.convolution(%p, %w) dim_numbers = [b, f, 0]x[o, i, 0]->[b, f, 0], window = {pad = [[1, 0]]} {batch_group_count = 1 : i64, feature_group_count = 1 : i64} : (tensor<1x2x7xf32>, tensor<3x2x2xf32>) -> tensor<1x3x7xf32>
+  return %c : tensor<1x3x7xf32>
+}
+
+// CHECK-LABEL: @interior_pad(
+// CHECK: stablehlo.pad
+func.func @interior_pad(%x: tensor<1x2x4xf32>, %w: tensor<3x2x2xf32>) -> tensor<1x3x6xf32> {
+  %z = stablehlo.constant dense<0.0> : tensor<f32>
+  %p = stablehlo.pad %x, %z, low = [0, 0, 0], high = [0, 0, 0], interior = [0, 0, 1] : (tensor<1x2x4xf32>, tensor<f32>) -> tensor<1x2x7xf32>
+  %c = stablehlo.convolution(%p, %w) dim_numbers = [b, f, 0]x[o, i, 0]->[b, f, 0], window = {} {batch_group_count = 1 : i64, feature_group_count = 1 : i64} : (tensor<1x2x7xf32>, tensor<3x2x2xf32>) -> tensor<1x3x6xf32>
+  return %c : tensor<1x3x6xf32>
 }
 
 // CHECK-LABEL: @negative_zero_pad(

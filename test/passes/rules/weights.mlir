@@ -90,6 +90,44 @@ func.func @integer_division(%x: tensor<2x3xi32>) -> tensor<2x2xi32> {
   return %r : tensor<2x2xi32>
 }
 
+// CHECK-LABEL: @scale_written_out(
+// CHECK: dot_general
+// CHECK-NEXT: return
+func.func @scale_written_out(%x: tensor<2x3xf32>) -> tensor<2x2xf32> {
+  %w = stablehlo.constant dense<[[1.0, 2.0], [3.0, -4.0], [0.5, 6.0]]> : tensor<3x2xf32>
+  %d = stablehlo.dot_general %x, %w, contracting_dims = [1] x [0] : (tensor<2x3xf32>, tensor<3x2xf32>) -> tensor<2x2xf32>
+  %c = stablehlo.constant dense<[[2.0, -3.0], [2.0, -3.0]]> : tensor<2x2xf32>
+  %r = stablehlo.multiply %d, %c : tensor<2x2xf32>
+  return %r : tensor<2x2xf32>
+}
+
+// CHECK-LABEL: @biases(
+// CHECK: %[[B:.*]] = stablehlo.subtract
+// CHECK-NEXT: stablehlo.subtract %arg0, %[[B]]
+// CHECK-NEXT: return
+func.func @biases(%x: tensor<2x2xf32>) -> tensor<2x2xf32> {
+  %b = stablehlo.constant dense<[2.0, -3.0]> : tensor<2xf32>
+  %bs = stablehlo.broadcast_in_dim %b, dims = [1] : (tensor<2xf32>) -> tensor<2x2xf32>
+  %c = stablehlo.constant dense<[0.5, 4.0]> : tensor<2xf32>
+  %cs = stablehlo.broadcast_in_dim %c, dims = [1] : (tensor<2xf32>) -> tensor<2x2xf32>
+  %y = stablehlo.subtract %x, %bs : tensor<2x2xf32>
+  %r = stablehlo.add %y, %cs : tensor<2x2xf32>
+  return %r : tensor<2x2xf32>
+}
+
+// CHECK-LABEL: @row_and_column_biases(
+// CHECK: stablehlo.subtract %arg0
+// CHECK: stablehlo.add
+func.func @row_and_column_biases(%x: tensor<2x2xf32>) -> tensor<2x2xf32> {
+  %b = stablehlo.constant dense<[2.0, -3.0]> : tensor<2xf32>
+  %bs = stablehlo.broadcast_in_dim %b, dims = [0] : (tensor<2xf32>) -> tensor<2x2xf32>
+  %c = stablehlo.constant dense<[0.5, 4.0]> : tensor<2xf32>
+  %cs = stablehlo.broadcast_in_dim %c, dims = [1] : (tensor<2xf32>) -> tensor<2x2xf32>
+  %y = stablehlo.subtract %x, %bs : tensor<2x2xf32>
+  %r = stablehlo.add %y, %cs : tensor<2x2xf32>
+  return %r : tensor<2x2xf32>
+}
+
 // CHECK-LABEL: @scaled_input(
 // CHECK: dot_general %arg0
 func.func @scaled_input(%a: tensor<2x3xf32>) -> tensor<2x2xf32> {
