@@ -17,4 +17,5 @@ config.test_source_root = str(root)
 config.test_exec_root = str(root / ".lit")
 config.environment["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
 config.environment["PYTHONPATH"] = os.environ.get("PYTHONPATH", "")
+config.environment["HLO_OPT_ISOLATED"] = "1"
 config.substitutions.append((r"\bFileCheck\b", "filecheck"))

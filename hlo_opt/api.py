@@ -8,6 +8,8 @@ from hlo_opt.ir.input_shapes import InputShapes
 from hlo_opt.ir.refining import refine_arguments
 from hlo_opt.ir.symbols import drop_unused_functions, entry_points, symbol_tables
 from hlo_opt.ir.types import DYNAMIC, ElementType, Type, element_type, from_mlir, tensor
+from hlo_opt.jobs.library import NotChecked, OptimizeError, Result, ResultsDiffer, optimize
+from hlo_opt.jobs.report import Report
 from hlo_opt.pipeline.registry import register_graph_pass, register_pass, register_pipeline
 from hlo_opt.rewrite.attributes import (
     ConvDimensions,
@@ -46,8 +48,13 @@ __all__ = [
     "HloError",
     "InputShapes",
     "Node",
+    "NotChecked",
+    "OptimizeError",
     "Refusal",
     "Region",
+    "Report",
+    "Result",
+    "ResultsDiffer",
     "Rewriting",
     "Rule",
     "ScatterDimensions",
@@ -73,6 +80,7 @@ __all__ = [
     "lowering",
     "merge_common_ops",
     "op_names",
+    "optimize",
     "refine_arguments",
     "region",
     "register_graph_pass",

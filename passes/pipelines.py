@@ -26,6 +26,7 @@ def precompile(target: TargetOption = DEFAULT, input_shape: ShapeOption = ()) ->
             *_lower(target),
             f"expand{{target={target}}}",
             f"rewrite-to-fixed-point{{target={target}}}",
+            f"expand{{target={target}}}",  # A form may hang on the ops that feed an op.
             f"check-target{{target={target}}}",
             "drop-unused-functions",
         ]

@@ -10,6 +10,8 @@ import tempfile
 from collections.abc import Callable
 from typing import IO, Any, Self, TypeVar
 
+from hlo_opt.check.process import end_with_parent
+
 T = TypeVar("T")
 
 
@@ -93,6 +95,7 @@ class Worker:
 
 def serve() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent decides what Ctrl-C means.
+    end_with_parent()
     sys.setrecursionlimit(20_000)
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)

@@ -4,6 +4,7 @@ import gc
 import os
 import signal
 import sys
+import traceback
 from collections.abc import Sequence
 from contextlib import suppress
 from importlib import import_module
@@ -11,7 +12,9 @@ from typing import NoReturn
 
 import click
 
-INTERRUPTED = 128 + signal.SIGINT
+
+class Stopped(BaseException):
+    """Ctrl-C or SIGTERM. It unwinds the stack, which removes temporary files and children."""
 
 
 def hlo_opt() -> NoReturn:
@@ -22,13 +25,26 @@ def hlo_equiv() -> NoReturn:
     _run("hlo-equiv", "hlo_opt.cli.equiv")
 
 
+def _stop(number: int, frame: object) -> NoReturn:
+    raise Stopped(number)
+
+
 def _run(name: str, module: str) -> NoReturn:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Halves the time to import NumPy.
     gc.disable()  # Nodes live until the end, and tracing them again and again is slow.
     sys.setrecursionlimit(20_000)  # Regions are walked recursively; reading bounds their depth.
-    if hasattr(signal, "SIGPIPE"):
-        signal.signal(signal.SIGPIPE, signal.SIG_DFL)
-    code = main(name, import_module(module).command, sys.argv[1:])
+    for default in ("SIGPIPE", "SIGINT"):  # While importing, there is nothing to clean up.
+        with suppress(AttributeError):
+            signal.signal(getattr(signal, default), signal.SIG_DFL)
+    command = import_module(module).command
+    try:
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, _stop)
+        code = main(name, command, sys.argv[1:], owns_process=True)
+    except Stopped as stopped:
+        code = 128 + stopped.args[0]
+    if checking := sys.modules.get("hlo_opt.jobs.checking"):
+        checking.WORKER.close()
     if any(loaded.startswith("hlo_opt_plugin.") for loaded in sys.modules):
         sys.exit(code)  # A plug-in may have files to flush and exit handlers to run.
     for stream in filter(None, (sys.stdout, sys.stderr)):
@@ -37,18 +53,20 @@ def _run(name: str, module: str) -> NoReturn:
     os._exit(code)  # Freeing a large module takes as long as printing it.
 
 
-def main(name: str, command: click.Command, args: Sequence[str]) -> int:
+def main(name: str, command: click.Command, args: Sequence[str], owns_process: bool = False) -> int:
     """Runs a command and gives its exit code. Only `--debug` lets a traceback out."""
+    from hlo_opt.cli.messages import printable_lines
+    from hlo_opt.ir.diagnostics import HloError, UsageError
+
     try:
-        return int(command.main(args, name, standalone_mode=False) or 0)
-    except click.ClickException as error:
-        error.show()
-        return error.exit_code
+        return int(command.main(args, name, standalone_mode=False, obj=owns_process) or 0)
     except click.Abort:
-        return INTERRUPTED
+        return 128 + signal.SIGINT
     except Exception as error:
         if "--debug" in args:
-            raise
-        problem = f"{type(error).__name__}: {error}; --debug shows the traceback"
-        click.echo(f"{name}: error: {problem}", err=True)
-        return 1
+            traceback.print_exc()
+        problem = error.format_message() if isinstance(error, click.ClickException) else str(error)
+        if not isinstance(error, click.ClickException | UsageError | HloError):
+            problem = f"{type(error).__name__}: {error}; --debug shows the traceback"
+        click.echo(f"{name}: error: {printable_lines(problem)}", err=True)
+        return 2 if isinstance(error, click.UsageError | UsageError) else 1

@@ -1,16 +1,42 @@
 """Lets the command line be written as for mlir-opt: passes as flags, and single dashes."""
 
+import os
 import re
+from collections.abc import Mapping, Sequence
 from itertools import islice
+from pathlib import Path
+from typing import Any
 
 import click
 
-from hlo_opt.ir.diagnostics import suggest
+from hlo_opt.cli import config
+from hlo_opt.ir.diagnostics import UsageError, suggest
 from hlo_opt.pipeline import native
 from hlo_opt.pipeline.registry import PASSES
 
+ISOLATED = "HLO_OPT_ISOLATED"
+
+
+class BareOption(click.Option):
+    """An option whose value comes only after `=`, so that it never swallows a file name."""
+
+    bare = "all"
+
 
 class OptCommand(click.Command):
+    def __init__(self, groups: Mapping[str, Sequence[click.Option]], examples: str, **details: Any):
+        details["params"] += [option for group in groups.values() for option in group]
+        super().__init__(context_settings={"help_option_names": ["-h", "--help"]}, **details)
+        self.groups, self.examples = groups, examples
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, group in self.groups.items():
+            with formatter.section(title):
+                formatter.write_dl(
+                    [row for option in group if (row := option.get_help_record(ctx))]
+                )
+        formatter.write(f"\nExamples:\n{self.examples}")
+
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         options = {
             name: option
@@ -18,13 +44,23 @@ class OptCommand(click.Command):
             if isinstance(option, click.Option)
             for name in option.opts
         }
+        words, given = self._plain(ctx, args, options)
+        if "--config" in options and not ctx.resilient_parsing and "help" not in given:
+            ctx.default_map = _configured(options, given)
+        return super().parse_args(ctx, words)
+
+    def _plain(
+        self, ctx: click.Context, args: list[str], options: dict[str, click.Option]
+    ) -> tuple[list[str], dict[str | None, str | bool]]:
+        """The words as click reads them, and what they say of each option that they name."""
         words, plain = iter(args), []
+        given: dict[str | None, str | bool] = {}
         ctx.meta["pass_flags"] = []
         for word in words:
             if word == "--":
                 plain += [word, *words]
                 break
-            if re.match(r"-[a-z][a-z]", word):
+            if re.match(r"-[a-z][a-z]|-Werror", word):
                 word = f"-{word}"
             name, equals, value = word.partition("=")
             option = options.get(name)
@@ -35,20 +71,32 @@ class OptCommand(click.Command):
             elif option is None:
                 plain.append(word)
             elif option.is_flag:
-                plain += [name] if not equals or click.BOOL.convert(value, option, ctx) else []
-            elif equals:
-                plain += [name, value]
-            elif isinstance(option, BareOption):
-                plain.append(f"{name}={option.bare}")
+                given[option.name] = not equals or click.BOOL.convert(value, option, ctx)
+                plain += [name] if given[option.name] else []
             else:
-                plain += [word, *islice(words, 1)]
-        return super().parse_args(ctx, plain)
+                bare = [option.bare] if isinstance(option, BareOption) else islice(words, 1)
+                values = [value] if equals else list(bare)
+                given[option.name] = "".join(values)
+                plain += [name, *values]
+        return plain, given
 
 
-class BareOption(click.Option):
-    """An option whose value comes only after `=`, so that it never swallows a file name."""
-
-    bare = "all"
+def _configured(
+    options: dict[str, click.Option], given: dict[str | None, str | bool]
+) -> dict[str, object]:
+    """The defaults that a configuration file gives to the options that no flag names."""
+    if "config" in given:
+        path = Path(str(given["config"]))
+        if (settings := config.read(path)) is None:
+            raise UsageError(f"{path} has no [tool.hlo-opt] table")
+    elif given.get("isolated") or os.environ.get(ISOLATED) or not (found := config.find()):
+        return {}
+    else:
+        path, settings = found
+    defaults = config.defaults(path, settings, options, is_named="config" in given)
+    destinations = {"output", "output_dir", "in_place"}
+    overridden = given.keys() | (destinations if destinations & given.keys() else set())
+    return {name: value for name, value in defaults.items() if name not in overridden}
 
 
 def check_pass_flags(ctx: click.Context) -> None:
@@ -57,6 +105,4 @@ def check_pass_flags(ctx: click.Context) -> None:
         if name not in PASSES and not native.exists(name):
             options = [o for param in ctx.command.get_params(ctx) for o in param.opts]
             known = [*options, *(f"--{n}" for n in (*PASSES, *native.NATIVE_PASSES))]
-            raise click.UsageError(
-                f"unknown option or pass '--{name}'{suggest(f'--{name}', known)}"
-            )
+            raise UsageError(f"unknown option or pass '--{name}'{suggest(f'--{name}', known)}")

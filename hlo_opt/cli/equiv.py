@@ -11,31 +11,24 @@ from jaxlib.mlir import ir
 
 from hlo_opt.cli import files, messages, options
 from hlo_opt.cli.arguments import OptCommand
-from hlo_opt.cli.checking import Check
 from hlo_opt.ir import reading
 from hlo_opt.ir.bindings import new_context
 from hlo_opt.ir.diagnostics import HloError
 from hlo_opt.ir.source import Source
-from hlo_opt.rewrite.rule import FastMath
+from hlo_opt.jobs.checking import Check
+from hlo_opt.jobs.options import CheckOptions
+
+EXAMPLES = """\
+  hlo-equiv model.mlir optimised.mlir
+  hlo-equiv model.mlir precompiled.mlir --engine=xla,iree --inputs batch.npz
+"""
 
 
-@click.command(cls=OptCommand, context_settings={"help_option_names": ["-h", "--help"]})
+@click.command(cls=OptCommand, groups=options.HLO_EQUIV, examples=EXAMPLES)
 @click.argument("before", type=options.PATH)
 @click.argument("after", type=options.PATH)
-@options.checking
-@options.fast_math
-@options.flag("--debug", "Show the traceback of an error.")
-@options.version
 @click.pass_context
-def command(
-    ctx: click.Context,
-    /,
-    before: Path,
-    after: Path,
-    fast_math: FastMath,
-    debug: bool,
-    **settings: Any,
-) -> None:
+def command(ctx: click.Context, /, before: Path, after: Path, debug: bool, **settings: Any) -> None:
     """Run two StableHLO programs on the same inputs, and compare every public function's results.
 
     Either may be -, for standard input.
@@ -61,6 +54,6 @@ def command(
                 ctx.exit(1)
 
     with opened(before) as (source, module):
-        check = Check(source, module, options.CheckOptions.take_from(settings), fast_math)
+        check = Check(source, module, options.take(CheckOptions, settings), settings["fast_math"])
         with opened(after) as (_, changed):
-            ctx.exit(check.against(changed).outcome)
+            ctx.exit(check.against(changed, lambda said: messages.show(said, source)))

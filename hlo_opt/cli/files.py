@@ -1,12 +1,12 @@
 """Which file is read and which is written, and what to say when that fails."""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-import click
-
-from hlo_opt.ir.diagnostics import HloError
+from hlo_opt.ir.diagnostics import HloError, UsageError
+from hlo_opt.ir.emitting import INPUT_SUFFIXES
 from hlo_opt.ir.source import Source
 from hlo_opt.ir.writing import write_file
 
@@ -17,25 +17,72 @@ STDIN, STDOUT = 0, 1
 
 class Route(NamedTuple):
     input: Path
-    output: Path
+    output: Path | None
+    """None if nothing is to be written."""
+    is_mirrored: bool = False
+    is_in_place: bool = False
 
 
-def plan(inputs: Sequence[Path], output: Path | None, directory: Path | None) -> list[Route]:
-    inputs = inputs or [STANDARD]
+def plan(
+    paths: Sequence[Path], output: Path | None, directory: Path | None, in_place: bool, writes: bool
+) -> list[Route]:
+    """Refuses, before any work, what would lose a file."""
+    if (output is not None) + (directory is not None) + in_place > 1:
+        raise UsageError("give only one of -o, --output-dir and --in-place")
+    found = dict(pair for path in paths or [STANDARD] for pair in _expand(path, directory))
+    if not writes:
+        return [Route(path, None) for path in found]
+    if directory is None and not in_place:
+        if len(found) > 1 or any(path.is_dir() for path in paths):
+            raise UsageError("several input files need --output-dir, --in-place or --check")
+        return [Route(next(iter(found)), output or STANDARD)]
+    if STANDARD in found:
+        raise UsageError("--output-dir and --in-place need input files, not standard input")
     if directory is None:
-        if len(inputs) > 1:
-            raise click.UsageError("several input files need --output-dir")
-        return [Route(inputs[0], output or STANDARD)]
-    if output is not None:
-        raise click.UsageError("give either -o or --output-dir, not both")
-    if STANDARD in inputs:
-        raise click.UsageError("--output-dir needs input files, as it keeps their names")
+        return [
+            Route(p, p, is_in_place=True) for p in {os.path.realpath(p): p for p in found}.values()
+        ]
+
+    inputs = {os.path.realpath(path): path for path in found}
     routes: dict[str, Route] = {}
-    for path in inputs:
-        earlier = routes.setdefault(path.name, Route(path, directory / path.name))
-        if earlier.input != path:
-            raise click.UsageError(f"{earlier.input} and {path} would both become {earlier.output}")
+    for path, name in found.items():
+        target = os.path.realpath(directory / name)
+        earlier = routes.setdefault(target, Route(path, directory / name, is_mirrored=True))
+        if os.path.realpath(earlier.input) != os.path.realpath(path):
+            raise UsageError(f"{earlier.input} and {path} would both become {earlier.output}")
+        if target in inputs and target != os.path.realpath(path):
+            raise UsageError(f"the output of {path} would overwrite the input {inputs[target]}")
     return list(routes.values())
+
+
+def check_unused(records: Sequence[Path], routes: Sequence[Route]) -> None:
+    """A report must not take the place of a program."""
+    paths = [path for route in routes for path in route[:2] if path] if records else []
+    taken = {os.path.realpath(path) for path in paths}
+    for record in records:
+        if os.path.realpath(record) in taken:
+            raise UsageError(f"a report cannot go to {record}, which is an input or an output")
+        taken.add(os.path.realpath(record))
+
+
+def _expand(path: Path, skipped: Path | None) -> Iterator[tuple[Path, Path]]:
+    """Each input with the name that it has under an output folder."""
+    if path == STANDARD or not os.path.isdir(path):
+        yield path, Path(path.name)
+        return
+
+    def fail(error: OSError) -> None:
+        raise UsageError(f"cannot read folder {error.filename}: {error.strerror}")
+
+    found, skip = [], skipped and os.path.realpath(skipped)
+    for folder, inner, names in os.walk(path, onerror=fail):
+        inner[:] = [n for n in inner if n[0] != "." and os.path.realpath(Path(folder, n)) != skip]
+        found += [
+            Path(folder, n) for n in names if n[0] != "." and n.lower().endswith(INPUT_SUFFIXES)
+        ]
+    if not found:
+        raise UsageError(f"folder {path} holds no file that ends in {', '.join(INPUT_SUFFIXES)}")
+    yield from ((file, file.relative_to(path)) for file in sorted(found))
 
 
 def name_of(path: Path) -> str:

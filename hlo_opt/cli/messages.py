@@ -1,44 +1,71 @@
-"""Diagnostics as people read them: where, what, and the source line."""
+"""Diagnostics as people and CI read them. Text from a user's file stays text."""
 
 import re
+from collections.abc import Callable
 
 import click
 
-from hlo_opt.ir.diagnostics import INPUT, Diagnostic
+from hlo_opt.ir.diagnostics import Diagnostic
 from hlo_opt.ir.source import Source
+from hlo_opt.jobs.report import Message
+
+Show = Callable[[Diagnostic, Source], None]
 
 _COLOURS = {"error": "red", "warning": "magenta", "remark": "blue", "note": "cyan"}
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-MAX_MESSAGE, CONTEXT = 1000, 80
-
-
-def show(diagnostic: Diagnostic, source: Source) -> None:
-    severity, message, position = diagnostic.severity, diagnostic.message, diagnostic.position
-    where, line = source.name, None
-    if position and position.file != INPUT:  # A place in the program that the input came from.
-        message += f" (from {position.file}:{position.line}:{position.column})"
-    elif position and (line := source.line(position.line)) is not None:
-        where = f"{source.name}:{position.line}:{position.column}"
-    if len(message) > MAX_MESSAGE:
-        message = f"{message[: MAX_MESSAGE // 2]} ... {message[-MAX_MESSAGE // 2 :]}"
-    label = click.style(f"{severity}:", _COLOURS[severity], bold=True)
-    click.echo(f"{printable(where)}: {label} {printable(message)}", err=True)
-    if position and line is not None:
-        click.echo(_excerpt(line, position.column), err=True)
-    for note in diagnostic.notes:
-        show(note, source)
+_CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+# A CI runner obeys a line that starts with `::`, and `##[` or `##vso[` anywhere.
+_COMMAND = re.compile(r"^\s*:(?=:)|#(?=#\w*\[)")
+CONTEXT = 80
 
 
 def printable(text: str) -> str:
-    """Text from a user's file, with nothing in it that a terminal would obey."""
-    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
+    """One line, with nothing in it that a terminal or a CI runner would obey."""
+    text = _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
+    return _COMMAND.sub(lambda found: f"{found[0]} ", text)
+
+
+def printable_lines(text: str) -> str:
+    return "\n".join(map(printable, text.split("\n")))
+
+
+def show(diagnostic: Diagnostic, source: Source) -> None:
+    """Where, what, and the source line."""
+    _show(Message.of(diagnostic, source), source)
+
+
+def _show(message: Message, source: Source) -> None:
+    line = source.line(message.line) if message.line else None
+    where = source.name if line is None else f"{source.name}:{message.line}:{message.column}"
+    label = click.style(f"{message.severity}:", _COLOURS[message.severity], bold=True)
+    click.echo(f"{printable(where)}: {label} {printable_lines(message.text)}", err=True)
+    if line is not None:
+        click.echo(_excerpt(line, message.column or 1), err=True)
+    for note in message.notes:
+        _show(note, source)
 
 
 def _excerpt(line: str, column: int) -> str:
-    data, offset = line.encode(), max(column - 1, 0)  # MLIR counts bytes.
+    data, offset = line.encode(), column - 1  # MLIR counts bytes.
     start = max(offset - CONTEXT, 0)
     before = "..." * (start > 0) + data[start:offset].decode(errors="ignore")
     after = data[offset : offset + 2 * CONTEXT].decode(errors="ignore")
     after += "..." * (len(data) > offset + 2 * CONTEXT)
-    before, after = printable(before), printable(after)
-    return f"{before}{after}\n" + re.sub(r"[^\t]", " ", before) + "^"
+    return f"{printable(before + after)}\n" + re.sub(r"[^\t]", " ", printable(before)) + "^"
+
+
+def annotate(diagnostic: Diagnostic, source: Source) -> None:
+    """As a workflow command of GitHub Actions."""
+    message = Message.of(diagnostic, source)
+    kind = message.severity if message.severity in ("error", "warning") else "notice"
+    place = {"file": source.name, "line": message.line, "col": message.column, "title": "hlo-opt"}
+    properties = ",".join(f"{k}={_escape(printable(str(v)), ':,')}" for k, v in place.items() if v)
+    notes = [f"note: {f'line {n.line}: ' if n.line else ''}{n.text}" for n in message.notes]
+    text = printable_lines("\n".join([message.text, *notes]))
+    click.echo(f"::{kind} {properties}::{_escape(text, '')}", err=True)
+
+
+def _escape(text: str, also: str) -> str:
+    return re.sub(f"[%\n{also}]", lambda found: f"%{ord(found[0]):02X}", text)
+
+
+FORMATS: dict[str, Show] = {"text": show, "github": annotate}

@@ -1,117 +1,95 @@
 """The `hlo-opt` command."""
 
-import os
+import json
 import sys
-import traceback
+from collections.abc import Sequence
 from contextlib import redirect_stdout
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import click
 
-from hlo_opt.cli import files, messages, options
+from hlo_opt.cli import batch, files, messages, options, tables, watching
 from hlo_opt.cli.arguments import OptCommand, check_pass_flags
-from hlo_opt.cli.job import Job
 from hlo_opt.cli.listing import list_passes, list_rules
-from hlo_opt.cli.options import PATH, flag
+from hlo_opt.cli.options import take
+from hlo_opt.cli.task import Task
 from hlo_opt.ir.bindings import new_context
-from hlo_opt.ir.diagnostics import HloError, UsageError
-from hlo_opt.ir.source import Source
+from hlo_opt.ir.diagnostics import UsageError
+from hlo_opt.ir.writing import PrintOptions
+from hlo_opt.jobs.gates import Gates
+from hlo_opt.jobs.job import Job
+from hlo_opt.jobs.options import CheckOptions
+from hlo_opt.jobs.report import Report, to_document
 from hlo_opt.pipeline import plugins
 from hlo_opt.pipeline.steps import Step, resolve
 
+EXAMPLES = """\
+  hlo-opt model.mlir --pipeline='precompile{target=iree}' --check-equivalence -o out.mlir
+  hlo-opt model.mlir --optimize --stats -o out.mlirbc
+  hlo-opt models/ --pipeline=precompile --output-dir build -j auto --report report.json
+"""
 
-def _output(ctx: click.Context, param: click.Parameter, text: str | None) -> Path | None:
-    if text is not None and (not os.path.basename(text) or os.path.isdir(text)):
-        raise click.BadParameter(f"'{text}' does not name a file; for a folder, use --output-dir")
-    return None if text is None else Path(text)
 
-
-@click.command(cls=OptCommand, context_settings={"help_option_names": ["-h", "--help"]})
-@click.argument("paths", metavar="[FILE]...", nargs=-1, type=PATH)
-@click.option("-o", "--output", callback=_output, metavar="FILE", help="Write here, not to stdout.")
-@click.option("--output-dir", type=PATH, metavar="DIR", help="Write each input here, by its name.")
-@click.option(
-    "--pipeline",
-    "--pass-pipeline",
-    "-p",
-    multiple=True,
-    metavar="PASSES",
-    help="Run 'a,b{opt=1 list=x,y}', or the same in MLIR's nested form.",
-)
-@options.fast_math
-@click.option("--load-plugin", type=PATH, multiple=True, metavar="FILE.py", help="Load passes.")
-@flag("--list-passes", "Show the pipelines and passes with their options, and exit.")
-@flag("--list-rules", "Show the rules by family, with their equations and needs, and exit.")
-@flag("--check-equivalence", "Run the program before and after, and blame any difference.")
-@options.checking
-@flag("--stats", "Report ops, estimated FLOPs and bytes, before and after.")
-@flag("--emit-bytecode", "Write bytecode. An output named *.mlirbc implies it.")
-@flag("--split-input-file", "Treat each part between '// -----' lines as an input.")
-@flag("--verify-diagnostics", "Compare diagnostics with the input's expected-* comments.")
-@flag("--allow-unregistered-dialect", "Accept ops of dialects that jaxlib lacks.")
-@flag("--verify-each", "Verify after every pass, even between rule passes.")
-@flag("--mlir-print-op-generic", "Print ops in generic form.")
-@flag("--mlir-print-debuginfo", "Print locations even if the input had none.")
-@flag("--mlir-print-ir-before-all", "Print the IR before each pass.")
-@flag("--mlir-print-ir-after-all", "Print the IR after each pass.")
-@flag("--mlir-print-ir-after-change", "Print the IR after each pass that changed it.")
-@click.option(
-    "--mlir-elide-elementsattrs-if-larger",
-    type=click.IntRange(0),
-    metavar="N",
-    help="Leave out the values of constants with more than N elements.",
-)
-@flag("--mlir-timing", "Report the time that each pass took.")
-@flag("--mlir-pass-statistics", "Report how often each rule fired.")
-@click.option("--rewrite-limit", type=click.IntRange(0), metavar="N", help="Fire only N rewrites.")
-@click.option("--mlir-disable-threading", is_flag=True, hidden=True, expose_value=False)
-@flag("--debug", "Show the traceback of an error.")
-@options.version
+@click.command(cls=OptCommand, groups=options.HLO_OPT, examples=EXAMPLES)
+@click.argument("paths", metavar="[FILE]...", nargs=-1, type=options.PATH)
 @click.pass_context
-def command(
-    ctx: click.Context,
-    /,
-    paths: tuple[Path, ...],
-    output: Path | None,
-    output_dir: Path | None,
-    pipeline: tuple[str, ...],
-    load_plugin: tuple[Path, ...],
-    **settings: Any,
-) -> None:
+def command(ctx: click.Context, /, paths: tuple[Path, ...], **settings: Any) -> int:
     """Read StableHLO, run a pipeline of passes on it, and print the result.
 
-    FILE is MLIR text, bytecode or a VHLO artifact; none, or -, means standard input.
+    FILE is a program or a folder of them; none, or -, means standard input.
     Passes can also be given as flags, in order: --inline --canonicalize='top-down=false'.
 
-    Exits 0 when done, 1 for bad input or a failed pass, 2 for bad usage, 3 if the results
+    Exits 0 when done, 1 for bad input or a failed pass or gate, 2 for bad usage, 3 if the results
     differ, and 4 if a check was asked for and could not be made.
     """
     stdout = sys.stdout
     ctx.with_resource(redirect_stdout(sys.stderr))  # What a plug-in prints must not join the IR.
-    try:
-        for path in load_plugin:
-            plugins.load_file(path)
-        for listing in (list_passes, list_rules):
-            if settings.pop(listing.__name__):
-                click.echo(listing(), stdout)
-                return
-        checking = options.CheckOptions.take_from(settings)
-        job = Job(_steps(ctx, pipeline, str(checking.input_shape)), checking, **settings)
-        sized = job.check_equivalence or any("input_shape" in s.arguments for s in job.steps)
-        if str(checking.input_shape) and not sized:
-            raise UsageError("no pass of this pipeline uses --input-shape; add refine-shapes")
-        routes = files.plan(paths, output, output_dir)
-        codes = [_process(job, route, output_dir is not None) for route in routes]
-    except UsageError as error:
-        if settings["debug"]:
-            traceback.print_exc()
-        raise click.UsageError(messages.printable(str(error))) from None
-    ctx.exit(next(filter(None, codes), 0))
+    for path in settings["load_plugin"]:
+        plugins.load_file(path)
+    for listing in (list_passes, list_rules):
+        if settings[listing.__name__]:
+            click.echo(listing(), stdout)
+            return 0
+
+    task = _task(_job(ctx, settings), settings)
+    destination = settings["output"], settings["output_dir"], settings["in_place"]
+    routes = files.plan(paths, *destination, writes=not task.job.must_not_change)
+    records = [path for path in (settings["report"], settings["summary"]) if path]
+    files.check_unused(records, routes)
+    # A debugger, and a plug-in's own files and exit handlers, want this very process.
+    here = len(routes) == 1 and (settings["debug"] or settings["load_plugin"])
+    reports = batch.run(task, routes, settings["jobs"], isolate=bool(ctx.obj) and not here)
+    _record(reports, settings)
+    return min((report.exit_code for report in reports if report.exit_code), default=0)
 
 
-def _steps(ctx: click.Context, pipelines: tuple[str, ...], shapes: str) -> list[Step]:
+def _job(ctx: click.Context, settings: dict[str, Any]) -> Job:
+    shapes = str(settings["input_shape"])
+    steps = _steps(ctx, settings["pipeline"], shapes)
+    checking = take(CheckOptions, settings) if settings["check_equivalence"] else None
+    if shapes and not checking and not any("input_shape" in step.arguments for step in steps):
+        raise UsageError("no pass of this pipeline uses --input-shape; add refine-shapes")
+    must_not_change = settings["check"] or settings["diff"]
+    return take(
+        Job,
+        settings,
+        steps=steps,
+        printing=PrintOptions(
+            settings["mlir_print_op_generic"],
+            settings["mlir_print_debuginfo"],
+            settings["mlir_elide_elementsattrs_if_larger"],
+        ),
+        gates=take(Gates, settings),
+        checking=checking,
+        measures=any(settings[name] for name in ("stats", "report", "summary")),
+        compares=must_not_change or settings["in_place"],
+        must_not_change=must_not_change,
+        watchers=watching.watchers(settings),
+    )
+
+
+def _steps(ctx: click.Context, pipelines: Sequence[str], shapes: str) -> list[Step]:
     defaults = {"input-shape": shapes} if shapes else {}
     try:
         return [step for pipeline in pipelines for step in resolve(pipeline, defaults)]
@@ -122,16 +100,20 @@ def _steps(ctx: click.Context, pipelines: tuple[str, ...], shapes: str) -> list[
         raise
 
 
-def _process(job: Job, route: files.Route, make_parents: bool) -> int:
-    if route.output.suffix == ".mlirbc":
-        job = replace(job, emit_bytecode=True)
-    if job.emit_bytecode and job.split_input_file:
-        raise UsageError("bytecode holds one module, so --split-input-file needs text output")
-    try:
-        code, data = job.run(files.load(route.input))
-        if not code or route.output == files.STANDARD:
-            files.save(route.output, data, make_parents)
-    except HloError as error:
-        messages.show(error.diagnostics[0], Source(files.name_of(route.input), ""))
-        return 1
-    return code
+def _task(job: Job, settings: dict[str, Any]) -> Task:
+    if settings["in_place"] and job.printing.elide_above is not None:
+        raise UsageError("--in-place would lose the constants that are left out")
+    emit = "bytecode" if settings["emit_bytecode"] else settings["emit"]
+    return take(
+        Task, settings, job=job, emit=emit, show=messages.FORMATS[settings["output_format"]]
+    )
+
+
+def _record(reports: list[Report], settings: dict[str, Any]) -> None:
+    if path := settings["report"]:
+        document = to_document(reports, ",".join(settings["pipeline"]))
+        files.save(path, f"{json.dumps(document, indent=2)}\n".encode(), make_parents=True)
+    if path := settings["summary"]:
+        files.save(path, tables.summary(reports).encode(), make_parents=True)
+    if len(reports) > 1 and (failed := sum(bool(report.exit_code) for report in reports)):
+        click.echo(f"hlo-opt: {failed} of {len(reports)} inputs failed", err=True)

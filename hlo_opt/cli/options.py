@@ -1,54 +1,74 @@
-"""Options that more than one command takes."""
+"""The options of the commands, in the groups that `--help` shows."""
 
+import os
+import re
 from collections.abc import Callable
-from dataclasses import dataclass, fields
+from dataclasses import fields
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
 from hlo_opt.cli.arguments import BareOption
+from hlo_opt.cli.messages import FORMATS
+from hlo_opt.ir import emitting
 from hlo_opt.ir.bindings import hlo
-from hlo_opt.ir.diagnostics import UsageError, suggest
+from hlo_opt.ir.diagnostics import UsageError
 from hlo_opt.ir.input_shapes import InputShapes
-from hlo_opt.rewrite.rule import FastMath
+from hlo_opt.jobs.options import ENGINES, parse_engines, parse_fast_math
 
-F = TypeVar("F", bound=Callable[..., Any])
+T = TypeVar("T")
 PATH = click.Path(path_type=Path, readable=False)
-ENGINES = ("auto", "interpreter", "xla", "iree")
+COUNT = click.IntRange(0)
 
 
-def flag(name: str, help: str) -> Callable[[F], F]:
-    return click.option(name, is_flag=True, help=help)
+def take(kind: Callable[..., T], settings: dict[str, Any], **given: Any) -> T:
+    """Makes a dataclass of the settings that have its fields' names."""
+    names = [field.name for field in fields(kind)]  # type: ignore[arg-type]
+    return kind(**{name: settings[name] for name in names if name in settings} | given)
 
 
-def _fast_math(ctx: click.Context, param: click.Parameter, text: str | None) -> FastMath:
-    known = {flag.name.lower(): flag for flag in FastMath if flag.name} | {"all": ~FastMath.EXACT}
-    flags = FastMath.EXACT
-    for word in filter(None, map(str.strip, (text or "").lower().split(","))):
-        if word not in known:
-            hint = suggest(word, known) or f"; choose from {', '.join(known)}"
-            raise click.BadParameter(f"unknown flag '{word}'{hint}")
-        flags |= known[word]
-    return flags
+def flag(*names: str, help: str) -> click.Option:
+    return click.Option(names, is_flag=True, help=help)
 
 
-def _engines(ctx: click.Context, param: click.Parameter, text: str) -> tuple[str, str] | None:
-    names = [name.strip() for name in text.lower().split(",")]
-    if names == ["auto"]:
-        return None
-    for name in names:
-        if name not in ENGINES[1:] or len(names) > 2:
-            hint = suggest(name, ENGINES[1:]) or f"; choose from {', '.join(ENGINES)}"
-            raise click.BadParameter(f"unknown engine '{text}'{hint}")
-    return names[0], names[-1]
+def option(
+    *names: str, metavar: str, help: str, parse: Callable[[Any], Any] | None = None, **details: Any
+) -> click.Option:
+    """`parse` turns what was given into its value, or raises UsageError."""
+
+    def callback(ctx: click.Context, param: click.Parameter, given: Any) -> Any:
+        try:
+            return given if parse is None or given is None else parse(given)
+        except UsageError as error:
+            raise click.BadParameter(str(error)) from None
+
+    kind = details.pop("cls", click.Option)
+    return kind(names, metavar=metavar, help=help, callback=callback, **details)  # type: ignore[no-any-return]
 
 
-def _shapes(ctx: click.Context, param: click.Parameter, words: tuple[str, ...]) -> InputShapes:
-    try:
-        return InputShapes.parse(words)
-    except UsageError as error:
-        raise click.BadParameter(str(error)) from None
+def _file(text: str) -> Path:
+    if not os.path.basename(text) or os.path.isdir(text):
+        raise UsageError(f"'{text}' does not name a file; for a folder, use --output-dir")
+    return Path(text)
+
+
+def _amount(text: str) -> int:
+    found = re.fullmatch(
+        r"(\d+(?:\.\d+)?(?:e\+?\d\d?)?) ?(?:([kmgtp])(i?))?b?", text.lower().replace("_", "")
+    )
+    if found is None:
+        raise UsageError(f"'{text}' is not an amount such as 5000, 2.5e9, 40M or 512MiB")
+    power = " kmgtp".index(found[2] or " ")
+    number = int(found[1]) if found[1].isdigit() else float(found[1])
+    return round(number * (1024 if found[3] else 1000) ** power)  # type: ignore[no-any-return]
+
+
+def _jobs(text: str) -> int:
+    if text not in ("auto", "0") and not text.isdecimal():
+        raise UsageError(f"'{text}' is neither a number nor auto")
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return (0 if text == "auto" else int(text)) or cores or 1
 
 
 def _version(ctx: click.Context, param: click.Parameter, wanted: bool) -> None:
@@ -60,78 +80,113 @@ def _version(ctx: click.Context, param: click.Parameter, wanted: bool) -> None:
         ctx.exit()
 
 
-version = click.option(
-    "--version",
-    is_flag=True,
-    is_eager=True,
-    expose_value=False,
-    callback=_version,
-    help="Show the version and exit.",
-)
-fast_math = click.option(
+FAST_MATH = option(
     "--fast-math",
     cls=BareOption,
-    callback=_fast_math,
+    default="",
+    parse=parse_fast_math,
     metavar="[=nsz,nnan,ninf,arcp,reassoc]",
     help="Allow changes to floating-point results.",
 )
 
+# fmt: off
+PIPELINE = [
+    option("--pipeline", "--pass-pipeline", "-p", multiple=True, metavar="PASSES",
+           help="Run 'a,b{opt=1 list=x,y}', or the same in MLIR's nested form."),
+    FAST_MATH,
+    option("--load-plugin", type=PATH, multiple=True, metavar="FILE.py", help="Load a plug-in."),
+    flag("--list-passes", help="Show the pipelines and passes with their options, and exit."),
+    flag("--list-rules", help="Show the rules with their equations and needs, and exit."),
+]
+OUTPUT = [
+    option("-o", "--output", parse=_file, metavar="FILE", help="Write here, not to stdout."),
+    option("--output-dir", type=PATH, metavar="DIR", help="Write each input here, under its name."),
+    flag("--in-place", help="Replace each input that the pipeline changes."),
+    option("-j", "--jobs", default="1", parse=_jobs, metavar="N|auto",
+           help="How many inputs to work on at once."),
+    option("--emit", type=click.Choice(emitting.FORMATS), metavar="|".join(emitting.FORMATS),
+           help="The format to write. By default, the output's extension decides."),
+    flag("--emit-bytecode", help="The same as --emit=bytecode."),
+    option("--target-version", metavar="X.Y.Z", help="Write a VHLO artifact for this StableHLO."),
+]
+CHECKING = [
+    option("--engine", default="auto", parse=parse_engines, metavar="|".join(ENGINES),
+           help="What runs the programs. A,B runs the one before on A and the one after on B."),
+    option("--seed", type=COUNT, default=0, metavar="N", help="The seed of the inputs."),
+    option("--rtol", type=click.FloatRange(0), metavar="X", help="The relative tolerance."),
+    option("--atol", type=click.FloatRange(0), metavar="X", help="The absolute tolerance."),
+    option("--timeout", type=click.FloatRange(0, 1e6, min_open=True), default=30, metavar="SECONDS",
+           help="For one run of a program (default: 30)."),
+    option("--inputs", type=PATH, metavar="FILE.npz", help="Check on these inputs alone."),
+    option("--input-shape", multiple=True, parse=InputShapes.parse, metavar="N|batch=N|argK=4x128",
+           help="Sizes for dynamic dimensions: all, the leading ones, or one argument's."),
+    option("--save-inputs", type=PATH, metavar="FILE.npz",
+           help="Where to save the inputs that show a difference (default: a temporary file)."),
+]
+GATES = [
+    flag("--check", help="Write nothing, and fail if the pipeline would change an input."),
+    flag("--diff", help="The same, and show how it would."),
+    option("--forbid", multiple=True, metavar="OP,...",
+           parse=lambda lists: [name.strip() for names in lists for name in names.split(",")],
+           help="Fail if the result has this op, or a custom call or composite of this name."),
+    flag("--warnings-as-errors", "--Werror", help="Fail on any warning."),
+    option("--max-ops", parse=_amount, metavar="N", help="Fail if the result has more ops."),
+    option("--max-flops", parse=_amount, metavar="N", help="Fail if it takes more, as in 40G."),
+    option("--max-constant-bytes", parse=_amount, metavar="N",
+           help="Fail if its constants are larger, as in 512MiB."),
+]
+REPORTS = [
+    flag("--stats", help="Show ops, FLOPs and bytes before and after."),
+    option("--report", type=PATH, metavar="FILE", help="Write a report on each input, as JSON."),
+    option("--summary", type=PATH, metavar="FILE", help="Write the same in short, as Markdown."),
+    option("--output-format", type=click.Choice(list(FORMATS)), default="text",
+           metavar="|".join(FORMATS), help="Print messages as text, or as workflow annotations."),
+]
+LIT = [
+    flag("--split-input-file", help="Treat each part between '// -----' lines as an input."),
+    flag("--verify-diagnostics", help="Compare diagnostics with the input's expected-* comments."),
+    flag("--allow-unregistered-dialect", help="Accept ops of dialects that jaxlib lacks."),
+    flag("--mlir-print-op-generic", help="Print ops in generic form."),
+    flag("--mlir-print-debuginfo", help="Print locations even if the input had none."),
+    option("--mlir-elide-elementsattrs-if-larger", type=COUNT, metavar="N",
+           help="Leave out the values of constants with more than N elements."),
+    click.Option(["--mlir-disable-threading"], is_flag=True, hidden=True, expose_value=False),
+]
+DEBUGGING = [
+    flag("--verify-each", help="Verify after every pass, even between rule passes."),
+    flag("--mlir-print-ir-before-all", help="Print the IR before each pass."),
+    flag("--mlir-print-ir-after-all", help="Print the IR after each pass."),
+    flag("--mlir-print-ir-after-change", help="Print the IR after each pass that changed it."),
+    flag("--mlir-timing", help="Report the time that each pass took."),
+    flag("--mlir-pass-statistics", help="Report how often each rule fired."),
+    option("--rewrite-limit", type=COUNT, metavar="N", help="Fire only N rewrites."),
+]
+SETTINGS = [
+    option("--config", metavar="FILE", expose_value=False, help="Take settings from this file."),
+    click.Option(["--isolated"], is_flag=True, expose_value=False,
+                 help="Look for no settings file."),
+]
+GENERAL = [
+    flag("--debug", help="Show the traceback of an error."),
+    click.Option(["--version"], is_flag=True, is_eager=True, expose_value=False,
+                 callback=_version, help="Show the version and exit."),
+]
+# fmt: on
 
-@dataclass(frozen=True)
-class CheckOptions:
-    engine: tuple[str, str] | None
-    seed: int
-    rtol: float | None
-    atol: float | None
-    timeout: float
-    inputs: Path | None
-    input_shape: InputShapes
-    save_inputs: Path | None
-
-    @staticmethod
-    def take_from(settings: dict[str, Any]) -> "CheckOptions":
-        return CheckOptions(*(settings.pop(field.name) for field in fields(CheckOptions)))
-
-
-def checking(command: F) -> F:
-    """Adds the options of `CheckOptions`."""
-    options = [
-        click.option(
-            "--engine",
-            default="auto",
-            callback=_engines,
-            metavar="|".join(ENGINES),
-            help="What runs the programs. A,B runs the one before on A and the one after on B.",
+HLO_OPT = {
+    "Pipeline": PIPELINE,
+    "Output": OUTPUT,
+    "Checking results": [
+        flag(
+            "--check-equivalence",
+            help="Run the program before and after, and blame any difference.",
         ),
-        click.option(
-            "--seed", type=click.IntRange(0), default=0, metavar="N", help="Of the inputs."
-        ),
-        click.option("--rtol", type=click.FloatRange(0), metavar="X", help="Relative tolerance."),
-        click.option("--atol", type=click.FloatRange(0), metavar="X", help="Absolute tolerance."),
-        click.option(
-            "--timeout",
-            type=click.FloatRange(0, 1e6, min_open=True),
-            default=30,
-            metavar="SECONDS",
-            help="For one run of a program (default: 30).",
-        ),
-        click.option(
-            "--inputs", type=PATH, metavar="FILE.npz", help="Check on these inputs alone."
-        ),
-        click.option(
-            "--input-shape",
-            multiple=True,
-            callback=_shapes,
-            metavar="N|batch=N|argK=4x128",
-            help="Sizes for dynamic dimensions: all, the leading ones, or one argument's.",
-        ),
-        click.option(
-            "--save-inputs",
-            type=PATH,
-            metavar="FILE.npz",
-            help="Where to save the inputs that show a difference (default: a temporary file).",
-        ),
-    ]
-    for option in reversed(options):
-        command = option(command)
-    return command
+        *CHECKING,
+    ],
+    "Gates": GATES,
+    "Reports": REPORTS,
+    "For lit": LIT,
+    "Debugging": DEBUGGING,
+    "General": [*SETTINGS, *GENERAL],
+}
+HLO_EQUIV = {"Checking results": [*CHECKING, FAST_MATH], "General": GENERAL}

@@ -3,6 +3,7 @@
 import io
 import os
 import stat
+import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -45,6 +46,13 @@ def to_bytecode(module: ir.Module, locations: bool = True) -> bytes:
     return buffer.getvalue()
 
 
+def temporary_for(path: Path, writer: int) -> Path:
+    """Named for the writing process, so that whoever kills that can clean up."""
+    return path.resolve().with_name(
+        f".hlo-opt-{writer}-{zlib.crc32(os.fsencode(path.resolve().name)):x}"
+    )
+
+
 def write_file(path: Path, data: bytes) -> None:
     """Replaces a file's contents in one step, keeping its permissions and links to it."""
     try:
@@ -58,7 +66,8 @@ def write_file(path: Path, data: bytes) -> None:
                 stream.write(data)
                 return
     path = path.resolve()
-    temporary = path.with_name(f".hlo-opt-{os.urandom(6).hex()}")
+    temporary = temporary_for(path, os.getpid())
+    temporary.unlink(missing_ok=True)
     try:
         with temporary.open("xb") as stream:
             if mode is not None:

@@ -24,9 +24,13 @@ class Pass:
         self.options = options_of(function, skip=kind != "pipeline")
 
 
-def _register(name: str, kind: Kind, aliases: Sequence[str]) -> Callable[[F], F]:
+def _check_name(name: str) -> None:
     if not isinstance(name, str) or not re.fullmatch(r"\w[\w.-]*", name):
         raise UsageError(f'a pass needs a name such as "my-pass", not {name!r}')
+
+
+def _register(name: str, kind: Kind, aliases: Sequence[str]) -> Callable[[F], F]:
+    _check_name(name)
 
     def register(function: F) -> F:
         entry = Pass(name, kind, function, aliases)
@@ -49,6 +53,14 @@ def register_pass(name: str, *, aliases: Sequence[str] = ()) -> Callable[[F], F]
 def register_graph_pass(name: str, *, aliases: Sequence[str] = ()) -> Callable[[F], F]:
     """Registers a function of a `Graph`. Its further parameters are the pass's options."""
     return _register(name, "graph", aliases)
+
+
+def define_pipeline(name: str, text: str, origin: str) -> None:
+    """Registers a fixed pipeline that a settings file names."""
+    _check_name(name)
+    entry = Pass(name, "pipeline", lambda: text, ())
+    entry.summary, entry.defined_at = text, origin
+    claim(PASSES, "pass", name, entry)
 
 
 def register_pipeline(name: str) -> Callable[[F], F]:

@@ -1,15 +1,13 @@
 """Finds and reads target files."""
 
 import re
-import tomllib
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
-import webencodings
-
 from hlo_opt.ir.bindings import op_names
 from hlo_opt.ir.diagnostics import UsageError, suggest
+from hlo_opt.ir.toml import read_toml
 from hlo_opt.targets.forms import FORMS
 
 VERSION = 1
@@ -42,11 +40,9 @@ def read(name: str, folder: Path = Path(), within: tuple[Path, ...] = ()) -> dic
         raise UsageError(f"{where}unknown target '{name}'{hint}")
     if path.resolve() in within:
         raise UsageError(f"{path}: the target extends itself")
+    own = read_toml(path)
     try:
-        own = tomllib.loads(webencodings.decode(path.read_bytes(), "utf-8")[0])
         _validate(own)
-    except OSError as error:
-        raise UsageError(f"cannot read target {path}: {error.strerror}") from None
     except ValueError as error:
         raise UsageError(f"{path}: {error}") from None
     if name == "default":

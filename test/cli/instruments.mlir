@@ -13,7 +13,7 @@
 // CHECK-NOT: After cse
 // CHECK: Pass statistics report
 // CHECK: cancel
-// CHECK-NEXT: (S) 1 cancel-negations
+// CHECK-NEXT: (S) 1 double-negation
 // CHECK: Execution time report
 // CHECK: Parser
 // CHECK-NEXT: cse

@@ -37,18 +37,30 @@ def program(tmp_path, monkeypatch):
     return Path("in.mlir")
 
 
+def pytest_collection_finish():
+    """Rules that test files define must not join the real pipelines."""
+    for name, rule in list(RULES.items()):
+        if not rule.function.__module__.startswith("hlo_opt"):
+            del RULES[name]
+
+
+@pytest.fixture(autouse=True)
+def forgetting(monkeypatch):
+    """Forgets what a test registers, and hides the settings of whoever runs the tests."""
+    monkeypatch.setenv("HLO_OPT_ISOLATED", "1")
+    load_installed()
+    tables = [(t, t.copy()) for t in (PASSES, RULES, FORMS, EXPANSIONS, LOWERINGS, TARGETS)]
+    yield
+    for table, saved in tables:
+        table.clear()
+        table.update(saved)
+
+
 @pytest.fixture
 def cli(program, capfd):
-    """Runs hlo-opt in this process, and afterwards forgets what its plug-ins registered."""
-    load_installed()
-    tables = [
-        (table, table.copy()) for table in (PASSES, RULES, FORMS, EXPANSIONS, LOWERINGS, TARGETS)
-    ]
+    """Runs hlo-opt in this process."""
 
     def run(*args):
         return Outcome(main("hlo-opt", opt.command, [*map(str, args)]), *capfd.readouterr())
 
-    yield run
-    for table, saved in tables:
-        table.clear()
-        table.update(saved)
+    return run

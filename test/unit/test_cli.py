@@ -50,12 +50,12 @@ def test_flag_leaves_the_next_argument_alone(cli, flag):
         ("--fast-math=nzs", "did you mean 'nsz'?"),
         ("--verify-each=maybe", "not a valid boolean"),
         ("other.mlir", "several input files need --output-dir"),
-        ("-o a --output-dir b", "not both"),
+        ("-o a --output-dir b", "only one of"),
         ("-o folder/", "for a folder, use --output-dir"),
         ("-o .", "for a folder, use --output-dir"),
         ("a/in.mlir --output-dir b", "would both become"),
-        ("- --output-dir b", "needs input files"),
-        ("--emit-bytecode --split-input-file", "needs text output"),
+        ("- --output-dir b", "need input files"),
+        ("--emit-bytecode --split-input-file", "needs text"),
         ("--load-plugin absent.py", "cannot load plug-in absent.py"),
     ],
 )
@@ -106,9 +106,8 @@ def test_a_fault_of_our_own_has_a_traceback_only_with_debug(cli, monkeypatch):
     monkeypatch.setattr(opt.files, "load", lambda path: 1 / 0)
     code, _, err = cli("in.mlir")
     assert code == 1
-    assert err.startswith("hlo-opt: error: ZeroDivisionError")
-    with pytest.raises(ZeroDivisionError):
-        cli("in.mlir", "--debug")
+    assert err.startswith("in.mlir: error: ZeroDivisionError")
+    assert "Traceback" in cli("in.mlir", "--debug").err
 
 
 @posix

@@ -9,7 +9,7 @@ import pytest
 import hlo_opt
 
 ROOT = Path(__file__).parents[2]
-LAYERS = ["ir", "rewrite", "ops", "targets", "cost", "pipeline", "check", "cli"]
+LAYERS = ["ir", "rewrite", "ops", "targets", "cost", "pipeline", "check", "jobs", "cli"]
 
 
 def imports(folder):

@@ -49,9 +49,9 @@ def test_string_that_is_not_utf8_is_refused(cli, program):
     assert err.startswith("in.mlir:1:30: error: this string is not UTF-8")
 
 
-def test_empty_input_gets_a_warning(cli, program):
+def test_empty_input_is_an_error(cli, program):
     program.write_text("\n")
-    assert cli(program) == (0, "module {\n}\n", "in.mlir: warning: the input is empty\n")
+    assert cli(program) == (1, "", "in.mlir: error: the input is empty\n")
 
 
 def test_error_shows_the_source_line(cli, program):

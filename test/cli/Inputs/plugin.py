@@ -16,7 +16,7 @@ from hlo_opt.patterns import X
 
 
 @rule(negate(negate(X)))
-def cancel_negations(x):
+def double_negation(x):
     """-(-x) -> x"""
     return x
 
@@ -24,7 +24,7 @@ def cancel_negations(x):
 @register_graph_pass("cancel")
 def cancel(graph):
     """Cancels double negations."""
-    graph.apply([cancel_negations])
+    graph.apply([double_negation])
 
 
 @register_pass("comment")

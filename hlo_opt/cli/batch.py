@@ -1,0 +1,73 @@
+"""Works through the inputs, keeping their messages in order and showing progress."""
+
+import os
+import signal
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
+
+from hlo_opt.cli import files
+from hlo_opt.cli.files import Route
+from hlo_opt.cli.task import Task
+from hlo_opt.jobs.report import Report
+
+
+def run(task: Task, routes: Sequence[Route], jobs: int, isolate: bool) -> list[Report]:
+    """With `isolate`, the work is done in child processes, where the system can fork."""
+    if not isolate or not hasattr(os, "fork"):
+        return [task.guarded(route) for route in routes]
+    from hlo_opt.cli import pool
+
+    reports = []
+    with closing(pool.run(task, routes, jobs)) as results, _progress(len(routes)) as advance:
+        for route, (report, death, out, err) in zip(routes, results, strict=True):
+            with advance():
+                if out:
+                    files.save(files.STANDARD, out)
+                sys.stderr.buffer.write(err)
+                sys.stderr.flush()
+                if death == -signal.SIGPIPE:  # Whoever read the output has seen enough.
+                    signal.raise_signal(signal.SIGPIPE)
+                reports.append(
+                    report or task.fail(Report(files.name_of(route.input)), _crash(death))
+                )
+    return reports
+
+
+def _crash(code: int) -> str:
+    if code == -signal.SIGKILL:
+        return "the work on this input was killed, perhaps for lack of memory"
+    how = signal.Signals(-code).name if code < 0 else f"exit code {code}"
+    return f"native code crashed on this input ({how}); the file may be damaged"
+
+
+@contextmanager
+def _progress(total: int) -> Iterator[Callable[[], AbstractContextManager[None]]]:
+    """Gives the context in which an input's messages are printed, clear of the bar."""
+    if total < 2 or not sys.stderr.isatty():
+        yield nullcontext
+        return
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    # No refresh thread: workers are forked while the bar is up.
+    bar = Progress(
+        *Progress.get_default_columns(),
+        MofNCompleteColumn(),
+        console=Console(stderr=True),
+        auto_refresh=False,
+        transient=True,
+        redirect_stdout=False,
+        redirect_stderr=False,
+    )
+    counter = bar.add_task("hlo-opt", total=total)
+
+    @contextmanager
+    def advance() -> Iterator[None]:
+        bar.stop()
+        yield
+        bar.advance(counter)
+        bar.start()
+
+    with bar:
+        yield advance

@@ -1,0 +1,110 @@
+"""Runs a task on many inputs in forked workers, so that a crash costs only its own input."""
+
+import multiprocessing
+import os
+import signal
+import sys
+import tempfile
+from collections import deque
+from collections.abc import Generator, Sequence
+from contextlib import suppress
+from multiprocessing.connection import Connection, wait
+from typing import NamedTuple
+
+from hlo_opt.check.process import end_with_parent
+from hlo_opt.cli import files
+from hlo_opt.cli.files import Route
+from hlo_opt.cli.task import Task
+from hlo_opt.ir.writing import temporary_for
+from hlo_opt.jobs.report import Report
+
+
+class Done(NamedTuple):
+    report: Report | None
+    death: int
+    """The worker's exit code, if there is no report."""
+    out: bytes
+    err: bytes
+
+
+class _Worker:
+    def __init__(self, task: Task, routes: Sequence[Route]) -> None:
+        # With one input there is no order to keep, so it may speak for itself.
+        self.logs = [tempfile.TemporaryFile() for _ in range(2 * (len(routes) > 1))]  # noqa: SIM115
+        self.connection, theirs = multiprocessing.Pipe()
+        self.index = -1
+        self.code: int | None = None
+        self.pid = os.fork()
+        if self.pid == 0:
+            try:
+                self.connection.close()
+                self._serve(theirs, task, routes)
+            finally:
+                os._exit(1)
+        theirs.close()
+
+    def _serve(self, connection: Connection, task: Task, routes: Sequence[Route]) -> None:
+        end_with_parent()
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        for descriptor, log in enumerate(self.logs, 1):
+            os.dup2(log.fileno(), descriptor)
+        while True:
+            report = task.guarded(routes[connection.recv()])
+            sys.stderr.flush()
+            connection.send(report)
+
+    def start(self, index: int) -> None:
+        self.index = index
+        self.connection.send(index)
+
+    def finish(self) -> Done:
+        report = None
+        try:
+            report = self.connection.recv()
+        except (EOFError, OSError):
+            self.code = os.waitstatus_to_exitcode(os.waitpid(self.pid, 0)[1])
+        said = []
+        for log in self.logs:
+            os.lseek(log.fileno(), 0, os.SEEK_SET)
+            said.append(log.raw.readall())  # type: ignore[attr-defined]
+            os.lseek(log.fileno(), 0, os.SEEK_SET)
+            os.ftruncate(log.fileno(), 0)
+        return Done(report, self.code or 0, *(said or [b"", b""]))
+
+    def stop(self, routes: Sequence[Route]) -> None:
+        if self.code is None:
+            os.kill(self.pid, signal.SIGKILL)
+            os.waitpid(self.pid, 0)
+        self.connection.close()
+        for log in self.logs:
+            log.close()
+        if (output := routes[self.index].output) not in (None, files.STANDARD):
+            with suppress(OSError, RuntimeError):
+                temporary_for(output, self.pid).unlink()
+
+
+def run(task: Task, routes: Sequence[Route], jobs: int) -> Generator[Done, None, None]:
+    """Gives what became of each input, in their order."""
+    waiting, finished, turn = deque(range(len(routes))), {}, 0
+    workers: dict[object, _Worker] = {}
+    try:
+        while turn < len(routes):
+            while waiting and len(workers) < jobs:
+                worker = _Worker(task, routes)
+                workers[worker.connection] = worker
+                worker.start(waiting.popleft())
+            for connection in wait([worker.connection for worker in workers.values()]):
+                worker = workers[connection]
+                finished[worker.index] = worker.finish()
+                if worker.code is None and waiting:
+                    worker.start(waiting.popleft())
+                else:
+                    worker.stop(routes)
+                    del workers[connection]
+            while turn in finished:
+                yield finished.pop(turn)
+                turn += 1
+    finally:
+        for worker in workers.values():
+            worker.stop(routes)

@@ -1,0 +1,104 @@
+"""A job on one file, as the command line does it: with its messages, tables and output."""
+
+import traceback
+from dataclasses import dataclass
+
+import click
+
+from hlo_opt.cli import expected, files, messages, tables
+from hlo_opt.cli.files import Route
+from hlo_opt.ir import emitting
+from hlo_opt.ir.diagnostics import Diagnostic, HloError, UsageError
+from hlo_opt.ir.source import SPLIT_MARKER, Source
+from hlo_opt.jobs.job import Job, Run
+from hlo_opt.jobs.report import Message, Report
+
+
+@dataclass(frozen=True)
+class Task:
+    """But for the first two, the settings have the names of their options."""
+
+    job: Job
+    show: messages.Show
+    emit: str | None
+    target_version: str | None
+    diff: bool
+    split_input_file: bool
+    verify_diagnostics: bool
+    mlir_timing: bool
+    mlir_pass_statistics: bool
+    stats: bool
+
+    def guarded(self, route: Route) -> Report:
+        """Whatever goes wrong ends in the report, so that the other inputs go on."""
+        report = Report(files.name_of(route.input))
+        try:
+            self._process(route, report)
+        except HloError as error:
+            return self.fail(report, error.diagnostics[0].message)
+        except UsageError as error:
+            return self.fail(report, str(error), 2)
+        except Exception as error:
+            if self.job.debug:
+                traceback.print_exc()
+            return self.fail(
+                report, f"{type(error).__name__}: {error}; --debug shows the traceback"
+            )
+        return report
+
+    def fail(self, report: Report, problem: str, code: int = 1) -> Report:
+        self.show(Diagnostic("error", problem), Source(report.input, ""))
+        report.diagnostics.append(Message("error", problem))
+        report.exit_code = code
+        return report
+
+    def _process(self, route: Route, report: Report) -> None:
+        source, emission = files.load(route.input), None
+        if route.output is not None:
+            replaced = source if route.is_in_place else None
+            emission = emitting.choose(self.emit, self.target_version, route.output, replaced)
+            if self.split_input_file and not emission.is_text:
+                raise UsageError("this format holds one module, so --split-input-file needs text")
+        if not source.content or source.content.isspace():  # As a failed export leaves it.
+            raise HloError("the input is empty")
+
+        parts = source.split() if self.split_input_file else [source]
+        outputs, changes = zip(*[self._run(part, emission, report) for part in parts], strict=True)
+        if self.mlir_pass_statistics:
+            click.echo(tables.statistics(report), err=True)
+        if self.mlir_timing:
+            click.echo(tables.timings(report), err=True)
+        if route.output is None or (report.exit_code and route.output != files.STANDARD):
+            return
+        # A file that the pipeline leaves alone keeps its comments and its date.
+        if not route.is_in_place or any(changes) or self.emit:
+            files.save(route.output, f"{SPLIT_MARKER}\n".encode().join(outputs), route.is_mirrored)
+            report.output = None if route.output == files.STANDARD else str(route.output)
+
+    def _run(
+        self, source: Source, emission: emitting.Emission | None, report: Report
+    ) -> tuple[bytes, bool]:
+        held: list[Diagnostic] = []
+
+        def tell(diagnostic: Diagnostic) -> None:
+            if self.verify_diagnostics and not run.is_checking:
+                held.append(diagnostic)
+            else:
+                self.show(diagnostic, source)
+
+        run = Run(self.job, source, report, tell)
+        output, code = run.execute(emission), run.exit_code
+        if self.verify_diagnostics:
+            problems = expected.mismatches(source, held)
+            for problem in problems:
+                self.show(problem, source)
+            code = 1 if problems else code * run.is_checking
+        if self.diff and len(run.snapshots) == 2:
+            diff = run.snapshots[0].diff(run.snapshots[1], messages.printable(source.name))
+            files.save(files.STANDARD, messages.printable_lines(diff).encode())
+        if self.stats and report.before and report.after:
+            from hlo_opt.cli import stats  # Importing rich takes time.
+
+            stats.show(source.name, report.before, report.after)
+        report.exit_code = report.exit_code or code
+        return output, run.changed

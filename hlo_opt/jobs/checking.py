@@ -1,0 +1,109 @@
+"""Runs the equivalence check on a job's program, and tells the user what it found."""
+
+import os
+import shlex
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from jaxlib.mlir import ir
+
+from hlo_opt.check import given
+from hlo_opt.check.blame import blame
+from hlo_opt.check.equivalence import Checker
+from hlo_opt.check.explain import accuse, explain
+from hlo_opt.check.program import Program
+from hlo_opt.check.settings import Settings
+from hlo_opt.check.verdict import Finding, Verdict
+from hlo_opt.check.worker import Worker
+from hlo_opt.ir.diagnostics import Diagnostic
+from hlo_opt.ir.source import Source
+from hlo_opt.ir.writing import write_file
+from hlo_opt.jobs.options import CheckOptions
+from hlo_opt.pipeline.steps import Step
+from hlo_opt.rewrite.rule import FastMath
+
+WORKER = Worker()
+"""One for all the inputs of a process, since starting XLA takes a second."""
+
+
+class Check:
+    """Remembers a program as it is now, to compare it with what it becomes."""
+
+    def __init__(
+        self, source: Source, module: ir.Module, options: CheckOptions, fast_math: FastMath
+    ):
+        self.options = options
+        inputs = given.from_npz(options.inputs) if options.inputs else given.from_comments(source)
+        settings = Settings(
+            options.engine,
+            options.seed,
+            options.rtol,
+            options.atol,
+            options.timeout,
+            inputs,
+            options.input_shape,
+            fast_math,
+        )
+        self.checker = Checker(Program.of(module), settings, WORKER)
+        self.summary: dict[str, Any] = {}
+        """The last verdict, for a report."""
+
+    def against(
+        self,
+        after: ir.Module,
+        tell: Callable[[Diagnostic], None],
+        steps: Sequence[Step] = (),
+        limit: int | None = None,
+    ) -> int:
+        """Gives the exit code. On a difference, blames one of the `steps` that led to `after`."""
+        verdict = self.checker.check(Program.of(after))
+        self.summary = _summary(verdict)
+        for finding in verdict.findings:
+            for diagnostic in explain(finding):
+                tell(diagnostic)
+        if failure := verdict.failure:
+            said = [*self._save_inputs(failure)]
+            if steps:
+                culprit = blame(self.checker, steps, failure, limit)
+                self.summary["blame"] = {
+                    "pass": culprit.name,
+                    "rule": culprit.firing and culprit.firing.rule,
+                }
+                said += accuse(culprit)
+            for diagnostic in said:
+                tell(diagnostic)
+        return int(verdict.outcome)
+
+    def _save_inputs(self, failure: Finding) -> Iterator[Diagnostic]:
+        if failure.difference is None or not failure.difference.draw.arrays:
+            return
+        try:
+            path = self.options.save_inputs or _temporary_file()
+            write_file(path, given.to_npz(failure.function, failure.difference.draw.arrays))
+        except OSError as error:
+            yield Diagnostic("warning", f"the inputs are not saved: {error}")
+        else:
+            replay = f"--inputs {shlex.quote(str(path))}"
+            yield Diagnostic("note", f"the inputs are saved; replay with {replay}")
+
+
+def _temporary_file() -> Path:
+    descriptor, name = tempfile.mkstemp(".npz", "hlo-inputs-")
+    os.close(descriptor)
+    return Path(name)
+
+
+def _summary(verdict: Verdict) -> dict[str, Any]:
+    functions = [
+        {
+            "name": finding.function,
+            "verdict": finding.outcome.name.lower(),
+            "engines": list(finding.engines or ()),
+            "reason": finding.reason or None,
+            "unchecked_results": finding.blank,
+        }
+        for finding in verdict.findings
+    ]
+    return {"verdict": verdict.outcome.name.lower(), "functions": functions, "blame": None}

@@ -1,0 +1,151 @@
+"""Reads one input, runs the pipeline, applies the gates and the check, and gives the output."""
+
+import time
+import traceback
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
+
+from jaxlib.mlir import ir
+
+from hlo_opt.ir import reading
+from hlo_opt.ir.bindings import new_context
+from hlo_opt.ir.diagnostics import INPUT, Diagnostic, HloError, listening
+from hlo_opt.ir.emitting import Emission
+from hlo_opt.ir.source import Source
+from hlo_opt.ir.writing import PrintOptions
+from hlo_opt.jobs.changes import Snapshot
+from hlo_opt.jobs.gates import Gates
+from hlo_opt.jobs.options import CheckOptions
+from hlo_opt.jobs.report import Message, Report, Stage
+from hlo_opt.pipeline.plugins import load_installed
+from hlo_opt.pipeline.runner import Instrument, Runner
+from hlo_opt.pipeline.steps import Step
+from hlo_opt.rewrite.driver import Rewriting
+from hlo_opt.rewrite.rule import FastMath
+
+if TYPE_CHECKING:
+    from hlo_opt.cost.measure import Cost
+
+Watcher = Callable[["Run"], AbstractContextManager[Instrument | None]]
+"""Entered once the input is read and left after the last pass. It may give an instrument."""
+
+
+@dataclass(frozen=True)
+class Job:
+    """What is to be done with each input."""
+
+    steps: Sequence[Step]
+    fast_math: FastMath = FastMath.EXACT
+    rewrite_limit: int | None = None
+    allow_unregistered_dialect: bool = False
+    verify_each: bool = False
+    printing: PrintOptions = field(default_factory=PrintOptions)
+    gates: Gates = field(default_factory=Gates)
+    checking: CheckOptions | None = None
+    measures: bool = False
+    """Whether reports get the costs before and after."""
+    compares: bool = False
+    """Whether to find out if the pipeline changed the program."""
+    must_not_change: bool = False
+    watchers: Sequence[Watcher] = ()
+    debug: bool = False
+
+
+class Run:
+    """A job on one input. `tell` hears each diagnostic as it comes."""
+
+    def __init__(
+        self, job: Job, source: Source, report: Report, tell: Callable[[Diagnostic], None]
+    ):
+        self.job, self.source, self.report, self._tell = job, source, report, tell
+        self.name = source.name if source.text else INPUT  # Bytecode has no lines to point at.
+        self.printing = job.printing
+        self.rewriting = Rewriting(job.fast_math, job.rewrite_limit)
+        self.exit_code, self.is_checking = 0, False
+        self.snapshots: list[Snapshot] = []
+        """Before and after, if the job compares."""
+        self.module: ir.Module
+
+    @property
+    def changed(self) -> bool:
+        return len(self.snapshots) < 2 or self.snapshots[0].text != self.snapshots[1].text
+
+    def execute(self, emission: Emission | None) -> bytes:
+        """The output; nothing if the run fails, or there is no `emission`."""
+        with new_context(self.job.allow_unregistered_dialect), listening(self.say):
+            try:
+                self._read()
+                self._transform()
+                if emission is not None and not self.exit_code:
+                    with self._stage("Output"):
+                        return emission.write(self.module, self.printing, self.name)
+            except HloError as error:
+                if self.job.debug:
+                    traceback.print_exc()
+                for diagnostic in error.diagnostics:
+                    self.say(diagnostic)
+        return b""
+
+    def say(self, diagnostic: Diagnostic) -> None:
+        if diagnostic.severity == "warning" and self.job.gates.warnings_as_errors:
+            diagnostic = replace(diagnostic, severity="error")
+        if diagnostic.severity == "error":
+            self.exit_code = 1
+        self.report.diagnostics.append(Message.of(diagnostic, self.source))
+        self._tell(diagnostic)
+
+    def _read(self) -> None:
+        with self._stage("Parser"):
+            self.module = reading.read(self.source)
+            if reading.has_locations(self.source, self.module):
+                self.printing = replace(self.printing, locations=True)
+
+    def _transform(self) -> None:
+        job, module, report, check = self.job, self.module, self.report, None
+        if job.checking:
+            from hlo_opt.jobs.checking import Check  # Most runs need none of it.
+
+            check = Check(self.source, module, job.checking, job.fast_math)
+        if job.measures:
+            report.before = _measure(module)
+        self.snapshots += [Snapshot(module, self.printing)] if job.compares else []
+
+        with ExitStack() as stack:
+            instruments = [stack.enter_context(watcher(self)) for watcher in job.watchers]
+            Runner(module, self.rewriting, [*filter(None, instruments), self], job.verify_each).run(
+                job.steps
+            )
+
+        if job.measures or job.gates.needs_cost:
+            report.after = _measure(module)
+        self.snapshots += [Snapshot(module, self.printing)] if job.compares else []
+        if job.must_not_change and self.changed:
+            self.say(self.snapshots[0].objection(self.snapshots[1]))
+        for violation in job.gates.violations(module, report.after):
+            self.say(violation)
+        if check and not self.exit_code:
+            self.is_checking = True
+            with self._stage("Equivalence check"):
+                code = check.against(module, self.say, job.steps, job.rewrite_limit)
+            self.exit_code, report.check = code or self.exit_code, check.summary
+
+    @contextmanager
+    def _stage(self, name: str, is_pass: bool = False) -> Iterator[None]:
+        start, before = time.perf_counter(), self.rewriting.counts.copy()
+        try:
+            yield
+        finally:
+            firings = dict((self.rewriting.counts - before).most_common()) if is_pass else None
+            self.report.stages.append(Stage(name, time.perf_counter() - start, firings))
+
+    def around(self, step: Step, runner: Runner) -> AbstractContextManager[None]:
+        return self._stage(step.name, is_pass=True)
+
+
+def _measure(module: ir.Module) -> "Cost":
+    from hlo_opt.cost.measure import measure  # Most runs need none of it.
+
+    load_installed()  # For the lowerings of custom calls, even with no pipeline.
+    return measure(module)

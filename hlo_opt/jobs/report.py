@@ -1,0 +1,90 @@
+"""What happened to one input."""
+
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from hlo_opt.ir.diagnostics import INPUT, Diagnostic
+from hlo_opt.ir.source import Source
+
+if TYPE_CHECKING:
+    from hlo_opt.cost.measure import Cost
+
+REPORT_VERSION = 1
+MAX_MESSAGE = 2000
+STATUS = {0: "ok", 1: "failed", 2: "failed", 3: "differs", 4: "unchecked"}
+
+
+@dataclass(frozen=True)
+class Message:
+    """A diagnostic, placed in its input. Lines and columns count from 1."""
+
+    severity: str
+    text: str
+    line: int | None = None
+    column: int | None = None
+    notes: tuple["Message", ...] = ()
+
+    @staticmethod
+    def of(diagnostic: Diagnostic, source: Source) -> "Message":
+        text, position, place = diagnostic.message, diagnostic.position, (None, None)
+        if len(text) > MAX_MESSAGE:
+            text = f"{text[: MAX_MESSAGE // 2]} ... {text[-MAX_MESSAGE // 2 :]}"
+        if position and position.file != INPUT:  # A place in the program that the input came from.
+            text += f" (from {position.file[:200]}:{position.line}:{position.column})"
+        elif position and position.line and source.text:
+            place = position.line, position.column  # type: ignore[assignment]
+        notes = tuple(Message.of(note, source) for note in diagnostic.notes)
+        return Message(diagnostic.severity, text, *place, notes)
+
+
+@dataclass(frozen=True)
+class Stage:
+    """A pass, or reading, checking or writing."""
+
+    name: str
+    seconds: float
+    firings: dict[str, int] | None = None
+    """By rule. None if the stage is not a pass."""
+
+
+@dataclass
+class Report:
+    input: str
+    output: str | None = None
+    """The file that was written."""
+    exit_code: int = 0
+    diagnostics: list[Message] = field(default_factory=list)
+    before: "Cost | None" = None
+    after: "Cost | None" = None
+    stages: list[Stage] = field(default_factory=list)
+    check: dict[str, Any] | None = None
+    """The verdict of the equivalence check, if one was made."""
+
+    @property
+    def status(self) -> str:
+        return STATUS.get(self.exit_code, "failed")
+
+    @property
+    def firings(self) -> dict[str, int]:
+        """By rule, over all passes."""
+        total: dict[str, int] = {}
+        for stage in self.stages:
+            for rule, count in (stage.firings or {}).items():
+                total[rule] = total.get(rule, 0) + count
+        return total
+
+    def to_json(self) -> dict[str, Any]:
+        return {"input": self.input, "status": self.status, **asdict(self), "firings": self.firings}
+
+
+def to_document(reports: Iterable[Report], pipeline: str) -> dict[str, Any]:
+    """What `--report` writes."""
+    from importlib.metadata import version
+
+    return {
+        "version": REPORT_VERSION,
+        "versions": {name: version(name) for name in ("hlo-opt", "jaxlib")},
+        "pipeline": pipeline,
+        "inputs": [report.to_json() for report in reports],
+    }
