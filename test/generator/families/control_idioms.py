@@ -1,9 +1,10 @@
-"""What the rules on loops and branches look for, and random moves seldom make."""
+"""What the rules on loops, branches and functions look for, and random moves seldom make."""
 
 from .. import ops
 from ..moves import move
 from ..operands import like, pick
 from ..tensors import Tensor
+from .calls import _define, _function
 from .control import COUNTER, computed
 from .reductions import some
 
@@ -46,3 +47,16 @@ def twin_carries(b):
     types = [init.type for init in inits]
     cond = b.region(types, lambda i, *_: [ops.compare(b, direction, i, limit)])
     return some(b, b.emit("while", inits, types, [cond, b.region(types, body, plain=False)])[::-1])
+
+
+@move(nests=True)
+def kept_call(b):
+    """Calls that are not inlined, so that their function's signature can be trimmed."""
+    x = pick(b)
+    text, arguments, results = _function(b, x)
+    name = _define(b, text.replace(" {\n", " attributes {no_inline} {\n", 1))
+    values = []
+    for first in (x, like(b, x.type))[: b.randint(1, 2)]:
+        operands = [first, *(like(b, argument.type) for argument in arguments[1:])]
+        values += some(b, b.emit("func.call", operands, [r.type for r in results], callee=name))
+    return values
