@@ -21,7 +21,7 @@ from ..views import VIEW_OPS, apply, move_of
 from .border import Borders, Plan, route
 from .layout import there_and_back
 from .members import rebuilt
-from .regions import REACHES, Members, Users, regions
+from .regions import WIDE, Members, Users, regions
 
 COUNTED_ON = [
     merge_common_ops,
@@ -52,7 +52,7 @@ def choose_layouts(graph: Graph) -> bool:
     return changed
 
 
-@rule(any_of(*REACHES[-1], *VIEW_OPS)(), joins=None)
+@rule(any_of(*WIDE, *VIEW_OPS)(), joins=None)
 def change_layout(
     root: Node, *, members: Members, outlets: Collection[Node]
 ) -> Sequence[Node] | None:

@@ -22,15 +22,14 @@ Use = tuple[Node, int]
 Users = Mapping[Node, Sequence[Use]]
 Members = dict[Node, Member]
 
+CONTRACTING = frozenset({reduce.name, dot_general.name})
 NARROW = POINTWISE
-WIDE = NARROW | STRUCTURAL | {reduce.name}
-REACHES = (NARROW, WIDE, WIDE | {dot_general.name})
-"""The ops that a region spreads through. A larger region may pay where a smaller does not."""
-_CONTRACTING = (reduce.name, dot_general.name)
+WIDE = NARROW | STRUCTURAL | CONTRACTING
+"""The ops that a region spreads through. Either kind of region may pay where the other does not."""
 
 
 def regions(views: Sequence[Node], users: Users) -> Iterator[Members]:
-    for reach in REACHES:
+    for reach in (NARROW, WIDE):
         search = _Search(users, reach)
         for view in views:
             if view.op in (reshape.name, transpose.name) and is_plain(view):
@@ -72,7 +71,7 @@ class _Search:
                 pending.extend((value, change.result) for value in node.results)
             for index in change.operands:
                 # A wide region also takes in the other users of its inputs, such as of a mask.
-                if self.reach is not NARROW or node.operands[index].op in NARROW:
+                if self.reach is WIDE or node.operands[index].op in NARROW:
                     pending.append((node.operands[index], layout))
 
         while pending:
@@ -82,7 +81,7 @@ class _Search:
                 continue
             tried.add(layout)
             # The result of a reduction or a dot does not tell the layout of its operands.
-            if value.op in self.ops and value.op not in _CONTRACTING and value not in members:
+            if value.op in self.ops and value.op not in CONTRACTING and value not in members:
                 join(value, layout)
             for user, index in self.users.get(value, ()):
                 if user.op in self.ops and user not in members and index in laid_out(user):

@@ -10,7 +10,6 @@ from hlo_opt.ops import (
     broadcast_in_dim,
     clamp,
     constant,
-    dynamic_broadcast_in_dim,
     iota,
     select,
 )
@@ -69,7 +68,7 @@ def _sunk(root: Node) -> Node | None:
         cost = sum(1 if x.op == iota.name else len(moves[x]) for x in placed)
         options.append((cost, shape, dims, moves))
     cost, shape, dims, moves = min(options, key=lambda option: option[0])
-    if cost >= sum(_dies(operand, root) for operand in placed):
+    if cost >= sum(dies_with(operand, root) for operand in placed):
         return None
 
     def shrunk(operand: Node) -> Node:
@@ -103,32 +102,5 @@ def _into(places: dict[int, int], shape: Shape, dims: Shape) -> Sequence[Move]:
     return moves
 
 
-def _dies(operand: Node, root: Node) -> bool:
+def dies_with(operand: Node, root: Node) -> bool:
     return operand.uses == root.operands.count(operand) and operand.region is root.region
-
-
-@rule(elementwise(any_of(dynamic_broadcast_in_dim)()), dynamic=True)
-def sink_dynamic_broadcasts(root: Node) -> Node | None:
-    """f(broadcast(x, shape), broadcast(y, shape), ...) -> broadcast(f(x, y, ...), shape)"""
-    spread = [x for x in dict.fromkeys(root.operands) if splat_value(x) is None]
-    if not spread or any(x.op != dynamic_broadcast_in_dim.name for x in spread):
-        return None
-    first = spread[0]
-    source, extents = first.operands
-    if not all(x.shape == root.shape for x in root.operands) or source.type.is_opaque:
-        return None
-    # Two sources of unknown extent may differ: one of them may be 1, and expand.
-    if not source.type.is_static and len(set(root.operands)) > 1:
-        return None
-    for x in spread:
-        if (x.operands[0].shape, x.operands[1], x.attrs) != (source.shape, extents, first.attrs):
-            return None
-    if not any(_dies(x, root) for x in spread):
-        return None
-    operands = [
-        x.operands[0] if x in spread else constant(splat_value(x), x.dtype, source.shape)
-        for x in root.operands
-    ]
-    return first.rebuild(
-        [root.rebuild(operands, source.type.with_dtype(root.dtype)), extents], root.type
-    )

@@ -2,7 +2,7 @@
 
 from .. import ops
 from ..moves import move
-from ..operands import fresh, like, pick, regrouped, splat
+from ..operands import like, pick, regrouped, splat
 from ..tensors import DYNAMIC, Tensor, array, inverse
 from .reductions import monoids
 
@@ -80,4 +80,4 @@ def on_dynamic_broadcasts(b):
         return x
     dims = b.subset(d for d, n in enumerate(x.shape) if n != DYNAMIC)
     source = Tensor(tuple(x.shape[d] for d in dims), x.dtype)
-    return b.op("subtract", [ops.spread(b, fresh(b, source), x.shape, dims) for _ in range(2)])
+    return b.op("subtract", [ops.spread(b, like(b, source), x.shape, dims) for _ in range(2)])

@@ -79,28 +79,6 @@ func.func @bitcast_between_widths(%x: tensor<3xi16>) -> tensor<3xi32> {
   return %1 : tensor<3xi32>
 }
 
-// CHECK-LABEL: @dynamic
-// CHECK: stablehlo.add %arg0, %arg1
-// CHECK-NEXT: stablehlo.dynamic_broadcast_in_dim
-// CHECK-NEXT: return
-func.func @dynamic(%x: tensor<3xf32>, %y: tensor<3xf32>) -> tensor<?x3xf32> {
-  %shape = stablehlo.constant dense<[2, 3]> : tensor<2xi32>
-  %0 = stablehlo.dynamic_broadcast_in_dim %x, %shape, dims = [1] : (tensor<3xf32>, tensor<2xi32>) -> tensor<?x3xf32>
-  %1 = stablehlo.dynamic_broadcast_in_dim %y, %shape, dims = [1] : (tensor<3xf32>, tensor<2xi32>) -> tensor<?x3xf32>
-  %2 = stablehlo.add %0, %1 : tensor<?x3xf32>
-  return %2 : tensor<?x3xf32>
-}
-
-// CHECK-LABEL: @dynamic_along_other_dimensions
-// CHECK: stablehlo.add %0, %1
-func.func @dynamic_along_other_dimensions(%x: tensor<3xf32>, %y: tensor<3xf32>) -> tensor<?x?xf32> {
-  %shape = stablehlo.constant dense<3> : tensor<2xi32>
-  %0 = stablehlo.dynamic_broadcast_in_dim %x, %shape, dims = [0] : (tensor<3xf32>, tensor<2xi32>) -> tensor<?x?xf32>
-  %1 = stablehlo.dynamic_broadcast_in_dim %y, %shape, dims = [1] : (tensor<3xf32>, tensor<2xi32>) -> tensor<?x?xf32>
-  %2 = stablehlo.add %0, %1 : tensor<?x?xf32>
-  return %2 : tensor<?x?xf32>
-}
-
 // CHECK-LABEL: @one_spelling
 // CHECK-NEXT: %0 = stablehlo.broadcast_in_dim %arg0, dims = [0, 2]
 // CHECK-NEXT: %1 = stablehlo.broadcast_in_dim %arg0, dims = [0, 2]
