@@ -20,7 +20,7 @@ from ..rules.dots import absorb_transpose_into_dot, absorb_transpose_of_dot
 from ..views import VIEW_OPS, apply, move_of
 from .border import Borders, Plan, route
 from .layout import there_and_back
-from .members import rebuilt
+from .members import is_free, rebuilt
 from .regions import WIDE, Members, Users, regions
 
 COUNTED_ON = [
@@ -65,8 +65,8 @@ def change_layout(
     operands = list(root.operands)
     for index in indices:
         x = operands[index]
-        if (value := splat_value(x)) is not None:
-            operands[index] = constant(value, x.dtype, layout.shape(x.shape))
+        if is_free(x):
+            operands[index] = constant(splat_value(x), x.dtype, layout.shape(x.shape))
         else:
             operands[index] = apply(*route(x, there_and_back(layout, x.shape)[0], root.region))
     results = zip(root.results, rebuilt(root, operands, change).results, strict=True)
@@ -84,7 +84,7 @@ def _survey(graph: Graph) -> tuple[list[Node], Users]:
 
 
 def _cost(views: Sequence[Node]) -> tuple[int, int]:
-    static = [view for view in views if view.type.is_static and splat_value(view) is None]
+    static = [view for view in views if view.type.is_static and not is_free(view)]
     return len(static), sum(move_of(view).written for view in static)
 
 

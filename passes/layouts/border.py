@@ -5,16 +5,13 @@ from collections.abc import Iterator, Sequence
 from math import prod
 from typing import NamedTuple
 
-from hlo_opt import Node, Region, splat_value
+from hlo_opt import Node, Region
 from hlo_opt.ops import broadcast, convolution, dot_general, other_dims, transpose
 
 from ..views import VIEW_OPS, Move, Shape, inverse, move_of, shortest
 from .layout import there_and_back
-from .members import is_plain
+from .members import LONGEST_ROUTE, is_free, is_plain
 from .regions import Members, Use, Users
-
-LONGEST_ROUTE = 4
-"""How many views to look through: one more than a collapsed chain can have."""
 
 Moves = tuple[Move, ...]
 
@@ -90,7 +87,7 @@ class Borders:
                 needs += [Need(value, (move_of(user),), use) for use in uses]
 
         gone = dead.union(outlets)
-        removed = [move_of(view) for view in gone if splat_value(view) is None]
+        removed = [move_of(view) for view in gone if not is_free(view)]
         added: list[Move] = []
         for source, routes in _routes(needs, changed).items():
             steps = {moves[: n + 1] for moves in routes for n in range(len(moves))}
@@ -132,7 +129,7 @@ def _inflow(members: Members, block: Region | None) -> tuple[list[Need], Counter
             if operand in members and members[operand].result == layout:
                 continue
             released[operand] += 1
-            if splat_value(operand) is None:
+            if not is_free(operand):
                 needs.append(Need(*route(operand, there_and_back(layout, operand.shape)[0], block)))
     return needs, released
 

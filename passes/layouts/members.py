@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from hlo_opt import Node
+from hlo_opt import Node, splat_value
 from hlo_opt.ops import (
     ELEMENTWISE_OPS,
     clamp,
@@ -18,7 +18,11 @@ from hlo_opt.ops import (
     slice_,
 )
 
+from ..views import VIEW_OPS
 from .layout import Axis, Layout, there_and_back
+
+LONGEST_ROUTE = 4
+"""How many views to look through: one more than a collapsed chain can have."""
 
 MAX_CONSTANT = 1 << 14
 """Larger constants are weights, and are not copied for the sake of a layout."""
@@ -32,6 +36,15 @@ def is_plain(node: Node) -> bool:
     """Annotations may speak of dimensions, so an op that has any keeps its layout."""
     values = (*node.results, *node.operands)
     return not node.annotations and all(x.size and not x.type.traits for x in values)
+
+
+def is_free(value: Node) -> bool:
+    """Whether it is a splat that can be made anew in any shape, with no annotation lost."""
+    for _ in range(LONGEST_ROUTE):
+        if value.annotations or value.op not in VIEW_OPS:
+            break
+        value = value.operands[0]
+    return value.op in CONSTANTS and not value.annotations and splat_value(value) is not None
 
 
 class Member(NamedTuple):

@@ -7,12 +7,12 @@ for the ops before it. A proposal spreads from op to op as far as it fits.
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
-from hlo_opt import Node, Region, splat_value
+from hlo_opt import Node, Region
 from hlo_opt.ops import dot_general, reduce, reshape, transpose
 
 from ..views import VIEW_OPS, inverse
 from .layout import Layout, reshaped, transposed
-from .members import POINTWISE, STRUCTURAL, Member, is_plain, laid_out, member
+from .members import POINTWISE, STRUCTURAL, Member, is_free, is_plain, laid_out, member
 
 MAX_PROPOSALS = 8
 """How many layouts are tried on one op, which keeps the search linear."""
@@ -77,7 +77,7 @@ class _Search:
         while pending:
             value, layout = pending.pop()
             tried = self.tried[value]
-            if layout in tried or len(tried) == MAX_PROPOSALS or splat_value(value) is not None:
+            if layout in tried or len(tried) == MAX_PROPOSALS or is_free(value):
                 continue
             tried.add(layout)
             # The result of a reduction or a dot does not tell the layout of its operands.

@@ -190,3 +190,16 @@ func.func @sharded(%x: tensor<2x3xf32>) -> tensor<2x3xf32> {
   %2 = stablehlo.transpose %1, dims = [1, 0] : (tensor<3x2xf32>) -> tensor<2x3xf32>
   return %2 : tensor<2x3xf32>
 }
+
+// CHECK-LABEL: @sharded_splat
+// CHECK-NEXT: stablehlo.constant {mhlo.sharding = "{replicated}"} dense<2.000000e+00> : tensor<3x2xf32>
+// CHECK-NEXT: stablehlo.transpose %cst
+// CHECK-NEXT: stablehlo.add %arg0
+// CHECK-NEXT: return
+func.func @sharded_splat(%x: tensor<2x3xf32>) -> tensor<2x3xf32> {
+  %c = stablehlo.constant {mhlo.sharding = "{replicated}"} dense<2.0> : tensor<3x2xf32>
+  %0 = stablehlo.transpose %x, dims = [1, 0] : (tensor<2x3xf32>) -> tensor<3x2xf32>
+  %1 = stablehlo.add %0, %c : tensor<3x2xf32>
+  %2 = stablehlo.transpose %1, dims = [1, 0] : (tensor<3x2xf32>) -> tensor<2x3xf32>
+  return %2 : tensor<2x3xf32>
+}
