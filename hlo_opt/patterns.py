@@ -1,13 +1,17 @@
 """What patterns are made of, besides the ops of `hlo_opt.ops`.
 
-Any upper-case name imported from here is a variable: `from hlo_opt.patterns import X, DIMS`.
+Any other upper-case name imported from here is a variable: `from hlo_opt.patterns import X, DIMS`.
 """
 
+from operator import attrgetter
 from typing import Any
 
 from hlo_opt.rewrite.pattern import ANY, Variable, any_of, elements, once, splat
 
-__all__ = ["ANY", "any_of", "elements", "once", "splat"]
+__all__ = ["ANY", "BOOLEANS", "FLOATS", "INTEGERS", "any_of", "elements", "once", "splat"]
+
+# For a rule's `on`.
+BOOLEANS, INTEGERS, FLOATS = (attrgetter(f"is_{kind}") for kind in ("bool", "integer", "float"))
 
 
 def __getattr__(name: str) -> Any:

@@ -1,12 +1,13 @@
 """What can be told of a value's elements from the few ops above it."""
 
 import math
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from hlo_opt import ElementType, Node, splat_value
 
-DEPTH = 6
-MAX_SCANNED = 1 << 14
+DEPTH = 8
+MAX_SCANNED = 1 << 22
 _SELECTING = {
     f"stablehlo.{name}"
     for name in """broadcast broadcast_in_dim dynamic_broadcast_in_dim dynamic_reshape
@@ -32,6 +33,9 @@ class Range(NamedTuple):
         return bool(dtype.limits[0] <= self.low and self.high <= dtype.limits[1])
 
 
+Look = Callable[[Node], Range]
+
+
 def _order(number: Any) -> tuple[Any, bool]:
     return number, not (number == 0 and math.copysign(1, number) < 0)
 
@@ -46,39 +50,47 @@ def is_ordered(x: Node) -> bool:
     return x.dtype.is_float or x.dtype.is_integer
 
 
-def range_of(x: Node, depth: int = DEPTH) -> Range:
+def range_of(x: Node) -> Range:
     """For a value that `is_ordered`."""
-    found = _narrowed(x, depth - 1) if depth else None
-    if found is None or found.low != found.low or not found.fits(x.dtype):  # It may have wrapped.
-        return Range(*x.dtype.limits)
-    return found
+    known: dict[tuple[Node, int], Range] = {}  # Without it, shared operands take exponential time.
+
+    def look(node: Node, depth: int) -> Range:
+        if (node, depth) not in known:
+            found = _narrowed(node, lambda operand: look(operand, depth - 1)) if depth else None
+            # A range that the type cannot hold has wrapped around, or is that of a NaN.
+            known[node, depth] = (
+                found if found and found.fits(node.dtype) else Range(*node.dtype.limits)
+            )
+        return known[node, depth]
+
+    return look(x, DEPTH)
 
 
-def _narrowed(x: Node, depth: int) -> Range | None:
+def _narrowed(x: Node, look: Look) -> Range | None:
     op, operands = x.op.removeprefix("stablehlo."), x.operands
     if (element := splat_value(x)) is not None:
         return Range(element.item(), element.item())
     if x.op in _SELECTING:
-        return range_of(operands[0], depth)
-    if op in ("select", "pad", "concatenate") and len(operands) <= 8:
-        return _hull(*(range_of(part, depth) for part in operands[op == "select" :]))
+        return look(operands[0])
+    if op in ("select", "pad", "concatenate") and len(operands) <= 16:
+        return _hull(*(look(part) for part in operands[op == "select" :]))
     if op in ("maximum", "minimum"):
-        return _extreme(max if op == "maximum" else min, *(range_of(o, depth) for o in operands))
+        return _extreme(max if op == "maximum" else min, *(look(o) for o in operands))
     if op == "clamp":
-        low, middle, high = (range_of(operand, depth) for operand in operands)
+        low, middle, high = (look(operand) for operand in operands)
         return _extreme(min, _extreme(max, middle, low), high)
     if x.dtype.is_float:
         is_square = op == "multiply" and operands[0] is operands[1]
         known = (0.0, math.inf) if is_square else _FLOAT_RANGES.get(x.op)
         return None if known is None else Range(*known)
-    return _of_integers(x, op, depth)
+    return _of_integers(x, op, look)
 
 
 def _extreme(choose: Any, a: Range, b: Range) -> Range:
     return Range(choose(a.low, b.low, key=_order), choose(a.high, b.high, key=_order))
 
 
-def _of_integers(x: Node, op: str, depth: int) -> Range | None:
+def _of_integers(x: Node, op: str, look: Look) -> Range | None:
     if 0 < x.size <= MAX_SCANNED and (array := x.value) is not None:
         return Range(int(array.min()), int(array.max()))
     if op == "iota" and x.size > 0:
@@ -88,7 +100,7 @@ def _of_integers(x: Node, op: str, depth: int) -> Range | None:
     if op == "convert" and (source := x.operands[0]).dtype.is_bool:
         return Range(0, 1)
     if op == "convert" and source.dtype.is_integer:
-        return range_of(source, depth)
+        return look(source)
     if op not in (
         "add",
         "subtract",
@@ -99,7 +111,7 @@ def _of_integers(x: Node, op: str, depth: int) -> Range | None:
         "shift_right_logical",
     ):
         return None
-    a, b = (range_of(operand, depth) for operand in x.operands)
+    a, b = (look(operand) for operand in x.operands)
     if op == "add":
         return Range(a.low + b.low, a.high + b.high)
     if op == "subtract":

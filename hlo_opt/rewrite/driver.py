@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 
 from hlo_opt.ir.diagnostics import HloError, diagnose, warn
 from hlo_opt.rewrite import annotations, uses
+from hlo_opt.rewrite.index import TAGGED_OPS, RuleIndex, retag
 from hlo_opt.rewrite.merging import CONTROL_FLOW, fingerprint, merge_common_ops
 from hlo_opt.rewrite.node import TRACE, CannotCopy, Node, Region, current
 from hlo_opt.rewrite.pattern import Match
-from hlo_opt.rewrite.rule import FastMath, Replacement, Rule, RuleIndex
+from hlo_opt.rewrite.rule import FastMath, Replacement, Rule
 
 MAX_IDLE_SWEEPS = 100
 """Sweeps in a row that change a function without shrinking it, before that counts as a loop."""
@@ -34,6 +35,10 @@ class Rewriting:
     limit: int | None = None
     """Rules stop firing after this many firings."""
     observers: list[Callable[[Firing], None]] = field(default_factory=list)
+    applied: dict[str, tuple[Mapping[str, Any], Callable[[Node], bool] | None]] = field(
+        default_factory=dict
+    )
+    """For each rule that a pass has tried, its settings and the test of the ops that it makes."""
     fired: int = 0
     counts: Counter[str] = field(default_factory=Counter)
 
@@ -105,6 +110,8 @@ class Driver:
                 self._sweep(inner, seen if node.op in CONTROL_FLOW else {}, roots)
             if self.merges and node.pure and self._merge(node, seen):
                 continue
+            if roots and node.op in TAGGED_OPS:
+                retag(node)
             if node.op in roots and (fresh := self._try_rules(node)) is not None:
                 pending += fresh[::-1]
             else:
@@ -125,31 +132,37 @@ class Driver:
         return True
 
     def _try_rules(self, node: Node) -> list[Node] | None:
-        for rule, pattern in self.index[node.op, *[operand.op for operand in node.operands[:3]]]:
-            match = Match(root=node)
-            match.root, match.refused = node, rule.refused
-            fresh: list[Node] = []
-            token = TRACE.set(fresh)
-            try:
-                if not pattern.match(node, match):
+        if not (candidates := self.index.candidates(node)):
+            return None
+        match = Match()
+        match.root = node
+        fresh: list[Node] = []
+        token = TRACE.set(fresh)
+        try:
+            for rule, pattern in candidates:
+                match.clear()
+                match["root"], match.refused = node, rule.refused
+                try:
+                    if not pattern.match(node, match):
+                        continue
+                    fresh.clear()
+                    arguments = [match[name] for name in rule.variables]
+                    replacement = rule.function(*arguments, **self.settings[rule])
+                except CannotCopy:
                     continue
-                arguments = [match[name] for name in rule.variables]
-                replacement = rule.function(*arguments, **self.settings[rule])
-            except CannotCopy:
-                continue
-            except HloError as error:
-                raise _located(error, node) from error
-            except Exception as error:
-                raise RuleError(f"rule '{rule.name}' failed", node) from error
-            finally:
-                TRACE.reset(token)
-            if replacement is not None and self._replace(rule, node, replacement, fresh):
-                return fresh
-        return None
+                except HloError as error:
+                    raise _located(error, node) from error
+                except Exception as error:
+                    raise RuleError(f"rule '{rule.name}' failed", node) from error
+                if replacement is not None and self._replace(rule, node, replacement, fresh):
+                    return fresh
+            return None
+        finally:
+            TRACE.reset(token)
 
     def _replace(self, rule: Rule, root: Node, replacement: Replacement, fresh: list[Node]) -> bool:
         run = self.run
-        values = _values(rule, root, replacement, fresh)
+        values = checked_values(rule, root, replacement, fresh)
         if values is None or run.fired == run.limit:
             return False
         if self.allows and not all(map(self.allows, fresh)):
@@ -179,7 +192,9 @@ class Driver:
         return RuleError(f"rewriting does not end; these rules keep firing: {names}", at)
 
 
-def _values(rule: Rule, root: Node, replacement: Any, fresh: list[Node]) -> list[Node] | None:
+def checked_values(
+    rule: Rule, root: Node, replacement: Any, fresh: list[Node]
+) -> list[Node] | None:
     """The value for each of the root's results, of exactly its type; None if there is none."""
     results = root.results
     values = replacement.results if isinstance(replacement, Node) else replacement

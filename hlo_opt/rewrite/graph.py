@@ -57,6 +57,10 @@ class Graph:
         parameters for. A rewrite that makes an op which `allows` rejects does not take place.
         """
         run, outer = self._run, self._allows
+        rules = list(rules)
+        run.applied.update(
+            dict.fromkeys([rule.name for rule in rules], (settings, allows or outer))
+        )
         start, rules = run.fired, [rule for rule in rules if rule.needs in run.fast_math]
         self._allows, fired = allows or outer, merge_common_ops
         try:

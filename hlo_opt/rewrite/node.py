@@ -86,6 +86,7 @@ class Node(Operators):
         "region",
         "regions",
         "rule",
+        "tag",
         "type",
         "uses",
     )
@@ -116,6 +117,7 @@ class Node(Operators):
         self.origin: ir.Operation | None = None  # The op whose location this one has.
         self.forward: Node | None = None  # What replaced it.
         self.dead = False
+        self.tag: Hashable = op  # What the index of rules knows it by.
         self.digest: Hashable = None  # Its attributes and types, for merging.
         self.rule = ""  # What made it, and after how many firings in a row.
         self.generation = 0

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from hlo_opt.ir.constants import CONSTANT_OPS
 from hlo_opt.rewrite.node import OPS, Node, Operators
 
-_COPYING_OPS = {
+COPYING_OPS = {
     f"stablehlo.{name}"
     for name in (
         "broadcast_in_dim",
@@ -129,7 +129,7 @@ class Once(Wrapper):
 
 
 class Splat(Wrapper):
-    ops = CONSTANT_OPS | _COPYING_OPS
+    ops = CONSTANT_OPS | COPYING_OPS
 
     def match(self, value: Node, match: Match) -> bool:
         element = splat_value(value)
@@ -288,6 +288,6 @@ def any_of(*ops: Any) -> Callable[..., Any]:
 
 def splat_value(node: Node) -> Any:
     """The NumPy scalar that every element of `node` is known to be, or None."""
-    while node.op in _COPYING_OPS:
+    while node.op in COPYING_OPS:
         node = node.operands[0]
     return node.attrs["value"].splat if node.op in CONSTANT_OPS else None

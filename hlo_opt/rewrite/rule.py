@@ -3,14 +3,14 @@
 import copy
 import enum
 import inspect
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from hlo_opt.ir.diagnostics import UsageError, suggest
-from hlo_opt.ir.types import IS_DYNAMIC, IS_OPAQUE, IS_QUANTIZED
+from hlo_opt.ir.types import IS_DYNAMIC, IS_OPAQUE, IS_QUANTIZED, ElementType
 from hlo_opt.rewrite.node import Node
-from hlo_opt.rewrite.pattern import OpPattern, Pattern, Wrapper
+from hlo_opt.rewrite.pattern import Pattern
 
 Replacement = Node | Sequence[Node] | None
 Decorator = Callable[[Callable[..., Replacement]], "Rule"]
@@ -39,6 +39,7 @@ class Rule:
     joins: str | None = None
     needs: FastMath = FastMath.EXACT
     refused: int = 0
+    on: Callable[[ElementType], bool] | None = None
     is_global: bool = False
     is_lowering: bool = False
     consumes: frozenset[str] = frozenset()
@@ -105,6 +106,7 @@ def rule(
     *,
     joins: str | None = "simplify",
     needs: FastMath = FastMath.EXACT,
+    on: Callable[[ElementType], bool] | None = None,
     dynamic: bool = False,
     quantized: bool = False,
     opaque: bool = False,
@@ -115,9 +117,10 @@ def rule(
     matched op. It returns the replacement of each result (`[]` for an op with none), or None to
     decline. It sees only ops on static, unquantised tensors unless it asks for `dynamic`,
     `quantized` or `opaque` values. It `joins` a group of rules, which a pass runs, or none.
+    `on` limits it to some element types of the result, as in `on=INTEGERS`.
     """
     refused = _refused(dynamic, quantized, opaque)
-    return lambda function: Rule(function, pattern, joins, needs, refused)
+    return lambda function: Rule(function, pattern, joins, needs, refused, on)
 
 
 def global_rule(*, joins: str | None = "simplify") -> Callable[[Callable[..., bool]], Rule]:
@@ -160,28 +163,3 @@ def lowering(
 
 def _refused(dynamic: bool, quantized: bool, opaque: bool) -> int:
     return IS_DYNAMIC * (not dynamic) | IS_QUANTIZED * (not quantized) | IS_OPAQUE * (not opaque)
-
-
-class RuleIndex(dict[tuple[str, ...], list[tuple[Rule, Pattern]]]):
-    """The patterns worth trying on an op, by its name and those of its first operands."""
-
-    def __init__(self, rules: Sequence[Rule]) -> None:
-        self.by_root: dict[str, list[tuple[Rule, Pattern]]] = {}
-        for candidate in rules:
-            for name in candidate.roots:
-                self.by_root.setdefault(name, []).extend((candidate, p) for p in candidate.orders)
-
-    def __missing__(self, key: tuple[str, ...]) -> list[tuple[Rule, Pattern]]:
-        operands = dict(enumerate(key[1:]))
-        self[key] = [entry for entry in self.by_root[key[0]] if _admits(entry[1], operands)]
-        return self[key]
-
-
-def _admits(pattern: Pattern, operands: Mapping[int, str]) -> bool:
-    while isinstance(pattern, Wrapper):
-        pattern = pattern.inner
-    return not isinstance(pattern, OpPattern) or all(
-        part.ops is None or index not in operands or operands[index] in part.ops
-        for _, _, index, part in pattern.fields
-        if index is not None
-    )

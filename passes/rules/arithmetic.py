@@ -10,7 +10,7 @@ import numpy as np
 
 from hlo_opt import Node, rule
 from hlo_opt import ops as o
-from hlo_opt.patterns import INNER, A, B, C, X, Y, any_of, once, splat
+from hlo_opt.patterns import INNER, INTEGERS, A, B, C, X, Y, any_of, once, splat
 
 from ..ranges import Range, is_ordered, range_of
 
@@ -55,40 +55,40 @@ def drop_right_one(x: Node) -> Node:
     return x
 
 
-@rule(X * Y(splat(0)), dynamic=True)
-def integer_times_zero(y: Node) -> Node | None:
+@rule(X * Y(splat(0)), dynamic=True, on=INTEGERS)
+def integer_times_zero(y: Node) -> Node:
     """x * 0 -> 0, for integers"""
-    return None if y.dtype.is_float else y
+    return y
 
 
-@rule(X - X)
-def integer_minus_itself(x: Node) -> Node | None:
+@rule(X - X, on=INTEGERS)
+def integer_minus_itself(x: Node) -> Node:
     """x - x -> 0, for integers"""
-    return o.full_like(x, 0) if x.dtype.is_integer else None
+    return o.full_like(x, 0)
 
 
-@rule((X + Y) - Y, dynamic=True)
-def cancel_integer_addend(x: Node) -> Node | None:
+@rule((X + Y) - Y, dynamic=True, on=INTEGERS)
+def cancel_integer_addend(x: Node) -> Node:
     """(x + y) - y -> x, for integers"""
-    return x if x.dtype.is_integer else None
+    return x
 
 
-@rule((X - Y) + Y, dynamic=True)
-def cancel_integer_subtrahend(x: Node) -> Node | None:
+@rule((X - Y) + Y, dynamic=True, on=INTEGERS)
+def cancel_integer_subtrahend(x: Node) -> Node:
     """(x - y) + y -> x, for integers"""
-    return x if x.dtype.is_integer else None
+    return x
 
 
-@rule((X + splat(A)) - splat(B))
-def subtract_integer_offsets(x: Node, a: Any, b: Any) -> Node | None:
+@rule((X + splat(A)) - splat(B), on=INTEGERS)
+def subtract_integer_offsets(x: Node, a: Any, b: Any) -> Node:
     """(x + a) - b -> x + (a - b), for integers"""
-    return x + _wrapped(int(a) - int(b), x) if x.dtype.is_integer else None
+    return x + _wrapped(int(a) - int(b), x)
 
 
-@rule((X - splat(A)) + splat(B))
-def add_integer_offsets(x: Node, a: Any, b: Any) -> Node | None:
+@rule((X - splat(A)) + splat(B), on=INTEGERS)
+def add_integer_offsets(x: Node, a: Any, b: Any) -> Node:
     """(x - a) + b -> x + (b - a), for integers"""
-    return x + _wrapped(int(b) - int(a), x) if x.dtype.is_integer else None
+    return x + _wrapped(int(b) - int(a), x)
 
 
 def _wrapped(number: int, like: Node) -> int:
@@ -116,10 +116,10 @@ def drop_idle_remainder(x: Node, c: Any) -> Node | None:
     return x if -int(c) < low and high < int(c) else None
 
 
-@rule(o.remainder(X, 1))
-def remainder_of_one(x: Node) -> Node | None:
+@rule(o.remainder(X, 1), on=INTEGERS)
+def remainder_of_one(x: Node) -> Node:
     """x % 1 -> 0, for integers"""
-    return o.full_like(x, 0) if x.dtype.is_integer else None
+    return o.full_like(x, 0)
 
 
 @rule(shift(X, 0), dynamic=True)

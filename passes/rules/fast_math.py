@@ -9,6 +9,7 @@ from hlo_opt import ops as o
 from hlo_opt.patterns import (
     ANY,
     DIRECTION,
+    FLOATS,
     INNER,
     TEST,
     A,
@@ -95,10 +96,10 @@ def invert_float_comparison(inner: Node, x: Node, y: Node, direction: str) -> No
     )
 
 
-@rule(o.select(TEST(any_of(o.compare)()), X, Y), needs=NSZ | FastMath.NNAN, dynamic=True)
+@rule(o.select(TEST(any_of(o.compare)()), X, Y), needs=NSZ | FastMath.NNAN, dynamic=True, on=FLOATS)
 def select_float_extreme(test: Node, x: Node, y: Node) -> Node | None:
     """select(x < y, x, y) -> min(x, y)"""
-    return choice(test, x, y) if x.dtype.is_float else None
+    return choice(test, x, y)
 
 
 @rule(X / splat(C), needs=ARCP)
@@ -135,13 +136,13 @@ def multiply_constants(x: Node, a: Any, b: Any) -> Node | None:
     return None if factor is None else x * factor
 
 
-@rule(sum_(once(X * Z), once(Y * Z)), needs=REASSOC | NSZ, dynamic=True)
-def factor_out(root: Node, x: Node, y: Node, z: Node) -> Node | None:
+@rule(sum_(once(X * Z), once(Y * Z)), needs=REASSOC | NSZ, dynamic=True, on=FLOATS)
+def factor_out(root: Node, x: Node, y: Node, z: Node) -> Node:
     """x * z + y * z -> (x + y) * z"""
-    return root.rebuild([x, y]) * z if x.dtype.is_float else None
+    return root.rebuild([x, y]) * z
 
 
-@rule(sum_(once(X / Z), once(Y / Z)), needs=REASSOC | NSZ, dynamic=True)
-def common_denominator(root: Node, x: Node, y: Node, z: Node) -> Node | None:
+@rule(sum_(once(X / Z), once(Y / Z)), needs=REASSOC | NSZ, dynamic=True, on=FLOATS)
+def common_denominator(root: Node, x: Node, y: Node, z: Node) -> Node:
     """x / z + y / z -> (x + y) / z"""
-    return root.rebuild([x, y]) / z if x.dtype.is_float else None
+    return root.rebuild([x, y]) / z

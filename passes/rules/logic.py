@@ -4,7 +4,7 @@ from typing import Any
 
 from hlo_opt import Node, rule
 from hlo_opt import ops as o
-from hlo_opt.patterns import INNER, C, X, Y, any_of, once, splat
+from hlo_opt.patterns import BOOLEANS, INNER, C, X, Y, any_of, once, splat
 
 junction = any_of(o.and_, o.or_)
 
@@ -13,11 +13,9 @@ def _all_ones(x: Node) -> Any:
     return -1 if x.dtype.is_signed else x.dtype.limits[1]
 
 
-@rule(any_of(o.add, o.maximum, o.multiply, o.minimum)(X, Y), dynamic=True)
-def boolean_arithmetic(root: Node, x: Node, y: Node) -> Node | None:
+@rule(any_of(o.add, o.maximum, o.multiply, o.minimum)(X, Y), dynamic=True, on=BOOLEANS)
+def boolean_arithmetic(root: Node, x: Node, y: Node) -> Node:
     """p + q, max(p, q) -> p | q; p * q, min(p, q) -> p & q"""
-    if not x.dtype.is_bool:
-        return None
     return x | y if root.op in (o.add.name, o.maximum.name) else x & y
 
 

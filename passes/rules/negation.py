@@ -4,7 +4,7 @@ from typing import Any
 
 from hlo_opt import Node, rule
 from hlo_opt import ops as o
-from hlo_opt.patterns import INNER, C, X, Y, any_of, once, splat
+from hlo_opt.patterns import INNER, INTEGERS, C, X, Y, any_of, once, splat
 
 scaling = any_of(o.multiply, o.divide)
 
@@ -48,10 +48,10 @@ def multiply_by_minus_one(x: Node) -> Node:
     return -x
 
 
-@rule(-once(X - Y), dynamic=True)
-def negate_integer_difference(x: Node, y: Node) -> Node | None:
+@rule(-once(X - Y), dynamic=True, on=INTEGERS)
+def negate_integer_difference(x: Node, y: Node) -> Node:
     """-(x - y) -> y - x, for integers"""
-    return y - x if x.dtype.is_integer else None
+    return y - x
 
 
 @rule(any_of(o.abs_, o.cosine)(-X), dynamic=True)

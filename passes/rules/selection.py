@@ -4,7 +4,7 @@ from typing import Any
 
 from hlo_opt import Node, rule, splat_value
 from hlo_opt import ops as o
-from hlo_opt.patterns import ANY, TEST, C, P, X, Y, any_of, splat
+from hlo_opt.patterns import ANY, INTEGERS, TEST, C, P, X, Y, any_of, splat
 
 from .comparisons import is_plain
 
@@ -77,7 +77,7 @@ def choice(test: Node, x: Node, y: Node) -> Node | None:
     return o.maximum(x, y) if takes_larger else o.minimum(x, y)
 
 
-@rule(o.select(TEST(any_of(o.compare)()), X, Y), dynamic=True)
+@rule(o.select(TEST(any_of(o.compare)()), X, Y), dynamic=True, on=INTEGERS)
 def select_integer_extreme(test: Node, x: Node, y: Node) -> Node | None:
     """select(x < y, x, y) -> min(x, y), and select(x == y, x, y) -> y, for integers"""
-    return choice(test, x, y) if x.dtype.is_integer else None
+    return choice(test, x, y)

@@ -1,0 +1,119 @@
+"""`--explain`: what a rule is, and what stopped it on the ops that came nearest."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from jaxlib.mlir import ir
+
+from hlo_opt.authoring.conditions import source_of, traced
+from hlo_opt.authoring.mismatch import mismatch
+from hlo_opt.ir.diagnostics import Diagnostic, HloError, diagnose, listening
+from hlo_opt.jobs.job import Run
+from hlo_opt.rewrite import annotations
+from hlo_opt.rewrite.driver import Rewriting, RuleError, checked_values
+from hlo_opt.rewrite.graph import Graph
+from hlo_opt.rewrite.node import CannotCopy, Node, record
+from hlo_opt.rewrite.pattern import Match, Pattern
+from hlo_opt.rewrite.rule import Rule
+
+SHOWN = 5
+
+
+class Verdict(NamedTuple):
+    nearness: tuple[int, int]
+    diagnostic: Diagnostic
+
+
+@contextmanager
+def explaining(rule: Rule, run: Run, show: Callable[[Diagnostic], None]) -> Iterator[None]:
+    """Looks at the result of the pipeline, and at the input for ops that are gone by then."""
+    original = run.module.operation.clone(ip=False)
+    fired_at = set()
+    run.rewriting.observers.append(
+        lambda firing: fired_at.add(firing.root.location) if firing.rule.name == rule.name else None
+    )
+    yield
+    verdicts = _judge(rule, run.module, run.rewriting, "")
+    if not fired_at:
+        holder = ir.Module.create()
+        holder.body.append(original)
+        verdicts = _judge(rule, holder, run.rewriting, "in the input, ") | verdicts
+
+    count = run.rewriting.counts[rule.name]
+    source = "".join(f"\n    {line}" for line in source_of(rule.function).splitlines())
+    head = f"rule '{rule.name}' fired {count} time{'s' * (count != 1)}: {rule.equation}"
+    show(Diagnostic("remark", f"{head}\n  {rule.defined_at}{source}"))
+    for verdict in sorted(verdicts.values(), key=lambda v: v.nearness, reverse=True)[:SHOWN]:
+        show(verdict.diagnostic)
+    if len(verdicts) > SHOWN:
+        show(Diagnostic("note", f"{len(verdicts) - SHOWN} more ops come no nearer"))
+    if rule.pattern is None:
+        show(Diagnostic("note", "it looks at the whole program, so no single op stopped it"))
+    elif not verdicts and not count:
+        roots = ", ".join(sorted(rule.roots)[:6])
+        show(Diagnostic("note", f"the program has no op that it starts from ({roots})"))
+
+
+def _judge(
+    rule: Rule, module: ir.Module, run: Rewriting, prefix: str
+) -> dict[ir.Location, Verdict]:
+    verdicts: dict[ir.Location, Verdict] = {}
+    with listening(lambda diagnostic: None):
+        for node in Graph(module, Rewriting()).nodes():
+            if node.op in rule.roots:
+                nearness, reason = max(_attempt(rule, order, node, run) for order in rule.orders)
+                verdict = Verdict(nearness, diagnose("note", f"{prefix}{node.op}: {reason}", node))
+                if node.location not in verdicts or verdicts[node.location].nearness < nearness:
+                    verdicts[node.location] = verdict
+    return verdicts
+
+
+def _attempt(
+    rule: Rule, pattern: Pattern, node: Node, run: Rewriting
+) -> tuple[tuple[int, int], str]:
+    """How near the rule came, and what stopped it."""
+    (matched, reasons), match = mismatch(pattern, node, rule.refused)
+    if rule.on is not None and not rule.on(node.dtype):
+        reasons.append(f"the rule's `on` leaves out {node.dtype}")
+    if reasons:
+        return (0, 2 * matched - len(reasons)), "; ".join(reasons[:3])
+    if reason := _declined(rule, node, match, run):
+        return (1, 0), f"the pattern matches, but {reason}"
+    if missing := rule.needs & ~run.fast_math:
+        flags = ",".join(flag.name.lower() for flag in missing if flag.name)
+        return (2, 0), f"it would fire with --fast-math={flags}"
+    if rule.name not in run.applied:
+        hint = f"; `{rule.joins}` does" if rule.joins else ""
+        return (2, 0), f"it would fire, but no pass of this pipeline runs it{hint}"
+    if run.fired == run.limit:
+        return (2, 0), "it would fire, but --rewrite-limit was reached"
+    return (2, 0), "it would fire, but the op was different, or gone, when the rule had its turn"
+
+
+def _declined(rule: Rule, node: Node, match: Match, run: Rewriting) -> str | None:
+    settings, allows = run.applied.get(rule.name, ({}, None))
+    if not settings.keys() >= set(rule.settings):  # Only the pass that runs it knows them.
+        return None
+    arguments = [match[name] for name in rule.variables]
+    keywords = {name: settings[name] for name in rule.settings}
+    try:
+        (replacement, fresh), condition = traced(
+            rule.function, lambda: record(lambda: rule.function(*arguments, **keywords))
+        )
+        if replacement is None:
+            return condition
+        values = checked_values(rule, node, replacement, fresh)
+    except CannotCopy:
+        return "an attribute cannot be read, so it cannot be copied"
+    except (HloError, RuleError) as error:
+        return str(error)
+    except Exception as error:
+        return f"the rule raises {type(error).__name__}: {error}"
+    if values is None:
+        return "the replacement is the op itself, or its type knows other extents"
+    if allows and (refused := next((new for new in fresh if not allows(new)), None)):
+        return f"the target does not take the {refused.op} that it would make"
+    if lost := annotations.carry(rule, node, values, fresh):
+        return f"the attribute {lost} cannot be carried over"
+    return None
