@@ -6,6 +6,7 @@ from hlo_opt.check.blame import Blame
 from hlo_opt.check.engines import ENGINES
 from hlo_opt.check.verdict import BLANK, Difference, Finding, Outcome
 from hlo_opt.ir.diagnostics import Diagnostic
+from hlo_opt.rewrite.describe import as_diff
 
 
 def explain(finding: Finding) -> Iterator[Diagnostic]:
@@ -49,9 +50,8 @@ def accuse(blame: Blame) -> Iterator[Diagnostic]:
         yield Diagnostic("error", f"the results first change in {culprit}")
         return
     message = f"the results first change in {culprit}, when rule '{firing.rule}' fires here"
-    ops = "\n".join([*(f"  - {op}" for op in firing.before), *(f"  + {op}" for op in firing.after)])
     notes = (
-        Diagnostic("note", f"the rewrite:\n{ops}"),
+        Diagnostic("note", f"the rewrite:\n{as_diff(firing.before, firing.after)}"),
         Diagnostic(
             "note",
             f"--rewrite-limit={firing.number} replays up to this firing, "

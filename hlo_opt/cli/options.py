@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import fields
 from pathlib import Path
 from typing import Any, TypeVar
@@ -51,6 +51,10 @@ def _file(text: str) -> Path:
     if not os.path.basename(text) or os.path.isdir(text):
         raise UsageError(f"'{text}' does not name a file; for a folder, use --output-dir")
     return Path(text)
+
+
+def _names(lists: Sequence[str]) -> list[str]:
+    return [name.strip() for names in lists for name in names.split(",")]
 
 
 def _amount(text: str) -> int:
@@ -126,8 +130,7 @@ CHECKING = [
 GATES = [
     flag("--check", help="Write nothing, and fail if the pipeline would change an input."),
     flag("--diff", help="The same, and show how it would."),
-    option("--forbid", multiple=True, metavar="OP,...",
-           parse=lambda lists: [name.strip() for names in lists for name in names.split(",")],
+    option("--forbid", multiple=True, metavar="OP,...", parse=_names,
            help="Fail if the result has this op, or a custom call or composite of this name."),
     flag("--warnings-as-errors", "--Werror", help="Fail on any warning."),
     option("--max-ops", parse=_amount, metavar="N", help="Fail if the result has more ops."),
@@ -153,6 +156,10 @@ LIT = [
     click.Option(["--mlir-disable-threading"], is_flag=True, hidden=True, expose_value=False),
 ]
 DEBUGGING = [
+    option("--explain", multiple=True, parse=_names, metavar="RULE",
+           help="Show a rule, and what stopped it on the ops that came nearest."),
+    option("--trace", cls=BareOption, multiple=True, parse=_names, metavar="[=RULE,...]",
+           help="Print each firing, or those of some rules or families, as a diff."),
     flag("--verify-each", help="Verify after every pass, even between rule passes."),
     flag("--mlir-print-ir-before-all", help="Print the IR before each pass."),
     flag("--mlir-print-ir-after-all", help="Print the IR after each pass."),

@@ -1,16 +1,20 @@
 """What the command line can watch while a pipeline runs."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from typing import Any
 
 import click
 
+from hlo_opt.cli.messages import FORMATS, Show
+from hlo_opt.ir.diagnostics import UsageError, suggest
 from hlo_opt.ir.writing import to_text
 from hlo_opt.jobs.job import Run, Watcher
+from hlo_opt.pipeline.plugins import load_installed
 from hlo_opt.pipeline.runner import Runner
 from hlo_opt.pipeline.steps import Step
+from hlo_opt.rewrite.rule import RULES
 
 
 @dataclass
@@ -37,10 +41,29 @@ class IrPrinter:
 
 def watchers(settings: Mapping[str, Any]) -> list[Watcher]:
     chosen: list[Watcher] = []
-    if any(
-        when := [
-            settings[f"mlir_print_ir_{w}"] for w in ("before_all", "after_all", "after_change")
-        ]
-    ):
+    when = [settings[f"mlir_print_ir_{w}"] for w in ("before_all", "after_all", "after_change")]
+    if any(when):
         chosen.append(lambda run: nullcontext(IrPrinter(run, *when)))
+    if settings["trace"] or settings["explain"]:
+        chosen += _about_rules(
+            settings["trace"], settings["explain"], FORMATS[settings["output_format"]]
+        )
     return chosen
+
+
+def _about_rules(traced: Sequence[str], explained: Sequence[str], show: Show) -> list[Watcher]:
+    from hlo_opt.authoring.explain import explaining
+    from hlo_opt.authoring.trace import tracing
+
+    def watcher(watch: Callable[..., Any], subject: Any) -> Watcher:
+        return lambda run: watch(subject, run, lambda said: show(said, run.source))
+
+    load_installed()
+    groups = {"all", *(rule.family for rule in RULES.values())}
+    for names, known in ((traced, {*RULES, *groups}), (explained, {*RULES})):
+        for name in set(names) - known:
+            raise UsageError(f"unknown rule '{name}'{suggest(name, known) or '; see --list-rules'}")
+    tracers = [watcher(tracing, traced)] if traced else []
+    return tracers + [
+        watcher(explaining, RULES[name]) for name in reversed(explained)
+    ]  # They speak as they exit.

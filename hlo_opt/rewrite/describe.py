@@ -32,6 +32,10 @@ def describe(firing: Firing) -> tuple[list[str], list[str]]:
     return before, after
 
 
+def as_diff(before: Iterable[str], after: Iterable[str]) -> str:
+    return "\n".join([*(f"  - {line}" for line in before), *(f"  + {line}" for line in after)])
+
+
 def _reachable(values: Iterable[Node], among: set[Node], limit: int) -> list[Node]:
     found: list[Node] = []
     pending = list(values)

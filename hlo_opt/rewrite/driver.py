@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from hlo_opt.ir.diagnostics import HloError, diagnose, warn
 from hlo_opt.rewrite import annotations, uses
-from hlo_opt.rewrite.index import TAGGED_OPS, RuleIndex, retag
+from hlo_opt.rewrite.index import RuleIndex, retag
 from hlo_opt.rewrite.merging import CONTROL_FLOW, fingerprint, merge_common_ops
 from hlo_opt.rewrite.node import TRACE, CannotCopy, Node, Region, current
 from hlo_opt.rewrite.pattern import Match
@@ -110,7 +110,7 @@ class Driver:
                 self._sweep(inner, seen if node.op in CONTROL_FLOW else {}, roots)
             if self.merges and node.pure and self._merge(node, seen):
                 continue
-            if roots and node.op in TAGGED_OPS:
+            if roots and node.op in self.index.tagged:
                 retag(node)
             if node.op in roots and (fresh := self._try_rules(node)) is not None:
                 pending += fresh[::-1]

@@ -20,7 +20,6 @@ from hlo_opt.rewrite.pattern import (
 )
 from hlo_opt.rewrite.rule import Rule
 
-TAGGED_OPS = CONSTANT_OPS | COPYING_OPS
 KEYED_OPERANDS = 3
 
 Candidate = tuple[Rule, Pattern]
@@ -28,14 +27,21 @@ Candidate = tuple[Rule, Pattern]
 
 def retag(node: Node) -> None:
     """A splat is known by its element's bits as well as by its op."""
-    element = splat_value(node)
-    node.tag = node.op if element is None else (node.op, element.dtype, element.tobytes())
+    if node.op in CONSTANT_OPS:
+        element = node.attrs["value"].splat
+        node.tag = node.op if element is None else (node.op, element.dtype, element.tobytes())
+    else:
+        source = node.operands[0].tag
+        node.tag = (node.op, *source[1:]) if isinstance(source, tuple) else node.op
 
 
 class RuleIndex:
     def __init__(self, rules: Sequence[Rule]) -> None:
         self.by_root: dict[str, list[Candidate]] = {}
         self._known: dict[Hashable, list[Candidate]] = {}
+        wants_splats = any(_has_splat(rule.pattern) for rule in rules if rule.pattern)
+        self.tagged = CONSTANT_OPS | COPYING_OPS if wants_splats else frozenset()
+        """The ops to `retag` before their users are looked up."""
         for rule in rules:
             for name in rule.roots:
                 self.by_root.setdefault(name, []).extend((rule, p) for p in rule.orders)
@@ -53,6 +59,10 @@ class RuleIndex:
         return found
 
 
+def _has_splat(pattern: Pattern) -> bool:
+    return isinstance(pattern, Splat) or any(map(_has_splat, pattern.parts()))
+
+
 def _admits(rule: Rule, pattern: Pattern, node: Node) -> bool:
     """It may look only at what the key holds."""
     if rule.on is not None and not rule.on(node.dtype):
@@ -61,12 +71,8 @@ def _admits(rule: Rule, pattern: Pattern, node: Node) -> bool:
         pattern = pattern.inner
     if not isinstance(pattern, OpPattern):
         return True
-    places = range(min(len(node.operands), KEYED_OPERANDS))
-    parts = [
-        (field.pattern, node.operands[field.operand])
-        for field in pattern.fields
-        if field.operand in places
-    ]
+    keyed = dict(enumerate(node.operands[:KEYED_OPERANDS]))
+    parts = [(part, keyed[place]) for _, _, place, part in pattern.fields if place in keyed]
     if len(parts) == len(node.operands) == 2:
         (left, a), (right, b) = parts
         repeats = (

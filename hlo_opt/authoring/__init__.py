@@ -1,0 +1,1 @@
+"""Tools for whoever writes or debugs a rewrite."""

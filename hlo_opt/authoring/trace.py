@@ -1,0 +1,23 @@
+"""`--trace`: each firing as a small diff."""
+
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
+
+from hlo_opt.ir.diagnostics import Diagnostic, diagnose
+from hlo_opt.jobs.job import Run
+from hlo_opt.rewrite.describe import as_diff, describe
+from hlo_opt.rewrite.driver import Firing
+
+
+@contextmanager
+def tracing(names: Collection[str], run: Run, show: Callable[[Diagnostic], None]) -> Iterator[None]:
+    """`names` are rules and families, or `all`."""
+
+    def observe(firing: Firing) -> None:
+        rule = firing.rule
+        if "all" in names or rule.name in names or rule.family in names:
+            diff = as_diff(*describe(firing))
+            show(diagnose("remark", f"firing {firing.number}: {rule.name}\n{diff}", firing.root))
+
+    run.rewriting.observers.append(observe)
+    yield
