@@ -29,18 +29,14 @@ class Verdict(NamedTuple):
 def explaining(rule: Rule, run: Run, show: Callable[[Diagnostic], None]) -> Iterator[None]:
     """Looks at the result of the pipeline, and at the input for ops that are gone by then."""
     original = run.module.operation.clone(ip=False)
-    fired_at = set()
-    run.rewriting.observers.append(
-        lambda firing: fired_at.add(firing.root.location) if firing.rule.name == rule.name else None
-    )
     yield
     verdicts = _judge(rule, run.module, run.rewriting, "")
-    if not fired_at:
+    count = run.rewriting.counts[rule.name]
+    if not count:
         holder = ir.Module.create()
         holder.body.append(original)
         verdicts = _judge(rule, holder, run.rewriting, "in the input, ") | verdicts
 
-    count = run.rewriting.counts[rule.name]
     source = "".join(f"\n    {line}" for line in source_of(rule.function).splitlines())
     head = f"rule '{rule.name}' fired {count} time{'s' * (count != 1)}: {rule.equation}"
     show(Diagnostic("remark", f"{head}\n  {rule.defined_at}{source}"))
@@ -55,17 +51,17 @@ def explaining(rule: Rule, run: Run, show: Callable[[Diagnostic], None]) -> Iter
         show(Diagnostic("note", f"the program has no op that it starts from ({roots})"))
 
 
-def _judge(
-    rule: Rule, module: ir.Module, run: Rewriting, prefix: str
-) -> dict[ir.Location, Verdict]:
-    verdicts: dict[ir.Location, Verdict] = {}
+def _judge(rule: Rule, module: ir.Module, run: Rewriting, prefix: str) -> dict[str, Verdict]:
+    verdicts: dict[str, Verdict] = {}
     with listening(lambda diagnostic: None):
         for node in Graph(module, Rewriting()).nodes():
             if node.op in rule.roots:
                 nearness, reason = max(_attempt(rule, order, node, run) for order in rule.orders)
                 verdict = Verdict(nearness, diagnose("note", f"{prefix}{node.op}: {reason}", node))
-                if node.location not in verdicts or verdicts[node.location].nearness < nearness:
-                    verdicts[node.location] = verdict
+                if (place := str(node.location)) not in verdicts or verdicts[
+                    place
+                ].nearness < nearness:
+                    verdicts[place] = verdict
     return verdicts
 
 

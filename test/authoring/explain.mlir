@@ -11,6 +11,7 @@
 
 // CHECK: remark: rule 'drop-abs' fired 0 times
 // CHECK: note: stablehlo.abs: the pattern matches, but `is_idle` is false ({{.*}}arithmetic.py:
+// CHECK-NOT: note:
 
 // CHECK: remark: rule 'drop-add-zero' fired 0 times: x + 0.0 -> x
 // CHECK: note: stablehlo.add: it would fire with --fast-math=nsz
