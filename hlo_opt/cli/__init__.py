@@ -25,6 +25,10 @@ def hlo_equiv() -> NoReturn:
     _run("hlo-equiv", "hlo_opt.cli.equiv")
 
 
+def hlo_check_rule() -> NoReturn:
+    _run("hlo-check-rule", "hlo_opt.cli.check_rule")
+
+
 def _stop(number: int, frame: object) -> NoReturn:
     raise Stopped(number)
 

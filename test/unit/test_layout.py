@@ -9,7 +9,18 @@ import pytest
 import hlo_opt
 
 ROOT = Path(__file__).parents[2]
-LAYERS = ["ir", "rewrite", "ops", "targets", "cost", "pipeline", "check", "jobs", "cli"]
+LAYERS = [
+    "ir",
+    "rewrite",
+    "ops",
+    "targets",
+    "cost",
+    "pipeline",
+    "check",
+    "jobs",
+    "authoring",
+    "cli",
+]
 
 
 def imports(folder):
