@@ -56,6 +56,6 @@ def rewrite_to_fixed_point(
     max_growth: MaxGrowth = MAX_GROWTH,
 ) -> None:
     """Runs fold, simplify and assign-layouts together, making nothing that the target lacks."""
-    rules = _chosen(rules_of("fold", "simplify", "assign-layouts"), only, disable)
+    rules = _chosen(rules_of("fold", "simplify", "assign-layouts", "inline"), only, disable)
     allows = None if target.name == DEFAULT else target.takes
     graph.apply(rules, allows=allows, max_work=max_work, max_growth=max_growth)

@@ -21,6 +21,7 @@ from hlo_opt import (
     walk,
 )
 
+from ..inline import inline
 from ..regions import orders_effects
 
 _CALLEE = {"func.call": "callee", "stablehlo.composite": "decomposition"}
@@ -72,6 +73,21 @@ def trim_signatures(graph: Graph) -> bool:
         graph.apply([])  # Drops the ops left unused, which may free more arguments and results.
         changed = True
     return changed
+
+
+@global_rule(joins="inline")
+def inline_freed_calls(graph: Graph) -> bool:
+    """call(f) -> f's body, once f is no longer recursive or can take the call's annotations"""
+    kept = {f.attrs["sym_name"].value for f in graph.functions if "no_inline" in f.attrs}
+    if all(node.op != "func.call" or callee_of(node) in kept for node in graph.nodes()):
+        return False
+
+    def inlines(module: ir.Module) -> bool:
+        before = [callee for _, callee in _calls(module)]
+        inline(module)
+        return before != [callee for _, callee in _calls(module)]
+
+    return graph.edit(inlines)
 
 
 def _private_functions(graph: Graph) -> dict[str, Private]:
