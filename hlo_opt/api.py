@@ -20,8 +20,7 @@ from hlo_opt.rewrite.attributes import (
 from hlo_opt.rewrite.driver import Rewriting
 from hlo_opt.rewrite.graph import Graph
 from hlo_opt.rewrite.merging import body_fingerprint, fingerprint, merge_common_ops
-from hlo_opt.rewrite.node import CannotCopy, Node, Region, build, region
-from hlo_opt.rewrite.node import _copy as copy_ops
+from hlo_opt.rewrite.node import CannotCopy, Node, Region, build, copy_ops, region
 from hlo_opt.rewrite.pattern import splat_value
 from hlo_opt.rewrite.purity import callee_of
 from hlo_opt.rewrite.rule import FastMath, Rule, global_rule, lowering, rule, rules_of

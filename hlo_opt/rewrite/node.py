@@ -249,7 +249,7 @@ class Region:
 
     def __call__(self, *arguments: Node) -> tuple[Node, ...]:
         copies = dict(zip(self.arguments, arguments, strict=True))
-        _copy(self.ops, copies)
+        copy_ops(self.ops, copies)
         return tuple(copies.get(result, result) for result in self.results)
 
     def copy(self, copies: dict[Node, Node]) -> Region:
@@ -257,10 +257,10 @@ class Region:
         arguments = [Node(ARGUMENT, (), [argument.type]) for argument in self.arguments]
         copies.update(zip(self.arguments, arguments, strict=True))
         live = [node for node in self.nodes if not node.dead]
-        return Region(arguments, record(lambda: _copy(live, copies))[1])
+        return Region(arguments, record(lambda: copy_ops(live, copies))[1])
 
 
-def _copy(nodes: Iterable[Node], copies: dict[Node, Node]) -> None:
+def copy_ops(nodes: Iterable[Node], copies: dict[Node, Node]) -> None:
     for node in nodes:
         if any(value is None for value in node.annotations.values()):
             raise CannotCopy
