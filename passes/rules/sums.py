@@ -3,9 +3,19 @@
 from collections.abc import Sequence
 from math import prod
 
-from hlo_opt import FastMath, Node, rule, splat_value
-from hlo_opt.ops import add, broadcast_in_dim, constant, divide, multiply, negate, reduce
-from hlo_opt.patterns import ANY, DIMS, INIT, PLACES, TERMS, C, X, any_of, once, splat
+from hlo_opt import DotDimensions, FastMath, Node, rule, splat_value
+from hlo_opt.ops import (
+    add,
+    broadcast_in_dim,
+    constant,
+    divide,
+    dot_general,
+    multiply,
+    negate,
+    other_dims,
+    reduce,
+)
+from hlo_opt.patterns import ANY, DIMS, INIT, PLACES, TERMS, C, X, Y, any_of, once, splat
 
 from ..monoids import combining_op, is_identity
 
@@ -48,6 +58,17 @@ def sum_of_copies(
     """sum(broadcast(x)) -> sum(x) * N"""
     is_wide = root.dtype.is_float and root.dtype.bits >= 16
     return _of_copies(root, terms, x, places, dims) if is_wide else None
+
+
+@rule(reduce([once(multiply(X, Y))], [ANY], DIMS, ANY))
+def sum_of_products(root: Node, x: Node, y: Node, dims: Sequence[int]) -> Node | None:
+    """sum(x * y) -> dot(x, y)"""
+    # Compilers do not round the products of a narrow dot, and by default cut wide ones short.
+    is_wide = root.dtype.is_float and root.dtype.bits >= 32
+    if not is_wide or not _is_sum(root) or splat_value(x) is not None or splat_value(y) is not None:
+        return None
+    kept, summed = other_dims(x.rank, dims), sorted(dims)
+    return dot_general(x, y, x.dtype, DotDimensions(kept, kept, summed, summed), ["HIGHEST"] * 2)
 
 
 @rule(reduce([once(negate(X))], [INIT], ANY, ANY), needs=FastMath.NSZ)

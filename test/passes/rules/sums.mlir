@@ -75,3 +75,26 @@ func.func @scaled_narrow(%x: tensor<2x3xf16>) -> tensor<2xf16> {
   %r = stablehlo.reduce(%n init: %z) applies stablehlo.add across dimensions = [1] : (tensor<2x3xf16>, tensor<f16>) -> tensor<2xf16>
   return %r : tensor<2xf16>
 }
+
+// CHECK-LABEL: @sum_of_products(
+// CHECK-NEXT: stablehlo.dot_general %arg0, %arg1, batching_dims = [1] x [1], contracting_dims = [0, 2] x [0, 2], precision = [HIGHEST, HIGHEST]
+// CHECK-NEXT: return
+func.func @sum_of_products(%x: tensor<2x2x2xf32>, %y: tensor<2x2x2xf32>) -> tensor<2xf32> {
+  %zero = stablehlo.constant dense<0.0> : tensor<f32>
+  %0 = stablehlo.multiply %x, %y : tensor<2x2x2xf32>
+  %1 = stablehlo.reduce(%0 init: %zero) applies stablehlo.add across dimensions = [2, 0] : (tensor<2x2x2xf32>, tensor<f32>) -> tensor<2xf32>
+  return %1 : tensor<2xf32>
+}
+
+// CHECK-LABEL: @narrow_or_shared_products_stay(
+// CHECK-NOT: dot_general
+// CHECK: return
+func.func @narrow_or_shared_products_stay(%x: tensor<4xbf16>, %y: tensor<4xf32>) -> (tensor<bf16>, tensor<f32>, tensor<4xf32>) {
+  %narrow = stablehlo.constant dense<0.0> : tensor<bf16>
+  %wide = stablehlo.constant dense<0.0> : tensor<f32>
+  %0 = stablehlo.multiply %x, %x : tensor<4xbf16>
+  %1 = stablehlo.reduce(%0 init: %narrow) applies stablehlo.add across dimensions = [0] : (tensor<4xbf16>, tensor<bf16>) -> tensor<bf16>
+  %2 = stablehlo.multiply %y, %y : tensor<4xf32>
+  %3 = stablehlo.reduce(%2 init: %wide) applies stablehlo.add across dimensions = [0] : (tensor<4xf32>, tensor<f32>) -> tensor<f32>
+  return %1, %3, %2 : tensor<bf16>, tensor<f32>, tensor<4xf32>
+}
