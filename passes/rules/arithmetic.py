@@ -49,6 +49,12 @@ def drop_multiply_one(x: Node) -> Node:
     return x
 
 
+@rule(X * once(splat(2)), dynamic=True)
+def double_by_adding(x: Node) -> Node:
+    """x * 2 -> x + x, where that saves the constant"""
+    return x + x
+
+
 @rule(any_of(o.divide, o.power)(X, 1), dynamic=True)
 def drop_right_one(x: Node) -> Node:
     """x / 1 -> x, and x ** 1 -> x"""

@@ -44,6 +44,27 @@ func.func @complex_one_stays(%z: tensor<4xcomplex<f32>>) -> tensor<4xcomplex<f32
   return %1 : tensor<4xcomplex<f32>>
 }
 
+// CHECK-LABEL: @doubling(
+// CHECK-NEXT: %0 = stablehlo.add %arg0, %arg0 :
+// CHECK-NEXT: return %0 :
+func.func @doubling(%x: tensor<4xf32>) -> tensor<4xf32> {
+  %0 = stablehlo.constant dense<2.0> : tensor<4xf32>
+  %1 = stablehlo.multiply %x, %0 : tensor<4xf32>
+  return %1 : tensor<4xf32>
+}
+
+// CHECK-LABEL: @shared_two_stays(
+// CHECK-NEXT: %cst = stablehlo.constant dense<2.000000e+00> :
+// CHECK-NEXT: %0 = stablehlo.multiply %arg0, %cst :
+// CHECK-NEXT: %1 = stablehlo.multiply %arg1, %cst :
+// CHECK-NEXT: return %0, %1 :
+func.func @shared_two_stays(%x: tensor<4xf32>, %y: tensor<4xf32>) -> (tensor<4xf32>, tensor<4xf32>) {
+  %0 = stablehlo.constant dense<2.0> : tensor<4xf32>
+  %1 = stablehlo.multiply %x, %0 : tensor<4xf32>
+  %2 = stablehlo.multiply %y, %0 : tensor<4xf32>
+  return %1, %2 : tensor<4xf32>, tensor<4xf32>
+}
+
 // CHECK-LABEL: @times_zero(
 // CHECK-NEXT: %c = stablehlo.constant dense<0> :
 // CHECK-NEXT: %cst = stablehlo.constant dense<0.000000e+00> :
