@@ -142,6 +142,7 @@ REPORTS = [
     flag("--stats", help="Show ops, FLOPs and bytes before and after."),
     option("--report", type=PATH, metavar="FILE", help="Write a report on each input, as JSON."),
     option("--summary", type=PATH, metavar="FILE", help="Write the same in short, as Markdown."),
+    option("--html", type=PATH, metavar="FILE", help="Write a page that shows what each pass did."),
     option("--output-format", type=click.Choice(list(FORMATS)), default="text",
            metavar="|".join(FORMATS), help="Print messages as text, or as workflow annotations."),
 ]

@@ -3,10 +3,13 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 import click
 
+from hlo_opt.cli import files
 from hlo_opt.cli.messages import FORMATS, Show
 from hlo_opt.ir.diagnostics import UsageError, suggest
 from hlo_opt.ir.writing import to_text
@@ -48,7 +51,21 @@ def watchers(settings: Mapping[str, Any]) -> list[Watcher]:
         chosen += _about_rules(
             settings["trace"], settings["explain"], FORMATS[settings["output_format"]]
         )
+    if settings["html"]:
+        chosen.append(_page(settings["html"], settings))
     return chosen
+
+
+def _page(path: Path, settings: Mapping[str, Any]) -> Watcher:
+    from hlo_opt.authoring.page.recording import recording
+
+    inputs = click.get_current_context().params["paths"]
+    destination = settings["output"], settings["output_dir"], settings["in_place"]
+    routes = files.plan(inputs, *destination, writes=not (settings["check"] or settings["diff"]))
+    if len(routes) > 1 or settings["split_input_file"]:
+        raise UsageError("--html shows one program; give one input, without --split-input-file")
+    files.check_unused([*filter(None, (settings["report"], settings["summary"])), path], routes)
+    return partial(recording, save=partial(files.save, path, make_parents=True))
 
 
 def _about_rules(traced: Sequence[str], explained: Sequence[str], show: Show) -> list[Watcher]:
