@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
+from importlib import import_module
 from typing import Any
 
 from jaxlib.mlir import ir
@@ -18,6 +19,7 @@ Value = Any
 hlo: Any = stablehlo
 
 _register_passes = cache(hlo.register_stablehlo_passes)
+register_mhlo_passes = cache(_mlirHlo.register_mhlo_passes)
 
 
 @contextmanager
@@ -40,6 +42,11 @@ def new_context(allow_unregistered: bool = False) -> Iterator[ir.Context]:
         # Only a pass that depends on `quant` can load that dialect.
         run_native(ir.Module.create(), "vhlo-legalize-to-stablehlo")
         yield context
+
+
+def xla_bindings() -> tuple[Any, Any]:
+    """The converters between MLIR and HLO, and HLO's own classes. Most runs need neither."""
+    return import_module("jaxlib._jax").mlir, import_module("jaxlib._hlo")
 
 
 def run_native(module: ir.Module, pipeline: str, verify: bool = False) -> None:

@@ -5,12 +5,29 @@ from pathlib import Path
 
 from jaxlib.mlir import ir
 
+from hlo_opt.ir import vhlo, xla
+from hlo_opt.ir.bindings import hlo, walk
+from hlo_opt.ir.constants import CONSTANT_OPS, Literal, to_attribute
+from hlo_opt.ir.diagnostics import HloError, UsageError, warn
+from hlo_opt.ir.kinds import Kind, artifact_version
 from hlo_opt.ir.source import Source
+from hlo_opt.ir.types import from_mlir
 from hlo_opt.ir.writing import PrintOptions, to_bytecode, to_text
 
-FORMATS = ("text", "bytecode")
-INPUT_SUFFIXES = (".mlir", ".mlirbc")
+FORMATS = ("text", "bytecode", "vhlo", "hlo", "hlo-proto")
+_BY_SUFFIX = {
+    ".mlir": "text",
+    ".mlirbc": "bytecode",
+    ".vhlo": "vhlo",
+    ".hlo": "hlo",
+    ".hlo.txt": "hlo",
+    ".hlo.pb": "hlo-proto",
+}
+_BY_KIND = {Kind.BYTECODE: "bytecode", Kind.HLO_TEXT: "hlo", Kind.HLO_PROTO: "hlo-proto"}
+INPUT_SUFFIXES = tuple(_BY_SUFFIX)
 """The files that are taken from a folder."""
+
+_ELIDED = "the input leaves out the values of a constant"
 
 
 @dataclass(frozen=True)
@@ -24,15 +41,59 @@ class Emission:
 
     def write(self, module: ir.Module, printing: PrintOptions, name: str) -> bytes:
         """The module may be changed in the process."""
+        if self.format == "text":
+            return to_text(module, printing, name)
         if self.format == "bytecode":
-            return to_bytecode(module, printing.locations)
-        return to_text(module, printing, name)
+            bytecode = to_bytecode(module, printing.locations)
+            if b"__elided__" in bytecode:
+                warn(f"{_ELIDED} (dense_resource<__elided__>), so this bytecode cannot be run")
+            return bytecode
+        _embed_resources(module)
+        if self.format == "hlo":
+            return xla.to_text(to_bytecode(module), printing.locations)
+        if self.format == "hlo-proto":
+            return xla.to_proto(to_bytecode(module, printing.locations))
+        version = self.target_version or hlo.get_current_version()
+        return vhlo.to_artifact(module, version, printing.locations)
+
+
+def requested(format: str | None, version: str | None) -> str | None:
+    """The format that the options ask for, whatever the files. Refuses options that are wrong."""
+    if version is None:
+        return format
+    if format not in (None, "vhlo"):
+        raise UsageError(f"--target-version is for VHLO artifacts, not for {format}")
+    vhlo.check_version(version)
+    return "vhlo"
 
 
 def choose(
     format: str | None, version: str | None, output: Path, replaced: Source | None
 ) -> Emission:
     """The format asked for; else that of the input that is `replaced`; else the suffix's."""
-    if format is None and replaced is not None:
-        format = "text" if isinstance(replaced.content, str) else "bytecode"
-    return Emission(format or ("bytecode" if output.suffix == ".mlirbc" else "text"), version)
+    format = requested(format, version)
+    if replaced is None:
+        named = (f for suffix, f in _BY_SUFFIX.items() if output.name.lower().endswith(suffix))
+        return Emission(format or next(named, "text"), version)
+    if format in (None, "vhlo") and (kept := artifact_version(replaced.content)):
+        return Emission("vhlo", version or min(kept, hlo.get_current_version(), key=vhlo.numbers))
+    return Emission(format or _BY_KIND.get(replaced.kind, "text"), version)
+
+
+def _embed_resources(module: ir.Module) -> None:
+    """Only MLIR's own formats have resources."""
+    for op in walk(module):
+        if op.name in CONSTANT_OPS and (resource := _resource_of(op)) is not None:
+            type = from_mlir(resource.type)
+            if (values := Literal(type, op).array) is None:
+                raise HloError(f"{_ELIDED}; export the model again with its weights", at=op)
+            op.attributes["value"] = to_attribute(values, type.dtype)
+
+
+def _resource_of(constant: ir.Operation) -> ir.Attribute | None:
+    try:
+        value = constant.attributes["value"]
+    except TypeError:  # The bindings cannot hand out a dense attribute of complex type.
+        return None
+    is_literal = isinstance(value, ir.DenseElementsAttr)  # Printing one may take long.
+    return value if not is_literal and str(value).startswith("dense_resource") else None

@@ -1,40 +1,72 @@
-"""Reads text, bytecode and VHLO into a verified StableHLO module."""
+"""Reads any input into a verified StableHLO module."""
 
 import re
-from dataclasses import replace
 
 from jaxlib.mlir import ir
 
+from hlo_opt.ir import limits, mhlo, xla
 from hlo_opt.ir.bindings import hlo, run_native, walk
 from hlo_opt.ir.diagnostics import INPUT, Diagnostic, HloError, native_errors
+from hlo_opt.ir.explaining import explain
+from hlo_opt.ir.kinds import Kind
 from hlo_opt.ir.source import Source
 
-_MISSING_DIALECT = re.compile(
-    r"Dialect `(\w+)' not found|unregistered dialect '(\w+)'|dialect '(\w+)' is unknown"
-    r'|[!#]"(\w+)".* (?:type|attribute) created with unregistered dialect'
-)
+MAX_REGIONS = 1024
+"""Regions within regions. The generic form of so many is still within `MAX_NESTING`."""
+
+_MHLO_OP = re.compile(r'mhlo\.[\w.]++(?!"?\s*=)')  # Rather than the name of an attribute.
 
 
 def read(source: Source) -> ir.Module:
     """Parses and verifies `source` in the current context."""
     source.check()
     try:
-        with native_errors():
-            module = ir.Module.parse(source.content)
-            if any(op.operation.name.startswith("vhlo.") for op in module.body):
-                upgrade = f"vhlo-to-version{{target={hlo.get_current_version()}}}"
-                run_native(module, f"{upgrade},vhlo-legalize-to-stablehlo", verify=True)
+        with limits.bounded(len(source.content)), native_errors():
+            return _parse(source)
     except HloError as error:
-        raise HloError(*(_explain(d, source) for d in _in_input(error, source))) from None
-    return module
+        raise HloError(*(explain(d, source) for d in _in_input(error, source))) from None
+    except MemoryError:
+        raise HloError("reading this input takes too much memory; it may be damaged") from None
 
 
 def has_locations(source: Source, module: ir.Module) -> bool:
     """Whether the input carried locations of its own, rather than those the parser invents."""
-    if isinstance(source.content, str):
+    if source.kind is Kind.HLO_TEXT:
+        return "metadata={" in source.text
+    if source.kind is Kind.TEXT:
         return source.has_locations()
     unknown = ir.Location.unknown()
     return any(op.location != unknown for op in walk(module))
+
+
+def _parse(source: Source) -> ir.Module:
+    is_hlo = source.kind in (Kind.HLO_TEXT, Kind.HLO_PROTO)
+    try:
+        module = ir.Module.parse(xla.to_mlir(source) if is_hlo else source.content)
+    except UnicodeDecodeError:
+        raise HloError("a name or a string is damaged") from None
+    # Most text shows at a glance that it needs no walk.
+    is_plain = source.kind is Kind.TEXT and source.nesting[0] <= MAX_REGIONS
+    names = set() if is_plain and not _MHLO_OP.search(source.text) else _survey(module)
+    if any(op.operation.name.startswith("vhlo.") for op in module.body):
+        upgrade = f"vhlo-to-version{{target={hlo.get_current_version()}}}"
+        run_native(module, f"{upgrade},vhlo-legalize-to-stablehlo", verify=True)
+    if is_hlo:  # The body of each reduction and fusion is also left behind as a function.
+        run_native(module, "symbol-dce")
+    if is_hlo or any(name.startswith("mhlo.") for name in names):
+        mhlo.to_stablehlo(module)
+    return module
+
+
+def _survey(module: ir.Module) -> set[str]:
+    """The names of the ops. Refuses regions that nest too deep."""
+    names, level = set(), [module.operation]
+    for _ in range(MAX_REGIONS + 1):
+        level = [op.operation for outer in level for r in outer.regions for b in r for op in b]
+        names.update(op.name for op in level)
+        if not level:
+            return names
+    raise HloError(f"regions nest more than {MAX_REGIONS} deep", at=level[0])
 
 
 def _in_input(error: HloError, source: Source) -> list[Diagnostic]:
@@ -47,39 +79,3 @@ def _in_input(error: HloError, source: Source) -> list[Diagnostic]:
         except HloError as relocated:
             return relocated.diagnostics
     return error.diagnostics
-
-
-def _explain(diagnostic: Diagnostic, source: Source) -> Diagnostic:
-    if dialect := _missing_dialect(diagnostic, source):
-        return replace(
-            diagnostic,
-            message=f"jaxlib has no '{dialect}' dialect; ops written in "
-            "generic form can be passed through with --allow-unregistered-dialect",
-            notes=(),
-        )
-    if isinstance(source.content, bytes):
-        return replace(diagnostic, message=_bytecode_problem(source.content, diagnostic.message))
-    return diagnostic
-
-
-def _missing_dialect(diagnostic: Diagnostic, source: Source) -> str | None:
-    if found := _MISSING_DIALECT.search(diagnostic.message):
-        return found[found.lastindex or 0]
-    if "parsed with an unregistered dialect" in diagnostic.message and diagnostic.position:
-        _, line, column = diagnostic.position  # Just after the op's name, which MLIR leaves out.
-        before = (source.line(line) or "").encode()[:column].decode(errors="ignore")
-        return next(reversed(re.findall(r'"(\w+)\.[^"]*"', before)), None)
-    return None
-
-
-def _bytecode_problem(bytecode: bytes, message: str) -> str:
-    current = hlo.get_current_version()
-    found = re.search(rb"StableHLO_v(\d+\.\d+\.\d+)", bytecode[:64])
-    if found and hlo.get_smaller_version(needed := found[1].decode(), current) != needed:
-        return (
-            f"this artifact needs StableHLO {needed}, but the installed jaxlib reads up to "
-            f"{current}; upgrade jaxlib, or export for an older version"
-        )
-    if "newer" in message:
-        return f"this bytecode comes from a newer MLIR ({message}); upgrade jaxlib, or use text"
-    return f"cannot read this bytecode: {message}"

@@ -3,13 +3,16 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
 
 import numpy as np
 import webencodings
+from numpy.typing import NDArray
 
 from hlo_opt.ir.diagnostics import INPUT, Diagnostic, HloError, Position
+from hlo_opt.ir.kinds import Kind, kind_of, refusal
 
-BYTECODE_MAGIC = b"ML\xefR"
 SPLIT_MARKER = "// -----"
 MAX_NESTING = 2100
 """Brackets within brackets. A region in generic form takes two; the parser overflows at 10,000."""
@@ -22,13 +25,19 @@ _NOT_BRACKETS = bytes(set(range(256)) - set(b"([{<>}])"))
 class Source:
     name: str
     content: str | bytes
-    """Text, or MLIR bytecode."""
+    """Text, or the bytes of any other kind of file."""
+    is_part: bool = False
+    """One of several in a file, which may be empty."""
 
     @staticmethod
     def of(name: str, data: bytes) -> "Source":
-        if data.startswith(BYTECODE_MAGIC):
+        if kind_of(data) is not Kind.TEXT:
             return Source(name, data)
         return Source(name, webencodings.decode(data, "utf-8")[0])
+
+    @cached_property
+    def kind(self) -> Kind:
+        return kind_of(self.content)
 
     @property
     def text(self) -> str:
@@ -39,8 +48,9 @@ class Source:
         if isinstance(self.content, bytes):
             return [self]
         parts, lines = [], 0
-        for part in re.split(rf"(?m)^[ \t]*{SPLIT_MARKER}(?!-).*", self.content):
-            parts.append(Source(self.name, "\n" * lines + part))
+        texts = re.split(rf"(?m)^[ \t]*{SPLIT_MARKER}(?!-).*", self.content)
+        for part in texts:
+            parts.append(Source(self.name, "\n" * lines + part, is_part=len(texts) > 1))
             lines += part.count("\n")
         return parts
 
@@ -77,17 +87,41 @@ class Source:
                 kept, depth = match.start(), 1
         return Source(self.name, "".join(pieces) + self.text[kept:])
 
+    @cached_property
+    def nesting(self) -> tuple[int, int]:
+        """How many brackets are open at most, and at the end."""
+        depths = self._depths()
+        return int(depths.max(initial=0)), int(depths[-1:].sum())
+
+    def is_cut_at(self, line: int) -> bool:
+        """Whether that is the last line, and leaves brackets open."""
+        return self.nesting[1] > 0 and line > self.text.rstrip().count("\n")
+
     def check(self) -> None:
-        """Refuses text that the parser would misread or crash on."""
+        """Refuses what is no program, and text that a parser would misread or crash on."""
+        if isinstance(self.content, bytes):
+            if self.kind is Kind.FOREIGN:
+                raise refusal(self.content)
+            return
+        if not self.is_part and (not self.text or self.text.isspace()):
+            raise HloError("the input is empty")  # As a failed export leaves it.
+        if "\0" in self.text:  # MLIR would skip it, and take a file of zeros for a module.
+            raise HloError(
+                "this is neither text nor MLIR bytecode nor an HLO proto; "
+                "it may be damaged, or UTF-16 without a byte-order mark"
+            )
         if "\ufffd" in self.text:
             for match in re.finditer(_STRING_OR_COMMENT, self.text):
                 if match[0].startswith('"') and "\ufffd" in match[0]:
                     offset = match.start() + match[0].index("\ufffd")
                     raise self.error("this string is not UTF-8; save the file as UTF-8", offset)
-        code = re.sub(_STRING_OR_COMMENT, "", self.text).replace("->", "")
+        if self.nesting[0] > MAX_NESTING:
+            index = int((self._depths() > MAX_NESTING).argmax())
+            brackets = (m for m in self.find(r"->|<=|[][(){}<>]") if len(m[0]) == 1)
+            offset = next(islice(brackets, index, None)).start()
+            raise self.error(f"brackets nest more than {MAX_NESTING} deep", offset)
+
+    def _depths(self) -> NDArray[np.int32]:
+        code = re.sub(_STRING_OR_COMMENT, " ", self.text).replace("->", " ").replace("<=", " ")
         brackets = np.frombuffer(code.encode().translate(None, _NOT_BRACKETS), np.uint8)
-        depth = np.where(np.isin(brackets, list(b"([{<")), 1, -1).astype(np.int32).cumsum()
-        if depth.max(initial=0) > MAX_NESTING:
-            index = int((depth > MAX_NESTING).argmax())
-            bracket = [m for m in self.find(r"->|[][(){}<>]") if m[0] != "->"][index]
-            raise self.error(f"brackets nest more than {MAX_NESTING} deep", bracket.start())
+        return np.where(np.isin(brackets, list(b"([{<")), 1, -1).cumsum(dtype=np.int32)
