@@ -14,6 +14,7 @@ from hlo_opt.cli.arguments import OptCommand, check_pass_flags
 from hlo_opt.cli.listing import list_passes, list_rules
 from hlo_opt.cli.options import take
 from hlo_opt.cli.task import Task
+from hlo_opt.ir import emitting
 from hlo_opt.ir.bindings import new_context
 from hlo_opt.ir.diagnostics import UsageError
 from hlo_opt.ir.writing import PrintOptions
@@ -104,6 +105,7 @@ def _task(job: Job, settings: dict[str, Any]) -> Task:
     if settings["in_place"] and job.printing.elide_above is not None:
         raise UsageError("--in-place would lose the constants that are left out")
     emit = "bytecode" if settings["emit_bytecode"] else settings["emit"]
+    emit = emitting.requested(emit, settings["target_version"])
     return take(
         Task, settings, job=job, emit=emit, show=messages.FORMATS[settings["output_format"]]
     )

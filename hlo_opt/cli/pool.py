@@ -15,6 +15,7 @@ from hlo_opt.check.process import end_with_parent
 from hlo_opt.cli import files
 from hlo_opt.cli.files import Route
 from hlo_opt.cli.task import Task
+from hlo_opt.ir import limits
 from hlo_opt.ir.writing import temporary_for
 from hlo_opt.jobs.report import Report
 
@@ -45,6 +46,7 @@ class _Worker:
 
     def _serve(self, connection: Connection, task: Task, routes: Sequence[Route]) -> None:
         end_with_parent()
+        limits.make_expendable()
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
         for descriptor, log in enumerate(self.logs, 1):

@@ -59,8 +59,6 @@ class Task:
             emission = emitting.choose(self.emit, self.target_version, route.output, replaced)
             if self.split_input_file and not emission.is_text:
                 raise UsageError("this format holds one module, so --split-input-file needs text")
-        if not source.content or source.content.isspace():  # As a failed export leaves it.
-            raise HloError("the input is empty")
 
         parts = source.split() if self.split_input_file else [source]
         outputs, changes = zip(*[self._run(part, emission, report) for part in parts], strict=True)
