@@ -5,12 +5,14 @@ import os
 import signal
 import sys
 import traceback
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from importlib import import_module
 from typing import NoReturn
 
 import click
+
+STOPS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
 
 class Stopped(BaseException):
@@ -30,6 +32,8 @@ def hlo_check_rule() -> NoReturn:
 
 
 def _stop(number: int, frame: object) -> NoReturn:
+    for stop in STOPS:  # A second one must not cut the cleaning short.
+        signal.signal(stop, lambda *_: None)
     raise Stopped(number)
 
 
@@ -37,14 +41,20 @@ def _run(name: str, module: str) -> NoReturn:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Halves the time to import NumPy.
     gc.disable()  # Nodes live until the end, and tracing them again and again is slow.
     sys.setrecursionlimit(20_000)  # Regions are walked recursively; reading bounds their depth.
-    for default in ("SIGPIPE", "SIGINT"):  # While importing, there is nothing to clean up.
-        with suppress(AttributeError):
-            signal.signal(getattr(signal, default), signal.SIG_DFL)
+    with suppress(AttributeError):
+        signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    stops = [stop for stop in STOPS if signal.getsignal(stop) != signal.SIG_IGN]  # As under nohup.
+
+    def on_stop(handler: Callable[[int, object], None] | signal.Handlers) -> None:
+        for stop in stops:
+            signal.signal(stop, handler)
+
+    on_stop(signal.SIG_DFL)  # Before the work and after it, there is nothing to clean up.
     command = import_module(module).command
     try:
-        for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, _stop)
+        on_stop(_stop)
         code = main(name, command, sys.argv[1:], owns_process=True)
+        on_stop(signal.SIG_DFL)
     except Stopped as stopped:
         code = 128 + stopped.args[0]
     if checking := sys.modules.get("hlo_opt.jobs.checking"):

@@ -15,6 +15,11 @@ from hlo_opt.pipeline import native
 from hlo_opt.pipeline.registry import PASSES
 
 ISOLATED = "HLO_OPT_ISOLATED"
+# A flag from one of these sets silences the settings for all of it.
+_RIVALS = (
+    {"output", "output_dir", "in_place", "check", "diff"},
+    {"emit", "emit_bytecode", "target_version"},
+)
 
 
 class BareOption(click.Option):
@@ -69,6 +74,8 @@ class OptCommand(click.Command):
                 braced = value if value.startswith("{") else f"{{{value}}}"
                 plain.append(f"--pipeline={name[2:]}{braced}")
             elif option is None:
+                if short := options.get(word[:2]):  # With its value attached, as in -j4.
+                    given[short.name] = word[2:]
                 plain.append(word)
             elif option.is_flag:
                 given[option.name] = not equals or click.BOOL.convert(value, option, ctx)
@@ -94,8 +101,8 @@ def _configured(
     else:
         path, settings = found
     defaults = config.defaults(path, settings, options, is_named="config" in given)
-    destinations = {"output", "output_dir", "in_place"}
-    overridden = given.keys() | (destinations if destinations & given.keys() else set())
+    chosen = {name for name, value in given.items() if value}
+    overridden = set(given).union(*(rivals for rivals in _RIVALS if rivals & chosen))
     return {name: value for name, value in defaults.items() if name not in overridden}
 
 

@@ -6,6 +6,8 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 
+import click
+
 from hlo_opt.cli import files
 from hlo_opt.cli.files import Route
 from hlo_opt.cli.task import Task
@@ -24,10 +26,11 @@ def run(task: Task, routes: Sequence[Route], jobs: int, isolate: bool) -> list[R
             with advance():
                 if out:
                     files.save(files.STANDARD, out)
-                sys.stderr.buffer.write(err)
-                sys.stderr.flush()
-                if death == -signal.SIGPIPE:  # Whoever read the output has seen enough.
+                if err:
+                    click.echo(err, nl=False, err=True)
+                if death == -signal.SIGPIPE and len(routes) == 1:  # The reader has seen enough.
                     signal.raise_signal(signal.SIGPIPE)
+                    return reports
                 reports.append(
                     report or task.fail(Report(files.name_of(route.input)), _crash(death))
                 )
@@ -38,7 +41,7 @@ def _crash(code: int) -> str:
     if code == -signal.SIGKILL:
         return "the work on this input was killed, perhaps for lack of memory"
     how = signal.Signals(-code).name if code < 0 else f"exit code {code}"
-    return f"native code crashed on this input ({how}); the file may be damaged"
+    return f"native code crashed on this input ({how}); the file may be damaged, or a pass at fault"
 
 
 @contextmanager

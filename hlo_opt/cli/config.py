@@ -1,6 +1,7 @@
 """Settings from `hlo-opt.toml`, or from `[tool.hlo-opt]` in `pyproject.toml`."""
 
 import os
+import re
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
@@ -15,24 +16,31 @@ from hlo_opt.pipeline.registry import define_pipeline
 VERSION = 1
 NAMES = ("hlo-opt.toml", "pyproject.toml")
 _NOT_SETTINGS = {"config", "isolated", "help", "list-passes", "list-rules", "output", "version"}
+_PIPELINES = {"pipeline", "pass-pipeline", "pipelines"}
+_READ = {"inputs"}
+"""The paths that are only read. A file that was merely found confines all the others."""
+_TARGET_FILE = re.compile(r"""\btarget\s*=\s*(["']?)((?<=["'])[^"']*|[^\s{}"']*)\.toml\1""")
 
 
 def find() -> tuple[Path, dict[str, Any]] | None:
     """The nearest file with settings, from the working directory upwards."""
     for folder in (Path.cwd(), *Path.cwd().parents):
-        for path in (folder / name for name in NAMES):
-            # Another tool's broken pyproject.toml is none of our business.
-            ours = os.path.isfile(path) and (
-                path.name == NAMES[0] or b"hlo-opt" in path.read_bytes()
-            )
-            if ours and (settings := read(path)) is not None:
-                return Path(os.path.relpath(path)), settings
+        for path in (Path(os.path.relpath(folder / name)) for name in NAMES):
+            if _is_ours(path) and (settings := read(path)) is not None:
+                return path, settings
     return None
+
+
+def _is_ours(path: Path) -> bool:
+    """Another tool's broken or private pyproject.toml is none of our business."""
+    if path.name == NAMES[0] or not os.path.isfile(path):
+        return os.path.isfile(path)
+    return os.access(path, os.R_OK) and b"hlo-opt" in path.read_bytes().replace(b"\0", b"")
 
 
 def read(path: Path) -> dict[str, Any] | None:
     document = read_toml(path)
-    if path.name != "pyproject.toml" and "tool" not in document:
+    if path.name != "pyproject.toml" and document.keys().isdisjoint({"tool", "project"}):
         return document
     tools = document.get("tool")
     settings = tools.get("hlo-opt") if isinstance(tools, dict) else None
@@ -53,18 +61,38 @@ def defaults(
         def fail(problem: str, key: str = key) -> UsageError:
             return UsageError(f"{path}: '{key}' {problem}")
 
+        if not is_named and (risk := _risk(key, value, known.get(key), path.parent)):
+            raise fail(f"would {risk}, so the file must be named: --config {path}")
         if key == "version":
             if value != VERSION:
-                raise fail(f"is {value}, but this hlo-opt reads version {VERSION}")
+                raise fail(f"is {value!r}, but this hlo-opt reads version {VERSION}")
         elif key == "pipelines":
             _define_pipelines(path, value, fail)
         elif key not in known:
             raise UsageError(f"{path}: unknown key '{key}'{suggest(key, [*known, 'pipelines'])}")
-        elif key == "load-plugin" and not is_named:
-            raise fail(f"would load code, so the file must be named: --config {path}")
         else:
             values[known[key].name or key] = _convert(known[key], value, path.parent, fail)
     return values
+
+
+def _risk(key: str, value: Any, option: click.Option | None, folder: Path) -> str | None:
+    """What a setting does that nobody expects from running the tool in a stranger's checkout."""
+    if key == "load-plugin":
+        return "load code"
+    if key == "in-place" and value:
+        return "replace the inputs"
+    if key in _PIPELINES and "snapshot-op-locations" in str(value):
+        return "let a pass write a file"
+    if option and isinstance(option.type, click.Path) and key not in _READ:
+        place, home = Path(os.path.realpath(folder / str(value))), folder.resolve()
+        if not place.is_relative_to(home) or ".git" in place.relative_to(home).parts:
+            return "write outside the project"
+    return None
+
+
+def _rebased(pipeline: str, folder: Path) -> str:
+    """The pipeline with its target files found from `folder`, like every other path."""
+    return _TARGET_FILE.sub(lambda found: f'target="{folder / found[2]}.toml"', pipeline)
 
 
 def _define_pipelines(path: Path, table: Any, fail: Callable[[str], UsageError]) -> None:
@@ -75,7 +103,7 @@ def _define_pipelines(path: Path, table: Any, fail: Callable[[str], UsageError])
         parts = value if isinstance(value, list) else [value]
         if not all(isinstance(part, str) for part in parts):
             raise fail(f"has '{name}', which must be a string or a list of strings")
-        define_pipeline(name, ",".join(parts), str(path))
+        define_pipeline(name, _rebased(",".join(parts), path.parent), str(path))
 
 
 def _convert(
@@ -86,16 +114,18 @@ def _convert(
             raise fail("must be true or false")
         return value
     if option.name == "fast_math" and isinstance(value, bool | list):
-        return "all" * value if isinstance(value, bool) else ",".join(map(str, value))
+        value = "all" * value if isinstance(value, bool) else ",".join(map(str, value))
     items = value if isinstance(value, list) and option.multiple else [value]
     if any(isinstance(item, bool) or not isinstance(item, str | int | float) for item in items):
         raise fail(f"cannot be {value!r}")
     words = [
         str(folder / str(item) if isinstance(option.type, click.Path) else item) for item in items
     ]
-    try:
-        for word in words:
-            option.type.convert(word, None, None)
+    if option.name == "pipeline":
+        words = [_rebased(word, folder) for word in words]
+    given = words if option.multiple else words[0]
+    try:  # Now, so that the message names the file and not a flag.
+        option.process_value(click.get_current_context(), given)
     except click.BadParameter as error:
         raise fail(f"is wrong: {error.message}") from None
-    return words if option.multiple else words[0]
+    return given

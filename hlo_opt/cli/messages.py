@@ -37,7 +37,7 @@ def _show(message: Message, source: Source) -> None:
     line = source.line(message.line) if message.line else None
     where = source.name if line is None else f"{source.name}:{message.line}:{message.column}"
     label = click.style(f"{message.severity}:", _COLOURS[message.severity], bold=True)
-    click.echo(f"{printable(where)}: {label} {printable_lines(message.text)}", err=True)
+    click.echo(f"{printable(where + ':')} {label} {printable_lines(message.text)}", err=True)
     if line is not None:
         click.echo(_excerpt(line, message.column or 1), err=True)
     for note in message.notes:

@@ -1,6 +1,7 @@
 """The `hlo-opt` command."""
 
 import json
+import os
 import sys
 from collections.abc import Sequence
 from contextlib import redirect_stdout
@@ -8,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from hlo_opt.cli import batch, files, messages, options, tables, watching
 from hlo_opt.cli.arguments import OptCommand, check_pass_flags
@@ -58,6 +60,10 @@ def command(ctx: click.Context, /, paths: tuple[Path, ...], **settings: Any) -> 
     routes = files.plan(paths, *destination, writes=not task.job.must_not_change)
     records = [path for path in (settings["report"], settings["summary"]) if path]
     files.check_unused(records, routes)
+    if task.job.checking and task.job.checking.save_inputs and len(routes) > 1:
+        raise UsageError("--save-inputs names one file, so it takes one input")
+    # Decided here, since a worker's messages reach the terminal through a file.
+    ctx.color = os.isatty(2) and not os.environ.get("NO_COLOR")
     # A debugger, and a plug-in's own files and exit handlers, want this very process.
     here = len(routes) == 1 and (settings["debug"] or settings["load_plugin"])
     reports = batch.run(task, routes, settings["jobs"], isolate=bool(ctx.obj) and not here)
@@ -69,7 +75,8 @@ def _job(ctx: click.Context, settings: dict[str, Any]) -> Job:
     shapes = str(settings["input_shape"])
     steps = _steps(ctx, settings["pipeline"], shapes)
     checking = take(CheckOptions, settings) if settings["check_equivalence"] else None
-    if shapes and not checking and not any("input_shape" in step.arguments for step in steps):
+    is_used = checking or any("input_shape" in step.arguments for step in steps)
+    if not is_used and ctx.get_parameter_source("input_shape") is ParameterSource.COMMANDLINE:
         raise UsageError("no pass of this pipeline uses --input-shape; add refine-shapes")
     must_not_change = settings["check"] or settings["diff"]
     return take(
@@ -114,7 +121,8 @@ def _task(job: Job, settings: dict[str, Any]) -> Task:
 def _record(reports: list[Report], settings: dict[str, Any]) -> None:
     if path := settings["report"]:
         document = to_document(reports, ",".join(settings["pipeline"]))
-        files.save(path, f"{json.dumps(document, indent=2)}\n".encode(), make_parents=True)
+        text = json.dumps(document, indent=2).replace("##", r"#\u0023")  # Safe to print in a log.
+        files.save(path, f"{text}\n".encode(), make_parents=True)
     if path := settings["summary"]:
         files.save(path, tables.summary(reports).encode(), make_parents=True)
     if len(reports) > 1 and (failed := sum(bool(report.exit_code) for report in reports)):

@@ -1,18 +1,19 @@
 """Runs a task on many inputs in forked workers, so that a crash costs only its own input."""
 
+import gc
 import multiprocessing
 import os
 import signal
 import sys
 import tempfile
 from collections import deque
-from collections.abc import Generator, Sequence
-from contextlib import suppress
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection, wait
 from typing import NamedTuple
 
 from hlo_opt.check.process import end_with_parent
-from hlo_opt.cli import files
+from hlo_opt.cli import STOPS, files
 from hlo_opt.cli.files import Route
 from hlo_opt.cli.task import Task
 from hlo_opt.ir import limits
@@ -47,14 +48,20 @@ class _Worker:
     def _serve(self, connection: Connection, task: Task, routes: Sequence[Route]) -> None:
         end_with_parent()
         limits.make_expendable()
-        signal.signal(signal.SIGINT, signal.SIG_IGN)
-        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        if task.job.checking:
+            os.setsid()  # A check starts processes that start others; they all end as one group.
+        for stop in STOPS:  # The parent decides what these mean.
+            signal.signal(stop, signal.SIG_IGN)
+        signal.pthread_sigmask(signal.SIG_SETMASK, [])
+        gc.freeze()
         for descriptor, log in enumerate(self.logs, 1):
             os.dup2(log.fileno(), descriptor)
         while True:
             report = task.guarded(routes[connection.recv()])
             sys.stderr.flush()
             connection.send(report)
+            if len(routes) > 1:
+                gc.collect()  # Nodes form cycles that hold their module, and the collector is off.
 
     def start(self, index: int) -> None:
         self.index = index
@@ -65,7 +72,7 @@ class _Worker:
         try:
             report = self.connection.recv()
         except (EOFError, OSError):
-            self.code = os.waitstatus_to_exitcode(os.waitpid(self.pid, 0)[1])
+            self._end()
         said = []
         for log in self.logs:
             os.lseek(log.fileno(), 0, os.SEEK_SET)
@@ -74,10 +81,16 @@ class _Worker:
             os.ftruncate(log.fileno(), 0)
         return Done(report, self.code or 0, *(said or [b"", b""]))
 
+    def _end(self) -> None:
+        with _holding(STOPS):
+            for kill in (os.kill, os.killpg):
+                with suppress(ProcessLookupError, PermissionError):
+                    kill(self.pid, signal.SIGKILL)
+            self.code = os.waitstatus_to_exitcode(os.waitpid(self.pid, 0)[1])
+
     def stop(self, routes: Sequence[Route]) -> None:
         if self.code is None:
-            os.kill(self.pid, signal.SIGKILL)
-            os.waitpid(self.pid, 0)
+            self._end()
         self.connection.close()
         for log in self.logs:
             log.close()
@@ -86,27 +99,40 @@ class _Worker:
                 temporary_for(output, self.pid).unlink()
 
 
+@contextmanager
+def _holding(signals: Sequence[int]) -> Iterator[None]:
+    """Puts signals off until the end."""
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, signals)
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
 def run(task: Task, routes: Sequence[Route], jobs: int) -> Generator[Done, None, None]:
     """Gives what became of each input, in their order."""
     waiting, finished, turn = deque(range(len(routes))), {}, 0
     workers: dict[object, _Worker] = {}
-    try:
-        while turn < len(routes):
-            while waiting and len(workers) < jobs:
-                worker = _Worker(task, routes)
-                workers[worker.connection] = worker
-                worker.start(waiting.popleft())
-            for connection in wait([worker.connection for worker in workers.values()]):
-                worker = workers[connection]
-                finished[worker.index] = worker.finish()
-                if worker.code is None and waiting:
+    with _holding([signal.SIGPIPE]):  # A closed pipe ends the command, but the workers first.
+        try:
+            while turn < len(routes):
+                while waiting and len(workers) < jobs:
+                    with _holding(STOPS):
+                        worker = _Worker(task, routes)
+                        workers[worker.connection] = worker
                     worker.start(waiting.popleft())
-                else:
+                for connection in wait([worker.connection for worker in workers.values()]):
+                    worker = workers[connection]
+                    finished[worker.index] = worker.finish()
+                    if worker.code is None and waiting:
+                        worker.start(waiting.popleft())
+                    else:
+                        worker.stop(routes)
+                        del workers[connection]
+                while turn in finished:
+                    yield finished.pop(turn)
+                    turn += 1
+        finally:
+            with _holding(STOPS):
+                for worker in workers.values():
                     worker.stop(routes)
-                    del workers[connection]
-            while turn in finished:
-                yield finished.pop(turn)
-                turn += 1
-    finally:
-        for worker in workers.values():
-            worker.stop(routes)

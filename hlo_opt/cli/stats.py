@@ -1,5 +1,6 @@
 """The table of `--stats`."""
 
+import re
 import sys
 
 from rich import box
@@ -14,14 +15,12 @@ from hlo_opt.cost.measure import Cost
 def show(name: str, before: Cost, after: Cost) -> None:
     console = Console(stderr=True, width=None if sys.stderr.isatty() else 200)
     table = Table(box=box.SIMPLE_HEAD if console.is_terminal else None, pad_edge=False)
-    table.add_column(Text(printable(name)), overflow="fold")
+    table.add_column(_label(name), overflow="fold")
     for heading in ("before", "after", "change"):
         table.add_column(heading, justify="right", no_wrap=True)
 
     def row(label: str, old: int, new: int, style: str | None = None) -> None:
-        table.add_row(
-            Text(printable(label)), f"{old:,}", f"{new:,}", _change(old, new), style=style
-        )
+        table.add_row(_label(label), f"{old:,}", f"{new:,}", _change(old, new), style=style)
 
     row("ops", sum(before.ops.values()), sum(after.ops.values()), "bold")
     for kind in sorted({*before.ops, *after.ops}, key=lambda k: (-before.ops.get(k, 0), k)):
@@ -32,6 +31,11 @@ def show(name: str, before: Cost, after: Cost) -> None:
     for gap in sorted({*before.uncounted, *after.uncounted}):
         row(f"not counted: {gap}", before.uncounted.get(gap, 0), after.uncounted.get(gap, 0))
     console.print(table)
+
+
+def _label(text: str) -> Text:
+    """A long one is folded, so that any part of it may start a line."""
+    return Text(re.sub(":(?=:)", ": ", printable(text)))
 
 
 def _change(old: int, new: int) -> Text:

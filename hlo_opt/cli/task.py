@@ -69,7 +69,7 @@ class Task:
         if route.output is None or (report.exit_code and route.output != files.STANDARD):
             return
         # A file that the pipeline leaves alone keeps its comments and its date.
-        if not route.is_in_place or any(changes) or self.emit:
+        if not route.is_in_place or any(changes) or self.emit or self.target_version:
             files.save(route.output, f"{SPLIT_MARKER}\n".encode().join(outputs), route.is_mirrored)
             report.output = None if route.output == files.STANDARD else str(route.output)
 

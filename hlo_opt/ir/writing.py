@@ -53,16 +53,30 @@ def temporary_for(path: Path, writer: int) -> Path:
     )
 
 
+def _descriptor(path: Path) -> int | None:
+    """The open file that a path such as /dev/stdout stands for."""
+    for _ in range(40):  # As many links as the system follows.
+        if path.name.isdecimal() and os.path.realpath(path.parent) == os.path.realpath("/dev/fd"):
+            return int(path.name)
+        if not path.is_symlink():
+            break
+        path = path.parent / path.readlink()
+    return None
+
+
 def write_file(path: Path, data: bytes) -> None:
-    """Replaces a file's contents in one step, keeping its permissions and links to it."""
+    """Replaces a file's contents in one step, keeping its permissions and symbolic links to it."""
+    if (descriptor := _descriptor(path)) is not None:
+        with open(descriptor, "wb", closefd=False) as shared:
+            shared.write(data)
+        return
     try:
         mode = path.stat().st_mode
     except FileNotFoundError:
         mode = None
     if mode is not None:
         with path.open("ab") as stream:  # Fails if the file is read-only.
-            # A device or a pipe cannot be replaced, nor the file that /dev/stdout leads to.
-            if not stat.S_ISREG(mode) or path.parent in (Path("/dev"), Path("/dev/fd")):
+            if not stat.S_ISREG(mode):  # A device or a pipe cannot be replaced.
                 stream.write(data)
                 return
     path = path.resolve()

@@ -1,13 +1,15 @@
 """Whether a pipeline changed a program, where first, and how."""
 
 import difflib
-from itertools import zip_longest
+from itertools import chain
 
 from jaxlib.mlir import ir
 
 from hlo_opt.ir.bindings import walk
 from hlo_opt.ir.diagnostics import Diagnostic, position_of
 from hlo_opt.ir.writing import PrintOptions, to_text
+
+MAX_LINE = 1000
 
 
 class Snapshot:
@@ -19,12 +21,15 @@ class Snapshot:
 
     def objection(self, after: "Snapshot") -> Diagnostic:
         """An error at the first op that goes or changes."""
-        remaining = set(after._ops)
-        gone = (op for op in self._ops if op not in remaining)
-        moved = (old for old, new in zip_longest(self._ops, after._ops) if old and old != new)
-        _, location = next(gone, None) or next(moved, None) or self._ops[min(1, len(self._ops) - 1)]
+        # Locations are hashed by identity, so their text stands for them.
+        old, new = ([(name, str(at)) for name, at in each._ops] for each in (self, after))
+        remaining = set(new)
+        gone = (i for i, op in enumerate(old) if op not in remaining)
+        moved = (i for i, op in enumerate(old) if new[i : i + 1] != [op])
+        _, location = self._ops[next(chain(gone, moved), min(1, len(old) - 1))]
         return Diagnostic("error", "the pipeline would change this program", position_of(location))
 
     def diff(self, after: "Snapshot", name: str) -> str:
-        old, new = (snapshot.text.decode().splitlines(keepends=True) for snapshot in (self, after))
-        return "".join(difflib.unified_diff(old, new, name, name, "before", "after"))
+        old, new = (snapshot.text.decode().splitlines() for snapshot in (self, after))
+        lines = difflib.unified_diff(old, new, name, name, "before", "after", lineterm="")
+        return "".join(f"{line[:MAX_LINE]}{'...' * (len(line) > MAX_LINE)}\n" for line in lines)

@@ -46,7 +46,7 @@ class Check:
             options.input_shape,
             fast_math,
         )
-        self.checker = Checker(Program.of(module), settings, WORKER)
+        self.checker = Checker(Program.of(module), settings, options.worker or WORKER)
         self.summary: dict[str, Any] = {}
         """The last verdict, for a report."""
 

@@ -1,10 +1,11 @@
 """`hlo_opt.optimize`: the tool as one call from Python."""
 
 import os
+from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 from jaxlib.mlir import ir
 
@@ -18,6 +19,22 @@ from hlo_opt.jobs.job import Job, Run
 from hlo_opt.jobs.options import CheckOptions, parse_engines, parse_fast_math
 from hlo_opt.jobs.report import Message, Report
 from hlo_opt.pipeline.steps import resolve
+
+
+class Lowered(Protocol):
+    """What `jax.jit(f).lower(...)` returns."""
+
+    def compiler_ir(self, dialect: str, /) -> Any: ...
+
+
+class Exported(Protocol):
+    """What `jax.export` returns."""
+
+    @property
+    def mlir_module_serialized(self) -> bytes: ...
+
+
+Program = str | bytes | os.PathLike[str] | ir.Module | Lowered | Exported
 
 
 @dataclass(frozen=True)
@@ -51,12 +68,15 @@ class OptimizeError(HloError):
         super().__init__(*diagnostics)
         self.report = report
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.report, self.diagnostics)
+
     def __str__(self) -> str:
+        errors = [m for m in self.report.diagnostics if m.severity == "error"]
         return "\n".join(
             ":".join(str(part) for part in (self.report.input, m.line, m.column) if part)
             + f": {m.text}"
-            for m in self.report.diagnostics
-            if m.severity == "error"
+            for m in errors or self.report.diagnostics
         )
 
 
@@ -69,7 +89,7 @@ class NotChecked(OptimizeError):
 
 
 def optimize(
-    program: str | bytes | os.PathLike[str] | ir.Module | Any,
+    program: Program,
     pipeline: str = "optimize",
     *,
     fast_math: bool | str = False,
@@ -83,46 +103,66 @@ def optimize(
     `jax.jit(f).lower(...)` or `jax.export` returns. The options are the command line's.
     Raises UsageError for a bad pipeline or option, and OptimizeError for anything else.
     """
-    shapes = InputShapes.parse([input_shape])
-    job = Job(
-        resolve(pipeline, {"input-shape": input_shape} if input_shape else {}),
-        parse_fast_math(fast_math if isinstance(fast_math, str) else "all" * fast_math),
-        checking=CheckOptions(parse_engines(engine), input_shape=shapes)
-        if check_equivalence
-        else None,
-        measures=True,
-    )
-    said: list[Diagnostic] = []
-    source = _source(program)
-    run = Run(job, source, Report(source.name), said.append)
-    bytecode = run.execute(Emission("bytecode"))
-    run.report.exit_code = run.exit_code
-    if run.exit_code:
-        raise {3: ResultsDiffer, 4: NotChecked}.get(run.exit_code, OptimizeError)(run.report, said)
-    return Result(bytecode, run.report, run.printing.locations)
+    shapes, engines = InputShapes.parse([input_shape]), parse_engines(engine)
+    flags = parse_fast_math(fast_math if isinstance(fast_math, str) else "all" * fast_math)
+    steps = resolve(pipeline, {"input-shape": input_shape} if input_shape else {})
+    report, said = Report(_name(program)), list[Diagnostic]()
+    with ExitStack() as stack:
+        checking = None
+        if check_equivalence:
+            from hlo_opt.check.worker import Worker  # Most runs need none of it.
 
-
-def _source(program: Any) -> Source:
-    if isinstance(program, str):
-        if "\n" not in program and os.path.isfile(program):
-            return _source(Path(program))
-        return Source.of("<text>", program.encode(errors="replace"))
-    if isinstance(program, bytes | bytearray | memoryview):
-        return Source.of("<bytes>", bytes(program))
-    if isinstance(program, os.PathLike):
+            # The call's own: another thread may be checking too, and no process is to stay.
+            worker = stack.enter_context(Worker())
+            checking = CheckOptions(engines, input_shape=shapes, worker=worker)
+        job = Job(steps, flags, checking=checking, measures=True)
         try:
-            return Source.of(os.fspath(program), Path(program).read_bytes())
-        except OSError as error:
-            report, problem = (
-                Report(os.fspath(program), exit_code=1),
-                f"cannot read this file: {error.strerror}",
-            )
-            report.diagnostics.append(Message("error", problem))
-            raise OptimizeError(report, [Diagnostic("error", problem)]) from None
+            run = Run(job, _source(program, report.input), report, said.append)
+            bytecode = run.execute(Emission("bytecode"))
+        except UsageError:
+            raise
+        except Exception as error:
+            report.exit_code = 1
+            report.diagnostics.append(Message("error", problem := _explain(error)))
+            raise OptimizeError(report, [*said, Diagnostic("error", problem)]) from error
+    report.exit_code = run.exit_code
+    if run.exit_code:
+        raise {3: ResultsDiffer, 4: NotChecked}.get(run.exit_code, OptimizeError)(report, said)
+    return Result(bytecode, report, run.printing.locations)
+
+
+def _explain(error: Exception) -> str:
+    if isinstance(error, OSError):
+        return f"cannot read this file: {error.strerror}"
+    if isinstance(error, RecursionError):
+        return "the program nests too deep for Python's limit; see sys.setrecursionlimit"
+    return str(error) if isinstance(error, HloError) else f"{type(error).__name__}: {error}"
+
+
+def _is_path(program: object) -> bool:
+    is_line = isinstance(program, str) and "\n" not in program
+    return isinstance(program, os.PathLike) or (is_line and os.path.isfile(str(program)))
+
+
+def _name(program: Any) -> str:
+    return os.fsdecode(program) if _is_path(program) else f"<{type(program).__name__}>"
+
+
+def _source(program: Any, name: str) -> Source:
+    if _is_path(program):
+        program = Path(name).read_bytes()
+    elif hasattr(program, "mlir_module_serialized"):
+        program = program.mlir_module_serialized
+    elif hasattr(program, "compiler_ir"):
+        program = program.compiler_ir("stablehlo")
+
     if isinstance(program, ir.Module):
-        return Source("<module>", to_bytecode(program))
-    if hasattr(program, "mlir_module_serialized"):
-        return Source.of(f"<{program.fun_name}>", program.mlir_module_serialized)
-    if hasattr(program, "compiler_ir"):
-        return _source(program.compiler_ir("stablehlo"))
-    raise UsageError(f"cannot optimise a {type(program).__name__}; see help(hlo_opt.optimize)")
+        program = to_bytecode(program)
+    elif isinstance(program, str):
+        program = program.encode(errors="surrogateescape")
+    elif not isinstance(program, bytes | bytearray | memoryview):
+        raise UsageError(f"cannot optimise a {type(program).__name__}; see help(hlo_opt.optimize)")
+    data = bytes(program)
+    if not data or data.isspace():
+        raise HloError("the input is empty")
+    return Source.of(name, data)

@@ -2,10 +2,14 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from hlo_opt.ir.diagnostics import UsageError, suggest
 from hlo_opt.ir.input_shapes import InputShapes
 from hlo_opt.rewrite.rule import FastMath
+
+if TYPE_CHECKING:
+    from hlo_opt.check.worker import Worker
 
 ENGINES = ("auto", "interpreter", "xla", "iree")
 
@@ -20,6 +24,8 @@ class CheckOptions:
     inputs: Path | None = None
     input_shape: InputShapes = field(default_factory=InputShapes)
     save_inputs: Path | None = None
+    worker: "Worker | None" = None
+    """What runs the programs, if not the one that the whole process shares."""
 
 
 def parse_fast_math(text: str) -> FastMath:
