@@ -20,7 +20,7 @@ def run(task: Task, routes: Sequence[Route], jobs: int, isolate: bool) -> list[R
         return [task.guarded(route) for route in routes]
     from hlo_opt.cli import pool
 
-    reports = []
+    reports: list[Report] = []
     with closing(pool.run(task, routes, jobs)) as results, _progress(len(routes)) as advance:
         for route, (report, death, out, err) in zip(routes, results, strict=True):
             with advance():

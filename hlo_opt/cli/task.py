@@ -52,16 +52,19 @@ class Task:
         report.exit_code = code
         return report
 
-    def _process(self, route: Route, report: Report) -> None:
+    def _load(self, route: Route) -> tuple[list[Source], emitting.Emission | None]:
         source, emission = files.load(route.input), None
         if route.output is not None:
             replaced = source if route.is_in_place else None
             emission = emitting.choose(self.emit, self.target_version, route.output, replaced)
             if self.split_input_file and not emission.is_text:
                 raise UsageError("this format holds one module, so --split-input-file needs text")
+        return source.split() if self.split_input_file else [source], emission
 
-        parts = source.split() if self.split_input_file else [source]
-        outputs, changes = zip(*[self._run(part, emission, report) for part in parts], strict=True)
+    def _process(self, route: Route, report: Report) -> None:
+        parts, emission = self._load(route)
+        results = [self._run(parts.pop(0), emission, report) for _ in range(len(parts))]
+        outputs, changes = zip(*results, strict=True)
         if self.mlir_pass_statistics:
             click.echo(tables.statistics(report), err=True)
         if self.mlir_timing:
@@ -69,7 +72,7 @@ class Task:
         if route.output is None or (report.exit_code and route.output != files.STANDARD):
             return
         # A file that the pipeline leaves alone keeps its comments and its date.
-        if not route.is_in_place or any(changes) or self.emit or self.target_version:
+        if not route.is_in_place or any(changes) or self.emit:
             files.save(route.output, f"{SPLIT_MARKER}\n".encode().join(outputs), route.is_mirrored)
             report.output = None if route.output == files.STANDARD else str(route.output)
 
@@ -82,21 +85,22 @@ class Task:
             if self.verify_diagnostics and not run.is_checking:
                 held.append(diagnostic)
             else:
-                self.show(diagnostic, source)
+                self.show(diagnostic, run.source)
 
         run = Run(self.job, source, report, tell)
+        del source  # Only the run may hold it, to let go of the weights once they are read.
         output, code = run.execute(emission), run.exit_code
         if self.verify_diagnostics:
-            problems = expected.mismatches(source, held)
+            problems = expected.mismatches(run.source, held)
             for problem in problems:
-                self.show(problem, source)
+                self.show(problem, run.source)
             code = 1 if problems else code * run.is_checking
         if self.diff and len(run.snapshots) == 2:
-            diff = run.snapshots[0].diff(run.snapshots[1], messages.printable(source.name))
+            diff = run.snapshots[0].diff(run.snapshots[1], messages.printable(report.input))
             files.save(files.STANDARD, messages.printable_lines(diff).encode())
         if self.stats and report.before and report.after:
             from hlo_opt.cli import stats  # Importing rich takes time.
 
-            stats.show(source.name, report.before, report.after)
+            stats.show(report.input, report.before, report.after)
         report.exit_code = report.exit_code or code
         return output, run.changed

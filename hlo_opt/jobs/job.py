@@ -1,5 +1,6 @@
 """Reads one input, runs the pipeline, applies the gates and the check, and gives the output."""
 
+import gc
 import time
 import traceback
 from collections.abc import Callable, Iterator, Sequence
@@ -27,6 +28,9 @@ from hlo_opt.rewrite.rule import FastMath
 
 if TYPE_CHECKING:
     from hlo_opt.cost.measure import Cost
+
+LARGE = 64 << 20
+"""Bytes of input from which memory matters more than the time of a garbage collection."""
 
 Watcher = Callable[["Run"], AbstractContextManager[Instrument | None]]
 """Entered once the input is read and left after the last pass. It may give an instrument."""
@@ -76,8 +80,11 @@ class Run:
         """The output; nothing if the run fails, or there is no `emission`."""
         with new_context(self.job.allow_unregistered_dialect), listening(self.say):
             try:
+                is_large = len(self.source.content) > LARGE
                 self._read()
                 self._transform()
+                if is_large:
+                    gc.collect()  # Old graphs hold copies of the constants that rules have read.
                 if emission is not None and not self.exit_code:
                     with self._stage("Output"):
                         return emission.write(self.module, self.printing, self.name)
@@ -101,6 +108,8 @@ class Run:
             self.module = reading.read(self.source)
             if reading.has_locations(self.source, self.module):
                 self.printing = replace(self.printing, locations=True)
+        if not self.source.text:  # No message quotes a binary file.
+            self.source = replace(self.source, content=b"")
 
     def _transform(self) -> None:
         job, module, report, check = self.job, self.module, self.report, None

@@ -162,7 +162,4 @@ def _source(program: Any, name: str) -> Source:
         program = program.encode(errors="surrogateescape")
     elif not isinstance(program, bytes | bytearray | memoryview):
         raise UsageError(f"cannot optimise a {type(program).__name__}; see help(hlo_opt.optimize)")
-    data = bytes(program)
-    if not data or data.isspace():
-        raise HloError("the input is empty")
-    return Source.of(name, data)
+    return Source.of(name, bytes(program))
