@@ -1,6 +1,8 @@
 """Loads the code that registers passes: installed plug-ins, and files."""
 
 import importlib.util
+import os
+import re
 import sys
 import traceback
 from collections.abc import Iterator
@@ -9,9 +11,13 @@ from functools import cache
 from importlib.machinery import SourceFileLoader
 from pathlib import Path
 
+from hlo_opt.ir.bindings import new_context
 from hlo_opt.ir.diagnostics import UsageError
+from hlo_opt.pipeline import native
+from hlo_opt.pipeline.registry import PASSES
 
 ENTRY_POINT_GROUP = "hlo_opt.plugins"
+_LIBRARIES = {"hlo_opt", "jaxlib", "numpy", *sys.stdlib_module_names}
 
 
 @cache
@@ -20,7 +26,9 @@ def load_installed() -> None:
     from importlib.metadata import entry_points  # Slow, and not needed to read and print.
 
     for entry in sorted(entry_points(group=ENTRY_POINT_GROUP), key=lambda e: e.name != "builtin"):
-        with guarded(f"cannot load plug-in {entry.value}"):
+        # Only a built-in pass may stand in for one of jaxlib's, as `inline` does.
+        is_ours = entry.name == "builtin"
+        with guarded("cannot load the built-in passes") if is_ours else _loading(entry.value):
             entry.load()
 
 
@@ -30,8 +38,25 @@ def load_file(path: Path) -> None:
     spec = importlib.util.spec_from_loader(name, SourceFileLoader(name, str(path)))
     assert spec and spec.loader
     sys.modules[name] = importlib.util.module_from_spec(spec)
-    with guarded(f"cannot load plug-in {path}"):
+    with _loading(path):
         spec.loader.exec_module(sys.modules[name])
+
+
+@contextmanager
+def _loading(plugin: object) -> Iterator[None]:
+    known = set(PASSES)
+    with guarded(f"cannot load plug-in {plugin}"):
+        try:
+            yield
+        except UsageError as error:
+            if re.match(r".+?:\d+: ", str(error)):  # It has a place already.
+                raise
+            raise UsageError(f"{_place(error)}: {error}") from error
+    if added := [name for name in PASSES if name not in known]:
+        with new_context():
+            for name in filter(native.exists, added):
+                where = PASSES.pop(name).defined_at
+                raise UsageError(f"{where}: there is already a pass named '{name}', in jaxlib")
 
 
 @contextmanager
@@ -47,8 +72,16 @@ def guarded(failure: str) -> Iterator[None]:
 
 def describe(error: BaseException) -> str:
     """An exception in one line, with the last place that it passed in a plug-in's own code."""
-    libraries = ("/hlo_opt/", "/jaxlib/", "/numpy/", "<frozen")
-    frames = traceback.extract_tb(error.__traceback__)
-    places = [f for f in frames if not any(n in Path(f.filename).as_posix() for n in libraries)]
-    place = f" ({places[-1].filename}:{places[-1].lineno})" if places else ""
-    return f"{type(error).__name__}: {error}{place}"
+    problem, place = str(error), _place(error)
+    if isinstance(error, SyntaxError) and error.filename and os.path.isfile(error.filename):
+        problem, place = error.msg, f"{error.filename}:{error.lineno}"
+    return f"{type(error).__name__}: {problem}" + f" ({place})" * bool(place)
+
+
+def _place(error: BaseException) -> str:
+    place = ""
+    for frame, line in traceback.walk_tb(error.__traceback__):
+        package = frame.f_globals.get("__name__", "").partition(".")[0]
+        if package not in _LIBRARIES and not frame.f_code.co_filename.startswith("<"):
+            place = f"{frame.f_code.co_filename}:{line}"
+    return place

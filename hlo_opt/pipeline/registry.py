@@ -3,6 +3,7 @@
 import inspect
 import re
 from collections.abc import Callable, Sequence
+from inspect import Parameter
 from typing import Any, Literal, TypeVar
 
 from hlo_opt.ir.diagnostics import UsageError
@@ -15,13 +16,26 @@ Kind = Literal["module", "graph", "pipeline"]
 PASSES: dict[str, "Pass"] = {}
 """By name and by alias."""
 
+FLAGS: set[str] = set()
+"""The command's own flags. A pass is a flag too, so it cannot have the name of one."""
+
 
 class Pass:
     def __init__(self, name: str, kind: Kind, function: Callable[..., Any], aliases: Sequence[str]):
         self.name, self.kind, self.function, self.aliases = name, kind, function, aliases
         self.summary = (inspect.getdoc(function) or "").partition("\n")[0]
         self.defined_at = defined_at(function)
+        _check_signature(self)
         self.options = options_of(function, skip=kind != "pipeline")
+
+
+def _check_signature(entry: Pass) -> None:
+    kinds = [p.kind for p in inspect.signature(entry.function).parameters.values()]
+    where = f"{entry.defined_at}: '{entry.name}'"
+    if {Parameter.VAR_POSITIONAL, Parameter.VAR_KEYWORD}.intersection(kinds):
+        raise UsageError(f"{where} must name each of its options; it cannot take * or **")
+    if entry.kind != "pipeline" and kinds[:1] in ([], [Parameter.KEYWORD_ONLY]):
+        raise UsageError(f"{where} must take the {entry.kind} as its first parameter")
 
 
 def _check_name(name: str) -> None:
@@ -35,6 +49,9 @@ def _register(name: str, kind: Kind, aliases: Sequence[str]) -> Callable[[F], F]
     def register(function: F) -> F:
         entry = Pass(name, kind, function, aliases)
         for spelling in (name, *aliases):
+            _check_name(spelling)
+            if f"--{spelling}" in FLAGS:
+                raise UsageError(f"{entry.defined_at}: there is already a flag --{spelling}")
             claim(PASSES, "pass", spelling, entry)
         return function
 
