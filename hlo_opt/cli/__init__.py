@@ -31,6 +31,10 @@ def hlo_check_rule() -> NoReturn:
     _run("hlo-check-rule", "hlo_opt.cli.check_rule")
 
 
+def hlo_update_checks() -> NoReturn:
+    _run("hlo-update-checks", "hlo_opt.cli.update_checks")
+
+
 def _stop(number: int, frame: object) -> NoReturn:
     for stop in STOPS:  # A second one must not cut the cleaning short.
         signal.signal(stop, lambda *_: None)
@@ -72,6 +76,8 @@ def main(name: str, command: click.Command, args: Sequence[str], owns_process: b
     from hlo_opt.cli.messages import printable_lines
     from hlo_opt.ir.diagnostics import HloError, UsageError
 
+    if f"_{name}_COMPLETE".replace("-", "_").upper() in os.environ:
+        import_module("hlo_opt.cli.completion")
     try:
         return int(command.main(args, name, standalone_mode=False, obj=owns_process) or 0)
     except click.Abort:

@@ -24,7 +24,7 @@ from hlo_opt.jobs.gates import Gates
 from hlo_opt.jobs.job import Job
 from hlo_opt.jobs.options import CheckOptions
 from hlo_opt.jobs.report import Report, to_document
-from hlo_opt.pipeline import plugins
+from hlo_opt.pipeline import plugins, registry
 from hlo_opt.pipeline.steps import Step, resolve
 
 EXAMPLES = """\
@@ -69,6 +69,9 @@ def command(ctx: click.Context, /, paths: tuple[Path, ...], **settings: Any) -> 
     reports = batch.run(task, routes, settings["jobs"], isolate=bool(ctx.obj) and not here)
     _record(reports, settings)
     return min((report.exit_code for report in reports if report.exit_code), default=0)
+
+
+registry.FLAGS.update(["--help"], *(option.opts for option in command.params))
 
 
 def _job(ctx: click.Context, settings: dict[str, Any]) -> Job:
