@@ -128,7 +128,10 @@ class Checker:
             theirs = [
                 s if s.may_equal(t) else t for s, t in zip(sizes, theirs, strict=False)
             ] + theirs[len(sizes) :]
-            new = self.worker.call(limit, prepare, after.bytecode, name, theirs, bind)
+            try:
+                new = self.worker.call(limit, prepare, after.bytecode, name, theirs, bind)
+            except CannotCheck as error:
+                raise CannotCheck(f"in the program after, {error}") from None
             chosen = [f"arg{i} is {t}" for i, t in enumerate(sizes) if t is not declared[i]]
             return old, new, [f"dynamic shapes were fixed: {', '.join(chosen)}"] if chosen else []
         hint = "; no sizes that were tried suit it, so give --input-shape" * (len(errors) > 1)
