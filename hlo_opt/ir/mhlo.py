@@ -1,5 +1,7 @@
 """Turns MHLO into StableHLO, undoing the fusions and layouts of a compiled program."""
 
+from typing import Any
+
 import numpy as np
 from jaxlib.mlir import ir
 
@@ -70,7 +72,8 @@ def _order(op: ir.Operation, layout: str, type: ir.ShapedType) -> list[int] | No
     """The axes from major to minor."""
     if layout not in op.attributes:
         return None
-    order = [int(axis) for axis in ir.DenseIntElementsAttr(op.attributes[layout])][::-1]
+    minor_to_major: Any = ir.DenseIntElementsAttr(op.attributes[layout])
+    order = [int(axis) for axis in minor_to_major][::-1]
     return order if sorted(order) == list(range(type.rank)) else None
 
 

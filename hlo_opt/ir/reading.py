@@ -15,6 +15,12 @@ MAX_REGIONS = 1024
 """Regions within regions. The generic form of so many is still within `MAX_NESTING`."""
 
 _MHLO_OP = re.compile(r'mhlo\.[\w.]++(?!"?\s*=)')  # Rather than the name of an attribute.
+_ESCAPED_BYTE = re.compile(r"\\[89A-Fa-f]")
+_NAMED_BY = {
+    "func.func": "sym_name",
+    "stablehlo.composite": "name",
+    "stablehlo.custom_call": "call_target_name",
+}
 
 
 def read(source: Source) -> ir.Module:
@@ -43,14 +49,14 @@ def _parse(source: Source) -> ir.Module:
     is_hlo = source.kind in (Kind.HLO_TEXT, Kind.HLO_PROTO)
     try:
         module = ir.Module.parse(xla.to_mlir(source) if is_hlo else source.content)
-    except UnicodeDecodeError:
-        raise HloError("a name or a string is damaged") from None
-    # Most text shows at a glance that it needs no walk.
-    is_plain = source.kind is Kind.TEXT and source.nesting[0] <= MAX_REGIONS
-    names = set() if is_plain and not _MHLO_OP.search(source.text) else _survey(module)
+    except (ValueError, RuntimeError) as error:  # A native reader's check of a size or a name.
+        raise HloError(f"the input is damaged ({error})") from None
     if any(op.operation.name.startswith("vhlo.") for op in module.body):
         upgrade = f"vhlo-to-version{{target={hlo.get_current_version()}}}"
         run_native(module, f"{upgrade},vhlo-legalize-to-stablehlo", verify=True)
+    if _is_plain(source):
+        return module
+    names = _survey(module)
     if is_hlo:  # The body of each reduction and fusion is also left behind as a function.
         run_native(module, "symbol-dce")
     if is_hlo or any(name.startswith("mhlo.") for name in names):
@@ -58,15 +64,34 @@ def _parse(source: Source) -> ir.Module:
     return module
 
 
+def _is_plain(source: Source) -> bool:
+    """Most text shows at a glance that a survey would find nothing."""
+    return (
+        source.kind is Kind.TEXT
+        and source.nesting[0] <= MAX_REGIONS
+        and not any(sign.search(source.text) for sign in (_MHLO_OP, _ESCAPED_BYTE))
+    )
+
+
 def _survey(module: ir.Module) -> set[str]:
-    """The names of the ops. Refuses regions that nest too deep."""
-    names, level = set(), [module.operation]
+    """The names of the ops. Refuses regions that nest too deep, and names that are no text."""
+    names, level = set[str](), [module.operation]
     for _ in range(MAX_REGIONS + 1):
         level = [op.operation for outer in level for r in outer.regions for b in r for op in b]
-        names.update(op.name for op in level)
+        names.update(map(_checked_name, level))
         if not level:
             return names
     raise HloError(f"regions nest more than {MAX_REGIONS} deep", at=level[0])
+
+
+def _checked_name(op: ir.Operation) -> str:
+    try:
+        name = op.name
+        if (key := _NAMED_BY.get(name)) and key in op.attributes:
+            getattr(op.attributes[key], "value", None)
+    except (RuntimeError, UnicodeDecodeError):
+        raise HloError("a name is not UTF-8; the file may be damaged", at=op) from None
+    return name
 
 
 def _in_input(error: HloError, source: Source) -> list[Diagnostic]:

@@ -42,7 +42,7 @@ def to_artifact(module: ir.Module, version: str, locations: bool) -> bytes:
         return True
 
     try:
-        with module.context.attach_diagnostic_handler(hold):
+        with module.context.attach_diagnostic_handler(hold):  # type: ignore[attr-defined]
             artifact = hlo.serialize_portable_artifact(module, version, is_mixed)
     except ValueError as error:
         problem = problems[0] if problems else Diagnostic("error", str(error))

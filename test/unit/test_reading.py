@@ -54,6 +54,51 @@ def test_empty_input_is_an_error(cli, program):
     assert cli(program) == (1, "", "in.mlir: error: the input is empty\n")
 
 
+def test_tabs_and_no_final_newline(cli, program):
+    expected = cli(program)
+    program.write_text(program.read_text().replace(" ", "\t").rstrip())
+    assert cli(program) == expected
+
+
+def test_empty_parts_and_comments_alone_are_no_error(cli, program):
+    program.write_text("// a comment\n")
+    assert cli(program).code == 0
+    program.write_text("// -----\n\n// -----\n")
+    assert cli(program, "--split-input-file").code == 0
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"\x08\x08\x12\x07pytorch\x1a\x032.1", "an ONNX model"),
+        (b"\x1c\0\0\0TFL3\x14\0", "a TFLite model"),
+        (b"\x08\x01\x12\x95\x02\n\x07", "a TensorFlow SavedModel"),
+        (b"version https://git-lfs.github.com/spec/v1\noid sha256:0\n", "git lfs pull"),
+        (b"PK\x03\x04\x14\0", "a ZIP archive"),
+        (b"\x1f\x8b\x08\0", "a compressed file"),
+        (bytes(100), "neither text nor"),
+        (b"ML\xefR\x7fMLIR99\0", "comes from a newer MLIR"),
+        ("module\u00a0{}", "1:7: error: unexpected character U+00A0 NO-BREAK SPACE"),
+        ("module attributes {a.b = \u201cx\u201d} {}", "1:26: error: unexpected character U+201C"),
+        ("%0 = stablehlo.constant dense<[...]> : tensor<9xf32>", "leaves out the values"),
+        ("ENTRY e {\n ROOT c = f32[99] constant({...})\n}", "2:29: error: this dump leaves out"),
+        ("ENTRY e {\n ROOT c = f32[] foo()\n}", "2:17: error: cannot read this HLO"),
+        ("HloModule m, entry_computation_layout={()->f32[]}\nf { c = f32[] constant(1) }", "trunc"),
+        ("%0 = stablehlo.custom_call @f() : tensor<f32>", "ends with its function type"),
+        ("%0 = stablehlo.custom_call @f()\n", "ends with its function type"),
+        ("func.func @f() {\n  %0 = stablehlo.constant dense<[1,", "may be truncated"),
+        ("func.func @f() {\n  return\n\n", "may be truncated"),
+        ('func.func private @"\\FF"()', "a name is not UTF-8"),
+        ("module {} loc(#loc1)", "the end of the file may be missing"),
+    ],
+)
+def test_near_miss_names_its_cause(cli, program, content, cause):
+    program.write_bytes(content if isinstance(content, bytes) else content.encode())
+    code, _, err = cli(program)
+    assert code == 1
+    assert cause in err
+
+
 def test_error_shows_the_source_line(cli, program):
     program.write_text(program.read_text().replace("negate %0", "negate %y"))
     assert cli(program) == (
@@ -141,3 +186,5 @@ def test_sharded_export_made_in_a_process_shared_with_jax(cli, script):
     for kept in ("sdy.manual_computation", "stablehlo.all_reduce", "#sdy.sharding<", "loc("):
         assert kept in out
     assert "vhlo" not in out
+    assert cli("model.mlirbc", "-o", "again.vhlo") == (0, "", "")
+    assert cli("again.vhlo") == cli("model.mlirbc")
