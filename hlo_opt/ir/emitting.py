@@ -14,7 +14,7 @@ from hlo_opt.ir.source import Source
 from hlo_opt.ir.types import from_mlir
 from hlo_opt.ir.writing import PrintOptions, to_bytecode, to_text
 
-FORMATS = ("text", "bytecode", "vhlo", "hlo", "hlo-proto")
+FORMATS = ("text", "bytecode", "vhlo", "hlo", "hlo-proto", "dot")
 _BY_SUFFIX = {
     ".mlir": "text",
     ".mlirbc": "bytecode",
@@ -22,9 +22,10 @@ _BY_SUFFIX = {
     ".hlo": "hlo",
     ".hlo.txt": "hlo",
     ".hlo.pb": "hlo-proto",
+    ".dot": "dot",
 }
 _BY_KIND = {Kind.BYTECODE: "bytecode", Kind.HLO_TEXT: "hlo", Kind.HLO_PROTO: "hlo-proto"}
-INPUT_SUFFIXES = tuple(_BY_SUFFIX)
+INPUT_SUFFIXES = tuple(suffix for suffix in _BY_SUFFIX if suffix != ".dot")
 """The files that are taken from a folder."""
 
 _ELIDED = "the input leaves out the values of a constant"
@@ -43,6 +44,10 @@ class Emission:
         """The module may be changed in the process."""
         if self.format == "text":
             return to_text(module, printing, name)
+        if self.format == "dot":
+            from hlo_opt.ir.dot import to_dot  # Most runs need none of it.
+
+            return to_dot(module)
         if self.format == "bytecode":
             bytecode = to_bytecode(module, printing.locations)
             if b"__elided__" in bytecode:
@@ -75,6 +80,8 @@ def choose(
     if replaced is None:
         named = (f for suffix, f in _BY_SUFFIX.items() if output.name.lower().endswith(suffix))
         return Emission(format or next(named, "text"), version)
+    if format == "dot":
+        raise UsageError("--in-place would lose the program, as dot cannot be read back")
     if format in (None, "vhlo") and (kept := artifact_version(replaced.content)):
         return Emission("vhlo", version or min(kept, hlo.get_current_version(), key=vhlo.numbers))
     return Emission(format or _BY_KIND.get(replaced.kind, "text"), version)
