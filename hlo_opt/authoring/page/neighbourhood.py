@@ -9,6 +9,7 @@ from itertools import islice
 from hlo_opt.ir.constants import CONSTANT_OPS
 from hlo_opt.rewrite.driver import Firing
 from hlo_opt.rewrite.node import ARGUMENT, OPS, CannotCopy, Node, current
+from hlo_opt.rewrite.pattern import splat_value
 
 MAX_NODES = 20
 MAX_USERS = 2
@@ -110,10 +111,9 @@ def _box(node: Node, role: str, inputs: list[int]) -> Box:
 
 
 def _detail(node: Node) -> str:
-    """What tells an op from others of its kind at a glance: dimensions, or a scalar's value."""
+    """What tells an op from others of its kind at a glance: dimensions, or a splat's value."""
     if node.op in CONSTANT_OPS:
-        value = node.value if node.type.is_static and node.size == 1 else None
-        return "" if value is None else str(value.flat[0])
+        return "" if (value := splat_value(node)) is None else str(value)
     if node.op not in OPS or node.regions:
         return ""
     lists = [v for v in node.attrs.values() if isinstance(v, tuple) and v and type(v[0]) is int]

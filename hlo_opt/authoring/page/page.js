@@ -2,6 +2,7 @@
 
 const run = JSON.parse(document.getElementById("data").textContent);
 const { steps, limits } = run;
+const BATCH = 400;
 
 steps.forEach((step, index) => {
   step.number = index + 1;
@@ -107,7 +108,9 @@ function stepRow(step, slowest) {
 function overview() {
   const last = steps.findLast((step) => step.cost)?.cost ?? run.cost;
   const seconds = steps.map((step) => step.seconds);
-  const input = h("tr", h("td", "input"), COSTS.map(([key, , format]) => h("td", format(run.cost[key]))), h("td"), h("td"));
+  const fired = sum(steps.map((step) => step.fired));
+  const initial = COSTS.map(([key, , format]) => h("td", format(run.cost[key])));
+  const input = h("tr", h("td", "input"), initial, h("td", { colspan: 2 }));
   const rules = new Map();
   for (const rule of steps.flatMap((step) => step.rules)) {
     const first = rules.get(rule.name) ?? { ...rule, count: 0 };
@@ -120,10 +123,10 @@ function overview() {
     );
   const titles = ["Step", ...COSTS.map(([, title]) => title), "Firings", "Time"];
   return [
-    h("h1", "Overview", h("small", `${plural(steps.length, "step")}, ${plural(sum(steps.map((s) => s.fired)), "firing")}`)),
+    h("h1", "Overview", h("small", `${plural(steps.length, "step")}, ${plural(fired, "firing")}`)),
     steps.filter((step) => step.failed).map(messages),
     tiles(run.cost, last, sum(seconds)),
-    h("h2", "Cost after each step"),
+    h("h2", "Cost after each step", h("small", "Rule passes are slower than usual here, as each reads and writes the whole program.")),
     h("div.card", table("list", titles, [input, steps.map((step) => stepRow(step, Math.max(...seconds)))])),
     rules.size > 0 && [h("h2", "Firings by rule"), h("div.card", table("list.rules", ["Rule", "Equation", "Firings"], ruleRows))],
   ];
@@ -155,6 +158,21 @@ function diffRow(row) {
   return h("tr", side(before, "removed"), side(after, "added"));
 }
 
+/** Rows come in batches, since a browser takes seconds to lay out thousands of them. */
+function batch(rows) {
+  const first = rows.slice(0, BATCH).map(diffRow);
+  if (rows.length <= BATCH) return first;
+  const button = h("button", `Show more (${plural(rows.length - BATCH, "row")} to go)`);
+  const more = h("tr.gap", h("td", { colspan: 4 }, button));
+  button.addEventListener("click", () => {
+    const next = batch(rows.slice(BATCH));
+    more.replaceWith(...next);
+    next[0].tabIndex = -1;
+    next[0].focus();
+  });
+  return [...first, more];
+}
+
 function changes(step) {
   if (step.failed) return h("p.empty", "This step failed, so it has no result to compare.");
   const elided = `Locations and constants of more than ${limits.elements} elements are left out`;
@@ -170,7 +188,7 @@ function changes(step) {
   const cut = omitted > 0 && `Only the start is shown: ${plural(omitted, "more changed row")} left out. `;
   return [
     h("p.note", cut && h("b", cut), `Renumbered values are not changes. ${elided}, and lines end at ${limits.columns} characters.`),
-    h("div.card", h("table.diff", columns, h("thead", head), h("tbody", rows.map(diffRow)))),
+    h("div.card", h("table.diff", columns, h("thead", head), h("tbody", batch(rows)))),
   ];
 }
 
