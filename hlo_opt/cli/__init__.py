@@ -35,6 +35,10 @@ def hlo_update_checks() -> NoReturn:
     _run("hlo-update-checks", "hlo_opt.cli.update_checks")
 
 
+def hlo_reduce() -> NoReturn:
+    _run("hlo-reduce", "hlo_opt.cli.reduce")
+
+
 def _stop(number: int, frame: object) -> NoReturn:
     for stop in STOPS:  # A second one must not cut the cleaning short.
         signal.signal(stop, lambda *_: None)
