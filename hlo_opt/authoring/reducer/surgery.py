@@ -20,7 +20,8 @@ def is_used(value: Value) -> bool:
 
 
 def block_of(function: ir.Operation) -> ir.Block:
-    return function.regions[0].blocks[0]
+    block: ir.Block = function.regions[0].blocks[0]
+    return block
 
 
 def ops_of(block: ir.Block) -> list[ir.Operation]:
