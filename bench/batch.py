@@ -41,7 +41,8 @@ def compare(scratch: Path, files: int, sample: int, jobs: list[int]) -> bool:
 
     alone = [run([*COMMAND, p, "--output-dir", scratch / "one"], TIMEOUT) for p in inputs[:sample]]
     separate = files * mean(r.seconds for r in alone)
-    print(f"{files} runs: {separate:.1f} s, from the mean of {len(alone)}")
+    cpu = files * mean(r.cpu_seconds for r in alone)
+    print(f"{files} runs: {separate:.1f} s, {cpu:.1f} s of CPU, from the mean of {len(alone)}")
 
     outputs, slowest = [], 0.0
     for j in jobs:
@@ -49,7 +50,10 @@ def compare(scratch: Path, files: int, sample: int, jobs: list[int]) -> bool:
         batch = run([*COMMAND, scratch / "in", "--output-dir", folder, f"--jobs={j}"], TIMEOUT)
         outputs.append(contents(folder))
         slowest = max(slowest, share := batch.seconds / separate)
-        print(f"-j {j}: {batch.seconds:.1f} s ({share:.3f}), {batch.peak_bytes / 2**20:.0f} MiB")
+        print(
+            f"-j {j}: {batch.seconds:.1f} s ({share:.3f}), {batch.cpu_seconds:.1f} s of CPU "
+            f"({batch.cpu_seconds / cpu:.3f}), {batch.peak_bytes / 2**20:.0f} MiB"
+        )
     same = all(output == outputs[0] | contents(scratch / "one") for output in outputs)
     print("The outputs are identical" if same else "The outputs differ")
     return same and slowest < GOAL

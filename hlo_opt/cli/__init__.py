@@ -8,9 +8,10 @@ import traceback
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from importlib import import_module
-from typing import NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
-import click
+if TYPE_CHECKING:
+    import click
 
 STOPS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
@@ -75,8 +76,12 @@ def _run(name: str, module: str) -> NoReturn:
     os._exit(code)  # Freeing a large module takes as long as printing it.
 
 
-def main(name: str, command: click.Command, args: Sequence[str], owns_process: bool = False) -> int:
+def main(
+    name: str, command: "click.Command", args: Sequence[str], owns_process: bool = False
+) -> int:
     """Runs a command and gives its exit code. Only `--debug` lets a traceback out."""
+    import click
+
     from hlo_opt.cli.messages import printable_lines
     from hlo_opt.ir.diagnostics import HloError, UsageError
 

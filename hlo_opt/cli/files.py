@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -105,7 +106,8 @@ def save(path: Path, data: bytes, make_parents: bool = False) -> None:
                 stream.write(data)
             return
         if make_parents:
-            path.parent.mkdir(parents=True, exist_ok=True)
+            with suppress(FileExistsError):  # If it is no folder, writing will say so.
+                path.parent.mkdir(parents=True)
         write_file(path, data)
     except OSError as error:
         target = "standard output" if path == STANDARD else path
