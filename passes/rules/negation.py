@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+
 from hlo_opt import Node, rule
 from hlo_opt import ops as o
 from hlo_opt.patterns import INNER, INTEGERS, C, X, Y, any_of, once, splat
@@ -15,7 +17,8 @@ def _is_odd(op: Node) -> bool:
 
 
 def _negated(c: Any, like: Node) -> Node:
-    return o.full_like(like, -c if like.dtype.is_float else ~c + c.dtype.type(1))
+    # NumPy widens a sub-byte integer, and `-` would warn of the wrap-around.
+    return o.full_like(like, np.negative(c).astype(c.dtype))
 
 
 @rule(o.negate(-X), dynamic=True)

@@ -148,3 +148,14 @@ func.func @shared_negation_stays(%x: tensor<4xf32>, %y: tensor<4xf32>) -> (tenso
   %1 = stablehlo.multiply %0, %y : tensor<4xf32>
   return %0, %1 : tensor<4xf32>, tensor<4xf32>
 }
+
+// CHECK-LABEL: @lowest_factor_is_its_own_negation(
+// CHECK-NEXT: %c = stablehlo.constant dense<-8> :
+// CHECK-NEXT: %0 = stablehlo.multiply %arg0, %c :
+// CHECK-NEXT: return %0 :
+func.func @lowest_factor_is_its_own_negation(%x: tensor<4xi4>) -> tensor<4xi4> {
+  %c = stablehlo.constant dense<-8> : tensor<4xi4>
+  %0 = stablehlo.multiply %x, %c : tensor<4xi4>
+  %1 = stablehlo.negate %0 : tensor<4xi4>
+  return %1 : tensor<4xi4>
+}
