@@ -1,0 +1,233 @@
+"""Tries a rule on many programs, steering towards those that take it somewhere new."""
+
+import inspect
+import re
+import sys
+from collections import Counter
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+from pathlib import Path
+from random import Random
+from types import FrameType
+from typing import Any, NamedTuple
+
+from jaxlib.mlir import ir
+
+from hlo_opt.authoring.rule_check.dice import Tape, simpler, varied
+from hlo_opt.authoring.rule_check.judge import judge
+from hlo_opt.authoring.rule_check.programs import Maker, makeable, to_module
+from hlo_opt.authoring.rule_check.recipes import Unfit
+from hlo_opt.check.verdict import Difference
+from hlo_opt.check.worker import CannotCheck, Worker
+from hlo_opt.ir.bindings import new_context
+from hlo_opt.ir.diagnostics import HloError, listening
+from hlo_opt.pipeline.plugins import describe
+from hlo_opt.pipeline.registry import PASSES
+from hlo_opt.rewrite.driver import Driver, Firing, Rewriting, RuleError
+from hlo_opt.rewrite.graph import Graph
+from hlo_opt.rewrite.node import Node
+from hlo_opt.rewrite.rule import Rule
+
+TRIES_PER_EXAMPLE = 25
+MIN_TRIES = 1000
+"""Before a rule is said not to fire."""
+MAX_UNCHECKED = 3
+"""Or a tenth of the examples: each crash of the interpreter costs a new process."""
+SHRINKING_ROUNDS = 6
+SECONDS = 20.0
+_LIBRARIES = (str(Path(__file__).parents[2] / "_")[:-1], sys.prefix, sys.base_prefix, "<")
+
+
+class CounterExample(NamedTuple):
+    before: str
+    after: str
+    fault: Difference | str
+    """The results that differ, or what else went wrong."""
+
+
+@dataclass
+class Report:
+    rule: Rule
+    checked: int = 0
+    unchecked: int = 0
+    """Programs that it fired on, but that the interpreter could not run."""
+    dtypes: set[str] = field(default_factory=set)
+    counter_example: CounterExample | None = None
+    obstacle: str = ""
+    """Why nothing was checked."""
+
+
+class _Fired(Exception):
+    pass
+
+
+def check_rule(rule: Rule, worker: Worker, seed: int, examples: int) -> Report:
+    report = Report(rule)
+    settings = _settings(rule)
+    parameters = inspect.signature(rule.function).parameters
+    lacking = [n for n in rule.settings if parameters[n].default is parameters[n].empty]
+    if rule.pattern is None:
+        report.obstacle = "it has no pattern"
+    elif not makeable(rule.roots):
+        report.obstacle = "programs cannot be made for its op"
+    elif not settings.keys() >= set(lacking):
+        report.obstacle = "it needs settings that only its pass can give"
+    else:
+        with new_context(), listening(lambda diagnostic: None):
+            _Search(report, settings, worker, seed).run(examples)
+        if not report.checked and not report.counter_example:
+            unrun = "the interpreter ran none of the programs that it fired on"
+            report.obstacle = unrun if report.unchecked else "it never fired"
+    return report
+
+
+def _settings(rule: Rule) -> dict[str, Any]:
+    """The defaults of the pass that is named after the rule's group."""
+    if rule.joins not in PASSES:
+        return {}
+    parameters = inspect.signature(PASSES[rule.joins].function).parameters.values()
+    return {p.name: p.default for p in parameters if p.default is not p.empty}
+
+
+class _Search:
+    def __init__(self, report: Report, settings: dict[str, Any], worker: Worker, seed: int) -> None:
+        self.report, self.rule, self.settings = report, report.rule, settings
+        self.worker, self.seed = worker, seed
+        self.random = Random(f"{seed} {self.rule.name}")
+        self.source = self.rule.defined_at.rpartition(":")[0]
+        self.steps: set[Hashable] = set()
+        """The steps from line to line that the rule took on the last program."""
+        run = Rewriting(self.rule.needs, observers=[self._stop])
+        self.probe = Driver([self.rule], settings, run, False, None)
+
+    def run(self, examples: int) -> None:
+        report, random = self.report, self.random
+        known: set[Hashable] = set()
+        seen: set[str] = set()
+        outlines: Counter[str] = Counter()
+        near: list[Tape] = []
+        firing: list[Tape] = []
+        for tries in range(max(examples * TRIES_PER_EXAMPLE, MIN_TRIES)):
+            if report.checked >= examples or report.unchecked >= max(MAX_UNCHECKED, examples // 10):
+                return
+            if report.checked and tries > examples * TRIES_PER_EXAMPLE:
+                return
+            parents = random.choice([[], near, near[-2:], *[firing] * (2 if firing else 0)])
+            start = varied(random.choice(parents), random) if parents else {}
+            maker = Maker(self.rule, start, random)
+            try:
+                function = maker.function()
+                module = to_module(function) if self._may_fire(function) else None
+            except Unfit:
+                continue
+            dtypes = {type.dtype.name for type in maker.types}
+            is_new = not self.steps <= known
+            known |= self.steps
+            near += [maker.tape] * is_new
+            if module is None or (text := str(module)) in seen:
+                continue
+            seen.add(text)
+            # Simple programs fire most easily, and would crowd out the others.
+            outlines[outline := re.sub(r"tensor<[\w<>]*>", "", text)] += 1
+            if is_new or not dtypes <= report.dtypes or outlines[outline] == 1:
+                firing.append(maker.tape)
+            elif random.randrange(outlines[outline]) > 1:
+                continue
+            try:
+                found = self._try(module, 1 if maker.types[0].size > 4 else 2)
+            except Unfit:
+                continue
+            except CannotCheck:
+                report.unchecked += 1
+                continue
+            report.checked += 1
+            report.dtypes |= dtypes
+            if found:
+                report.counter_example = self._shrunk(
+                    maker.tape, found, _cost(function, maker.tape)
+                )
+                return
+
+    def _may_fire(self, function: Node) -> bool:
+        """Asks the rule without changing the nodes, which is much cheaper than making a module."""
+        steps, last = self.steps, 0
+        steps.clear()
+
+        def on_line(frame: FrameType, event: str, argument: Any) -> Any:
+            nonlocal last
+            steps.add((frame.f_code, last, last := frame.f_lineno, argument is True))
+            return on_line
+
+        def on_call(frame: FrameType, event: str, argument: Any) -> Any:
+            file = frame.f_code.co_filename
+            return on_line if file.startswith(folder) or not file.startswith(_LIBRARIES) else None
+
+        folder, outer = str(Path(self.source).parent), sys.gettrace()
+        sys.settrace(on_call)
+        try:
+            self.probe.open.clear()
+            self.probe.rewrite(function)
+        except (_Fired, RuleError, HloError):
+            return True
+        finally:
+            sys.settrace(outer)
+        return False
+
+    @staticmethod
+    def _stop(firing: Firing) -> None:
+        raise _Fired
+
+    def _try(self, module: ir.Module, rounds: int) -> CounterExample | None:
+        before, rule = str(module), self.rule
+        # Whoever applies a lowering decides where, and so when it ends.
+        graph = Graph(module, Rewriting(rule.needs, limit=1 if rule.is_lowering else None))
+        try:
+            if not graph.apply([rule], **self.settings):
+                raise Unfit
+            graph.write_back()
+            module.operation.verify()
+        except HloError:  # The rule has refused the input, as it may.
+            raise Unfit from None
+        except RuleError as error:
+            cause = f": {describe(error.__cause__)}" if error.__cause__ else ""
+            problem = str(error).replace(f"rule '{rule.name}'", "it")
+            return CounterExample(before, "", problem + cause)
+        except ir.MLIRError as error:
+            return CounterExample(
+                before, "", f"its result is invalid: {error.error_diagnostics[0].message}"
+            )
+        after = str(module)
+        difference = self.worker.call(SECONDS, judge, before, after, rule.needs, self.seed, rounds)
+        return CounterExample(before, after, difference) if difference else None
+
+    def _shrunk(self, tape: Tape, found: CounterExample, cost: tuple[int, ...]) -> CounterExample:
+        tried = {found.before: found}
+        passed: set[str] = set()
+        while True:
+            start = cost
+            for key in list(tape):
+                for candidate in simpler(tape, key):
+                    maker = Maker(self.rule, candidate, None)
+                    try:
+                        function = maker.function()
+                        if (smaller := _cost(function, maker.tape)) >= cost:
+                            continue
+                        module = to_module(function)
+                        if (text := str(module)) in passed:
+                            continue
+                        passed.add(text)
+                        again = tried.get(text) or self._try(module, SHRINKING_ROUNDS)
+                    except (Unfit, CannotCheck):
+                        continue
+                    if again:
+                        passed.remove(text)
+                        tape, found, cost, tried[text] = maker.tape, again, smaller, again
+                        break
+            if cost == start:
+                return found
+
+
+def _cost(function: Node, tape: Tape) -> tuple[int, ...]:
+    nodes = [*function.subtree(), *function.regions[0].arguments]
+    elements = sum(max(value.size, 1) + value.rank for node in nodes for value in node.results)
+    return len(nodes) - len(function.regions[0].arguments), elements, sum(tape.values())
