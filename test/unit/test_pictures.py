@@ -22,7 +22,7 @@ needs_chromium = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not on PAT
 MARKUP = "</script><img src=x><!--<script>&amp;$data"
 AWKWARD = rf"""
 func.func @"f\22\5C\0A{MARKUP}"(%x: tensor<2xf32>) -> tensor<2xf32> {{
-  %0 = stablehlo.custom_call @"{MARKUP}\01\FF"(%x) : (tensor<2xf32>) -> tensor<2xf32>
+  %0 = stablehlo.custom_call @"{MARKUP}\01\1B"(%x) : (tensor<2xf32>) -> tensor<2xf32>
   %1 = stablehlo.negate %0 : tensor<2xf32>
   %2 = stablehlo.negate %1 : tensor<2xf32>
   return %2 : tensor<2xf32>
@@ -187,7 +187,7 @@ def test_a_browser_shows_the_input_as_text(cli):
     assert cli(source, "--simplify", "--html=page.html").code == 0
     assert "content=\"default-src 'none';" in Path("page.html").read_text()
     dom = browse("step=1")
-    assert f'@"{MARKUP}\\01\\FF"' in words(dom) and "<b>'\"\\u001b\\u202e.mlir" in words(dom)
+    assert f'@"{MARKUP}\\01\\1B"' in words(dom) and "<b>'\"\\u001b\\u202e.mlir" in words(dom)
     assert "<img" not in dom and dom.count('<td class="removed">') == 2
 
 
@@ -245,7 +245,7 @@ def test_graphviz_shows_the_input_as_text(cli, program):
     done = subprocess.run(["dot", "-Tjson", "out.dot"], capture_output=True, text=True, check=True)
     drawn = [op.get("text") for x in json.loads(done.stdout)["objects"] for op in x["_ldraw_"]]
     assert not done.stderr
-    assert f'stablehlo.custom_call "{MARKUP}\\01\\FF"' in drawn
+    assert f'stablehlo.custom_call "{MARKUP}\\01\\1B"' in drawn
     assert rf'func.func "f\22\\\0A{MARKUP}"' in drawn
 
 
