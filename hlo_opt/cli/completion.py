@@ -48,8 +48,10 @@ class _Completion(ShellComplete):
             option, value = options.get(args[-2]), incomplete
         elif equals and name in options:
             option, kept = options[name], f"{name}="
+        elif isinstance(previous, BareOption):
+            return self.get_completions(args[:-1], incomplete)
         else:
-            option, value = None if isinstance(previous, BareOption) else previous, incomplete
+            option, value = previous, incomplete
 
         if option and option.name in LISTS:
             earlier, comma, last = value.rpartition(",")

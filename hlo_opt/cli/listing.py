@@ -8,7 +8,7 @@ from hlo_opt.pipeline import native
 from hlo_opt.pipeline.options import REQUIRED, Option
 from hlo_opt.pipeline.plugins import load_installed
 from hlo_opt.pipeline.registry import PASSES, Pass
-from hlo_opt.rewrite.rule import RULES
+from hlo_opt.rewrite.rule import RULES, Rule
 
 
 def list_passes() -> str:
@@ -30,21 +30,25 @@ def list_rules() -> str:
     load_installed()
     families: dict[str, list[str]] = {}
     for rule in RULES.values():
-        needs = ",".join(flag.name.lower() for flag in rule.needs if flag.name)
+        needs = needs_of(rule)
         text = rule.equation + (f"  [needs --fast-math={needs}]" if needs else "")
         heading = f"{rule.family} (in {rule.joins})" if rule.joins else rule.family
         families.setdefault(heading, []).append(f"  {rule.name:<40}  {text}".rstrip())
     return "\n\n".join(f"{name}:\n" + "\n".join(rows) for name, rows in sorted(families.items()))
 
 
+def needs_of(rule: Rule) -> str:
+    return ",".join(flag.name.lower() for flag in rule.needs if flag.name)
+
+
 def _rows(entry: Pass) -> Iterator[str]:
     aliases = f" Also named {', '.join(entry.aliases)}." if entry.aliases else ""
     yield _row(entry.name, entry.summary + aliases)
     for option in entry.options.values():
-        yield _row(f"    {option.name}=<{option.type_name}>", f"{option.help} {_default(option)}")
+        yield _row(f"    {option.name}=<{option.type_name}>", f"{option.help} {default_of(option)}")
 
 
-def _default(option: Option) -> str:
+def default_of(option: Option) -> str:
     value = option.default
     if value is REQUIRED:
         return "(required)"

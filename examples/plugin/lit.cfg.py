@@ -1,0 +1,3 @@
+from hlo_opt.lit import configure
+
+configure(globals()["config"])
