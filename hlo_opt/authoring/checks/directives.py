@@ -14,8 +14,8 @@ _FUNCTION = re.compile(
 )
 _TOKEN = re.compile(rf"(?P<place>{STRING}:\d+:\d+)|{STRING}|%(?P<value>[\w$.-]+)|[^\"%]+|.")
 _RESULTS = re.compile(r'\s*%[^=(]* = "?(?:\w+\.)*(\w+)')
-# What FileCheck would take for a variable or a regular expression, and lit for a keyword.
-_SPECIAL = re.compile(r"[\[{]*(?:\[\[|\{\{)[\[{]*|(?<=[A-Z]):|(?<=END)\.")
+# What FileCheck would take for a variable or a regular expression, or it or lit for a keyword.
+_SPECIAL = re.compile(r"[\[{]*(?:\[\[|\{\{)[\[{]*|(?<=[A-Z]):|(?<=END)\.|R(?=UN)|C(?=OM)")
 
 
 class Directive(NamedTuple):
