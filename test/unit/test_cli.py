@@ -184,7 +184,7 @@ def test_readme_shows_what_is_printed(cli, program):
 
 
 def test_reference_names_every_flag_and_pass(cli):
-    reference = "".join(page.read_text(encoding="utf-8") for page in ROOT.glob("docs/*.md"))
+    reference = (ROOT / "docs" / "reference.md").read_text(encoding="utf-8")
     flags = [p.opts[0] for p in opt.command.params if not getattr(p, "hidden", True)]
     passes = re.findall(r"(?m)^  (\S+)", cli("--list-passes").out.partition("Native passes")[0])
     assert [name for name in flags + passes if f"`{name}" not in reference] == []
