@@ -59,9 +59,9 @@ class Inputs:
         self, name: str, scale: float | None, bounds: tuple[int, int], signed: bool | None
     ) -> Draw:
         """`signed` False keeps positive the arguments that need it; None keeps all positive."""
-        arrays = []
+        arrays, careful = [], not signed or FastMath.NNAN in self.fast_math
         for index, type in enumerate(self.types):
-            positive = signed is None or (not signed and index in self.positive)
+            positive = signed is None or (careful and index in self.positive)
             if type.dtype.real.is_float:
                 arrays.append(self._floats(type, scale, positive))
             else:
