@@ -31,6 +31,8 @@ def read(source: Source) -> ir.Module:
             return _parse(source)
     except HloError as error:
         raise HloError(*(explain(d, source) for d in _in_input(error, source))) from None
+    except (ValueError, RuntimeError) as error:  # Native code's own checks of sizes and names.
+        raise HloError(f"the input is damaged ({error})") from None
     except MemoryError:
         raise HloError("reading this input takes too much memory; it may be damaged") from None
 
@@ -47,10 +49,7 @@ def has_locations(source: Source, module: ir.Module) -> bool:
 
 def _parse(source: Source) -> ir.Module:
     is_hlo = source.kind in (Kind.HLO_TEXT, Kind.HLO_PROTO)
-    try:
-        module = ir.Module.parse(xla.to_mlir(source) if is_hlo else source.content)
-    except (ValueError, RuntimeError) as error:  # A native reader's check of a size or a name.
-        raise HloError(f"the input is damaged ({error})") from None
+    module = ir.Module.parse(xla.to_mlir(source) if is_hlo else source.content)
     if any(op.operation.name.startswith("vhlo.") for op in module.body):
         upgrade = f"vhlo-to-version{{target={hlo.get_current_version()}}}"
         run_native(module, f"{upgrade},vhlo-legalize-to-stablehlo", verify=True)
