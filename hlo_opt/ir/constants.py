@@ -19,7 +19,7 @@ CONSTANT_OPS = frozenset({"stablehlo.constant", "arith.constant", "chlo.constant
 class Literal:
     """A constant's value. It is read only when asked for, and a splat is never expanded."""
 
-    def __init__(self, type: Type, source: Op | Array) -> None:
+    def __init__(self, type: Type, source: Op | Array | ir.Attribute) -> None:
         self.type = type
         self._source = source
 
@@ -29,6 +29,8 @@ class Literal:
         if self.type.traits:
             return None
         source = self._source
+        if isinstance(source, ir.Attribute):
+            return from_attribute(source, self.type)
         elements = source if isinstance(source, np.ndarray) else _read(source, self.type)
         return None if elements is None else np.broadcast_to(elements, self.type.shape)
 
@@ -47,10 +49,17 @@ class Literal:
     @cached_property
     def attribute(self) -> ir.Attribute:
         source = self._source
+        if isinstance(source, ir.Attribute):
+            return source
         if not isinstance(source, np.ndarray) and (attribute := _value_of(source)) is not None:
             return attribute
         assert self.array is not None
         return to_attribute(self.array, self.type.dtype)
+
+    def inlined(self) -> "Literal | None":
+        """The values of a resource as a dense attribute, keeping no other copy of them."""
+        array = Literal(self.type, self._source).array
+        return None if array is None else Literal(self.type, to_attribute(array, self.type.dtype))
 
     def __eq__(self, other: object) -> bool:
         # The attribute of a quantised constant has only the storage type.

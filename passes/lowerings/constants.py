@@ -3,7 +3,6 @@
 from jaxlib.mlir import ir
 
 from hlo_opt import Graph, HloError, Node, build, expansion, form, lowering, register_graph_pass
-from hlo_opt.ops import constant
 from hlo_opt.patterns import any_of
 
 _CONSTANT = any_of("stablehlo.constant", "arith.constant", "chlo.constant")()
@@ -39,9 +38,9 @@ def elided_resource(root: Node) -> bool:
 @expansion(dense_resource)
 def embed_resource(root: Node) -> Node:
     """dense_resource<name> -> dense<values>"""
-    if root.value is None:
+    if (literal := root.attrs["value"].inlined()) is None:
         raise HloError(f"the file lacks the values of {_resource(root)}; {_EXPORT_AGAIN}", at=root)
-    return constant(root.value, root.dtype)
+    return build("stablehlo.constant", [], root.type, {"value": literal})
 
 
 def _resource(node: Node) -> ir.Attribute | None:
