@@ -58,10 +58,7 @@ def command(ctx: click.Context, /, paths: tuple[Path, ...], **settings: Any) -> 
     task = _task(_job(ctx, settings), settings)
     destination = settings["output"], settings["output_dir"], settings["in_place"]
     routes = files.plan(paths, *destination, writes=not task.job.must_not_change)
-    records = [path for path in (settings["report"], settings["summary"]) if path]
-    files.check_unused(records, routes)
-    if task.job.checking and task.job.checking.save_inputs and len(routes) > 1:
-        raise UsageError("--save-inputs names one file, so it takes one input")
+    _check_records(settings, routes)
     # Decided here, since a worker's messages reach the terminal through a file.
     ctx.color = os.isatty(2) and not os.environ.get("NO_COLOR")
     # A debugger, and a plug-in's own files and exit handlers, want this very process.
@@ -72,6 +69,15 @@ def command(ctx: click.Context, /, paths: tuple[Path, ...], **settings: Any) -> 
 
 
 registry.FLAGS.update(["--help"], *(option.opts for option in command.params))
+
+
+def _check_records(settings: dict[str, Any], routes: Sequence[files.Route]) -> None:
+    """The files that are written besides the programs."""
+    files.check_unused([settings[n] for n in ("report", "summary", "html") if settings[n]], routes)
+    if settings["check_equivalence"] and settings["save_inputs"] and len(routes) > 1:
+        raise UsageError("--save-inputs names one file, so it takes one input")
+    if settings["html"] and (len(routes) > 1 or settings["split_input_file"]):
+        raise UsageError("--html shows one program; give one input, without --split-input-file")
 
 
 def _job(ctx: click.Context, settings: dict[str, Any]) -> Job:

@@ -52,19 +52,13 @@ def watchers(settings: Mapping[str, Any]) -> list[Watcher]:
             settings["trace"], settings["explain"], FORMATS[settings["output_format"]]
         )
     if settings["html"]:
-        chosen.append(_page(settings["html"], settings))
+        chosen.append(_page(settings["html"]))
     return chosen
 
 
-def _page(path: Path, settings: Mapping[str, Any]) -> Watcher:
+def _page(path: Path) -> Watcher:
     from hlo_opt.authoring.page.recording import recording
 
-    inputs = click.get_current_context().params["paths"]
-    destination = settings["output"], settings["output_dir"], settings["in_place"]
-    routes = files.plan(inputs, *destination, writes=not (settings["check"] or settings["diff"]))
-    if len(routes) > 1 or settings["split_input_file"]:
-        raise UsageError("--html shows one program; give one input, without --split-input-file")
-    files.check_unused([*filter(None, (settings["report"], settings["summary"])), path], routes)
     return partial(recording, save=partial(files.save, path, make_parents=True))
 
 

@@ -119,12 +119,12 @@ class _Estimate:
         return self.done.get(name, _Work())
 
     def _of_region(self, region: Region) -> _Work:
-        return _sum(map(self._of_op, region.ops))
+        return _sum([self._of_op(op) for op in region.ops])
 
     def _of_op(self, op: Node) -> _Work:
         if callee := callee_of(op):
             return self._of_call(callee)
-        regions = list(map(self._of_region, op.regions))
+        regions = [self._of_region(region) for region in op.regions]
         if op.op == "stablehlo.while":
             if (trips := trip_count(op)) is None:
                 self.uncounted["loop with unknown trips (taken as one)"] += 1

@@ -205,7 +205,7 @@ def nested(depth):
 
 def test_a_thousand_regions_are_optimised_written_and_read(program):
     program.write_text(nested(1000))
-    done = command(program, "-p", "optimize", "-o", "a.mlirbc")
+    done = command(program, "-p", "optimize", "--stats", "-o", "a.mlirbc")
     assert done.returncode == 0, done.stderr[-500:]
     assert command("a.mlirbc").stdout.count("stablehlo.case") == 1000
 
