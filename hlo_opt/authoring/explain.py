@@ -10,6 +10,7 @@ from hlo_opt.authoring.conditions import source_of, traced
 from hlo_opt.authoring.mismatch import mismatch
 from hlo_opt.ir.diagnostics import Diagnostic, HloError, diagnose, listening
 from hlo_opt.jobs.job import Run
+from hlo_opt.pipeline.registry import PASSES
 from hlo_opt.rewrite import annotations
 from hlo_opt.rewrite.driver import Rewriting, RuleError, checked_values
 from hlo_opt.rewrite.graph import Graph
@@ -38,7 +39,9 @@ def explaining(rule: Rule, run: Run, show: Callable[[Diagnostic], None]) -> Iter
         verdicts = _judge(rule, holder, run.rewriting, "in the input, ") | verdicts
 
     source = "".join(f"\n    {line}" for line in source_of(rule.function).splitlines())
-    head = f"rule '{rule.name}' fired {count} time{'s' * (count != 1)}: {rule.equation}"
+    head = f"rule '{rule.name}' fired {count} time{'s' * (count != 1)}: {rule.equation}".rstrip(
+        ": "
+    )
     show(Diagnostic("remark", f"{head}\n  {rule.defined_at}{source}"))
     for verdict in sorted(verdicts.values(), key=lambda v: v.nearness, reverse=True)[:SHOWN]:
         show(verdict.diagnostic)
@@ -58,9 +61,8 @@ def _judge(rule: Rule, module: ir.Module, run: Rewriting, prefix: str) -> dict[s
             if node.op in rule.roots:
                 nearness, reason = max(_attempt(rule, order, node, run) for order in rule.orders)
                 verdict = Verdict(nearness, diagnose("note", f"{prefix}{node.op}: {reason}", node))
-                if (place := str(node.location)) not in verdicts or verdicts[
-                    place
-                ].nearness < nearness:
+                place = str(node.location)
+                if place not in verdicts or verdicts[place].nearness < nearness:
                     verdicts[place] = verdict
     return verdicts
 
@@ -80,7 +82,7 @@ def _attempt(
         flags = ",".join(flag.name.lower() for flag in missing if flag.name)
         return (2, 0), f"it would fire with --fast-math={flags}"
     if rule.name not in run.applied:
-        hint = f"; `{rule.joins}` does" if rule.joins else ""
+        hint = f"; `{rule.joins}` does" if rule.joins in PASSES else ""
         return (2, 0), f"it would fire, but no pass of this pipeline runs it{hint}"
     if run.fired == run.limit:
         return (2, 0), "it would fire, but --rewrite-limit was reached"

@@ -85,7 +85,9 @@ def _visit(pattern: Pattern, value: Any, match: Match, what: str, reasons: list[
             return matched
     if not pattern.match(value, match):
         shown = list(value) if isinstance(value, tuple) else value
-        return fault(f"is {shown}, not {'absent' if repr(pattern) == 'None' else pattern}")
+        if repr(pattern) == "None":
+            return fault(f"is {shown}, but the pattern leaves it out; give ANY or a variable")
+        return fault(f"is {repr(shown) if isinstance(shown, str) else shown}, not {pattern}")
     return 0
 
 

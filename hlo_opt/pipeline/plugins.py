@@ -5,7 +5,7 @@ import os
 import re
 import sys
 import traceback
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from functools import cache
 from importlib.machinery import SourceFileLoader
@@ -15,6 +15,8 @@ from hlo_opt.ir.bindings import new_context
 from hlo_opt.ir.diagnostics import UsageError
 from hlo_opt.pipeline import native
 from hlo_opt.pipeline.registry import PASSES
+from hlo_opt.rewrite.rule import RULES, FastMath
+from hlo_opt.targets.forms import FORMS
 
 ENTRY_POINT_GROUP = "hlo_opt.plugins"
 _LIBRARIES = {"hlo_opt", "jaxlib", "numpy", *sys.stdlib_module_names}
@@ -52,11 +54,28 @@ def _loading(plugin: object) -> Iterator[None]:
             if re.match(r".+?:\d+: ", str(error)):  # It has a place already.
                 raise
             raise UsageError(f"{_place(error)}: {error}") from error
+    for where, problem in _mistakes(known):
+        raise UsageError(f"{where}: {problem}")
+
+
+def _mistakes(known: Collection[str]) -> Iterator[tuple[str, str]]:
+    """What would otherwise be silent, or fail far from its cause. `known` are the older passes."""
     if added := [name for name in PASSES if name not in known]:
         with new_context():
-            for name in filter(native.exists, added):
-                where = PASSES.pop(name).defined_at
-                raise UsageError(f"{where}: there is already a pass named '{name}', in jaxlib")
+            taken = list(filter(native.exists, added))
+        for name in taken:
+            yield PASSES[name].defined_at, f"there is already a pass named '{name}', in jaxlib"
+    for rule in RULES.values():
+        if not isinstance(rule.needs, FastMath):
+            yield rule.defined_at, "`needs` takes flags, as in FastMath.NSZ | FastMath.NNAN"
+        if rule.on is not None and not callable(rule.on):
+            yield rule.defined_at, "`on` takes a function of an element type, such as FLOATS"
+        if rule.joins and rule.joins in known and PASSES[rule.joins].kind == "pipeline":
+            hint = "leave `joins` out, and `optimize` runs the rule"
+            yield rule.defined_at, f"'{rule.joins}' is a pipeline, not a group of rules; {hint}"
+    for form in FORMS.values():
+        if not getattr(form.pattern, "ops", None):
+            yield form.defined_at, f"the pattern of form '{form.name}' must be an op"
 
 
 @contextmanager
