@@ -4,12 +4,32 @@ from collections.abc import Sequence
 
 from jaxlib.mlir import ir
 
-from hlo_opt.ir.bindings import run_native
-from hlo_opt.ir.types import Type
+from hlo_opt.ir.bindings import run_native, walk
+from hlo_opt.ir.types import Type, from_mlir
 from hlo_opt.ir.writing import to_bytecode
+
+# Refinement folds constants, and takes booleans for one-bit integers: true + true gives false.
+_ON_BOOLEANS = {
+    "stablehlo.add": "stablehlo.or",
+    "stablehlo.maximum": "stablehlo.or",
+    "stablehlo.minimum": "stablehlo.and",
+}
 
 
 def refine_arguments(module: ir.Module, types: Sequence[Type]) -> None:
+    """Sets the argument types of `main`, and makes the module safe for jaxlib's refinement."""
+    for op in walk(module):
+        if op.name in _ON_BOOLEANS and from_mlir(op.result.type).dtype.is_bool:
+            logic = ir.Operation.create(
+                _ON_BOOLEANS[op.name],
+                [op.result.type],
+                list(op.operands),
+                {name: op.attributes[name] for name in op.attributes},
+                loc=op.location,
+                ip=ir.InsertionPoint(op),
+            )
+            op.result.replace_all_uses_with(logic.result)
+            op.erase()
     if types:
         listed = ",".join(type.text for type in types)
         run_native(module, f"stablehlo-refine-arguments{{types='{listed}'}}")

@@ -15,8 +15,7 @@ from hlo_opt.ir.bindings import new_context
 from hlo_opt.ir.diagnostics import UsageError
 from hlo_opt.pipeline import native
 from hlo_opt.pipeline.registry import PASSES
-from hlo_opt.rewrite.rule import RULES, FastMath
-from hlo_opt.targets.forms import FORMS
+from hlo_opt.rewrite.rule import RULES
 
 ENTRY_POINT_GROUP = "hlo_opt.plugins"
 _LIBRARIES = {"hlo_opt", "jaxlib", "numpy", *sys.stdlib_module_names}
@@ -66,16 +65,9 @@ def _mistakes(known: Collection[str]) -> Iterator[tuple[str, str]]:
         for name in taken:
             yield PASSES[name].defined_at, f"there is already a pass named '{name}', in jaxlib"
     for rule in RULES.values():
-        if not isinstance(rule.needs, FastMath):
-            yield rule.defined_at, "`needs` takes flags, as in FastMath.NSZ | FastMath.NNAN"
-        if rule.on is not None and not callable(rule.on):
-            yield rule.defined_at, "`on` takes a function of an element type, such as FLOATS"
         if rule.joins and rule.joins in known and PASSES[rule.joins].kind == "pipeline":
             hint = "leave `joins` out, and `optimize` runs the rule"
             yield rule.defined_at, f"'{rule.joins}' is a pipeline, not a group of rules; {hint}"
-    for form in FORMS.values():
-        if not getattr(form.pattern, "ops", None):
-            yield form.defined_at, f"the pattern of form '{form.name}' must be an op"
 
 
 @contextmanager

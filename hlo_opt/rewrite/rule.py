@@ -55,22 +55,17 @@ class Rule:
         self.settings = [p.name for p in parameters if p.kind == p.KEYWORD_ONLY]
         self.roots: frozenset[str] = frozenset()
         self.orders: list[Pattern] = []
+        if not isinstance(self.needs, FastMath):
+            raise self._mistake("`needs` takes flags, as in FastMath.NSZ | FastMath.NNAN")
+        if self.on is not None and not callable(self.on):
+            raise self._mistake("`on` takes a function of an element type, such as FLOATS")
         if pattern is not None:
-            if not isinstance(pattern, Pattern) or pattern.ops is None:
-                raise UsageError(
-                    f"{self.defined_at}: the pattern of rule '{self.name}' must be an op"
-                )
-            self.roots, self.orders = pattern.ops, list(pattern.orders())
-            self._check_variables(pattern.variables() | {"root"})
+            self.roots = check_pattern(pattern, function, self.variables, "rule")
+            self.orders = list(pattern.orders())
         claim(RULES, "rule", self.name, self)
 
-    def _check_variables(self, bound: set[str]) -> None:
-        for name in self.variables:
-            if name not in bound:
-                raise UsageError(
-                    f"{self.defined_at}: rule '{self.name}' takes '{name}', but its pattern has "
-                    f"no variable {name.upper()}{suggest(name, bound)}"
-                )
+    def _mistake(self, problem: str) -> UsageError:
+        return UsageError(f"{self.defined_at}: {problem}")
 
     def only_on(self, ops: Iterable[str]) -> "Rule":
         """The same rule, for only some of the ops that its pattern matches."""
@@ -80,6 +75,23 @@ class Rule:
 
     def __repr__(self) -> str:
         return f"<rule {self.name}>"
+
+
+def check_pattern(
+    pattern: Any, function: Callable[..., Any], variables: Iterable[str], kind: str
+) -> frozenset[str]:
+    """Gives the ops that the pattern starts from, if it suits the function."""
+    where, name = defined_at(function), f"{kind} '{name_of(function)}'"
+    if not isinstance(pattern, Pattern) or pattern.ops is None:
+        raise UsageError(f"{where}: the pattern of {name} must be an op")
+    bound = pattern.variables() | {"root"}
+    for variable in variables:
+        if variable not in bound:
+            raise UsageError(
+                f"{where}: {name} takes '{variable}', but its pattern has "
+                f"no variable {variable.upper()}{suggest(variable, bound)}"
+            )
+    return pattern.ops
 
 
 def name_of(function: Callable[..., Any]) -> str:
@@ -119,6 +131,8 @@ def rule(
     `quantized` or `opaque` values. It `joins` a group of rules, which a pass runs, or none.
     `on` limits it to some element types of the result, as in `on=INTEGERS`.
     """
+    if inspect.isfunction(pattern):
+        raise UsageError(f"{defined_at(pattern)}: a rule needs a pattern, as in @rule(negate(X))")
     refused = _refused(dynamic, quantized, opaque)
     return lambda function: Rule(function, pattern, joins, needs, refused, on)
 

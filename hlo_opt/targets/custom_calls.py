@@ -10,12 +10,12 @@ from typing import Any, NoReturn
 from jaxlib.mlir import ir
 
 from hlo_opt.ir.constants import from_attribute
-from hlo_opt.ir.diagnostics import HloError
+from hlo_opt.ir.diagnostics import HloError, UsageError
 from hlo_opt.ir.types import from_mlir
 from hlo_opt.rewrite.graph import Graph
 from hlo_opt.rewrite.node import Node
 from hlo_opt.rewrite.pattern import Where, any_of
-from hlo_opt.rewrite.rule import Decorator, Replacement, Rule, lowering
+from hlo_opt.rewrite.rule import Decorator, Replacement, Rule, defined_at, lowering
 
 CUSTOM_CALL = "stablehlo.custom_call"
 _HOLDERS = ("backend_config", "mhlo.backend_config", "mhlo.attributes")
@@ -113,6 +113,9 @@ def custom_call(
         return any(fnmatchcase(target_of(node), target) for target in targets)
 
     def define(function: Callable[..., Replacement]) -> Rule:
+        if len(inspect.signature(function).parameters) != 1:
+            raise UsageError(f"{defined_at(function)}: a lowering takes one CustomCall")
+
         def adapter(root: Node, *, keep: Callable[[str], bool]) -> Replacement:
             return None if keep(target_of(root)) else function(CustomCall(root))
 

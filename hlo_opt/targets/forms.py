@@ -7,7 +7,16 @@ from typing import Any
 
 from hlo_opt.rewrite.node import Node
 from hlo_opt.rewrite.pattern import Match, Pattern, Where
-from hlo_opt.rewrite.rule import Decorator, Replacement, Rule, claim, defined_at, lowering, name_of
+from hlo_opt.rewrite.rule import (
+    Decorator,
+    Replacement,
+    Rule,
+    check_pattern,
+    claim,
+    defined_at,
+    lowering,
+    name_of,
+)
 
 FORMS: dict[str, "Form"] = {}
 
@@ -18,6 +27,7 @@ class Form:
         self.description = (inspect.getdoc(test) or self.name).partition("\n")[0]
         self.pattern, self.way_out = pattern, way_out
         self._test, self._variables = test, list(inspect.signature(test).parameters)
+        check_pattern(pattern, test, self._variables, "form")
         claim(FORMS, "form", self.name, self)
 
     def __call__(self, node: Node) -> bool:
