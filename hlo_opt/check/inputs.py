@@ -133,7 +133,8 @@ class Inputs:
         else:
             numbers = [0.0, -0.0, -0.0, 1.0, -1.0]
             numbers += [] if FastMath.NNAN in self.fast_math else [math.nan]
-            numbers += [] if FastMath.NINF in self.fast_math else [math.inf, -math.inf]
+            is_finite = FastMath.NINF in self.fast_math or dtype.limits[1] != math.inf
+            numbers += [] if is_finite else [math.inf, -math.inf]
         return _cast(numbers, dtype)
 
     def nudged(self, arrays: Sequence[Array], epsilon: float) -> list[Array]:

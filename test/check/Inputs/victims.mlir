@@ -39,7 +39,7 @@ func.func @plus_zero(%in: tensor<4xf32>) -> tensor<4xf32> {
 
 // -----
 
-func.func @times_zero(%in: tensor<4xf32>) -> tensor<4xf32> {
+func.func @product_with_zero(%in: tensor<4xf32>) -> tensor<4xf32> {
   %n = stablehlo.negate %in : tensor<4xf32>
   %x = stablehlo.negate %n : tensor<4xf32>
   %c = stablehlo.constant dense<0.0> : tensor<4xf32>
@@ -49,7 +49,7 @@ func.func @times_zero(%in: tensor<4xf32>) -> tensor<4xf32> {
 
 // -----
 
-func.func @minus_itself(%in: tensor<4xf32>) -> tensor<4xf32> {
+func.func @own_difference(%in: tensor<4xf32>) -> tensor<4xf32> {
   %n = stablehlo.negate %in : tensor<4xf32>
   %x = stablehlo.negate %n : tensor<4xf32>
   %r = stablehlo.subtract %x, %x : tensor<4xf32>

@@ -37,12 +37,12 @@ def plus_zero(x):
 
 
 @wrong(X * 0.0)
-def times_zero(x):
+def product_with_zero(x):
     return o.full_like(x, 0)
 
 
 @wrong(X - X)
-def minus_itself(x):
+def own_difference(x):
     return o.full_like(x, 0)
 
 
