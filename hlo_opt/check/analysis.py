@@ -12,14 +12,16 @@ from hlo_opt.ops import ELEMENTWISE_OPS
 from hlo_opt.rewrite.driver import Rewriting
 from hlo_opt.rewrite.graph import Graph
 from hlo_opt.rewrite.node import ARGUMENT, Node
+from hlo_opt.targets.custom_calls import CUSTOM_CALL, target_of
 
 
 def _ops(names: str) -> set[str]:
     return {f"stablehlo.{name}" for name in names.split()}
 
 
-_ACCUMULATING = _ops("""dot dot_general convolution einsum cholesky triangular_solve fft custom_call
-    batch_norm_grad batch_norm_inference batch_norm_training""")
+_ALGORITHMS = _ops("""cholesky triangular_solve fft batch_norm_grad batch_norm_inference
+    batch_norm_training""")
+_ACCUMULATING = _ALGORITHMS | _ops("dot dot_general convolution einsum custom_call")
 _COMBINING = _ops("reduce reduce_window scatter select_and_scatter all_reduce reduce_scatter")
 _TRANSCENDENTAL = _ops("""atan2 cbrt cosine exp2 exponential exponential_minus_one log log2
     log_plus_one logistic power rsqrt sine tan tanh""")
@@ -47,6 +49,8 @@ class Profile(NamedTuple):
     """For each result, the coarsest rounding that the guarantees leave open; 0 if it is exact."""
     loose: list[float]
     """The same, if any floating-point op may round differently."""
+    finite_only: list[bool]
+    """Whether it depends on an op whose algorithm decides how infinities and NaN spread."""
     constant: list[bool]
     positive: set[int]
     """The arguments whose sign would turn results into NaN."""
@@ -74,12 +78,14 @@ def analyse(module: ir.Module) -> Profile:
 
     divisions = [n for n in nodes if n.op in _ops("divide remainder") and n.dtype.is_integer]
     conditions = [n.regions[0].results[0] for n in nodes if n.op == "stablehlo.while"]
+    algorithmic = flow.forward(r for node in nodes if _is_algorithm(node) for r in node.results)
     return Profile(
         work=flow.work(main.nodes),
         largest=max((v.size * v.dtype.bits // 8 for v in flow.sources), default=0),
         needs_xla=any(n.op.startswith((*_COLLECTIVES, "stablehlo.custom_call")) for n in nodes),
         strict=coarsest(lambda node: _is_open(node, is_constant=node not in varying)),
         loose=coarsest(lambda node: _is_open(node, True) or _is_float(node, _COMPUTING)),
+        finite_only=[result in algorithmic for result in results],
         constant=[result not in varying for result in results],
         positive=arguments((n.operands[0] for n in nodes if n.op in _NEEDS_POSITIVE), _keeps_sign),
         divisors=arguments((n.operands[1] for n in divisions), _keeps_sign),
@@ -93,6 +99,12 @@ def _epsilon(value: Node) -> float:
 
 def _is_float(node: Node, ops: Iterable[str]) -> bool:
     return node.op in ops and any(result.dtype.real.is_float for result in node.results)
+
+
+def _is_algorithm(node: Node) -> bool:
+    if node.op == CUSTOM_CALL:
+        return target_of(node).startswith("lapack_")
+    return node.op in _ALGORITHMS
 
 
 def _is_open(node: Node, is_constant: bool) -> bool:

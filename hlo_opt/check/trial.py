@@ -40,12 +40,15 @@ class Trial:
         strict = not self.is_compiled and not reorders
         self.epsilons = [0.0] * len(self.types)
         self.blank = {i for i, type in enumerate(self.types) if type.size}
-        self.constant = set()
+        self.constant, self.finite_only = set(), set()
         for profile in profiles:
             for packed, i in enumerate(places(self.types)):
                 epsilon = (profile.strict if strict else profile.loose)[packed]
                 self.epsilons[i] = max(self.epsilons[i], epsilon)
                 self.constant |= {i} if profile.constant[packed] else set()
+                # Engines have their own algorithms even for a sum or a dot.
+                if profile.finite_only[packed] or (epsilon and before.engine != after.engine):
+                    self.finite_only.add(i)
 
     def run(self, draws: Iterator[Draw]) -> Finding:
         """Raises CannotCheck if the engine cannot run the programs."""
@@ -78,11 +81,7 @@ class Trial:
             yield Draw(origin, arrays)
             if self.settings.given.only:
                 return
-        for draw in self.inputs.usual(WORK_BUDGET // (self.before.program.profile.work + 1000) + 1):
-            # Engines have their own algorithms, which spread infinities and NaN in their own ways.
-            if self.before.engine != self.after.engine and not _is_finite(draw, types):
-                draw = draw._replace(only_exact=True)
-            yield draw
+        yield from self.inputs.usual(WORK_BUDGET // (self.before.program.profile.work + 1000) + 1)
         for draw in self.inputs.further():
             if self.blank:
                 yield draw
@@ -99,10 +98,12 @@ class Trial:
     def _judge(self, draw: Draw, expected: list[Array], actual: list[Array]) -> Difference | None:
         nudged: dict[float, list[list[Array]]] = {}
         overridden = (self.settings.rtol, self.settings.atol) != (None, None)
+        is_given = draw.name == self.settings.given.origin
+        unjudged = () if is_given or _is_finite(draw, self.inputs.types) else self.finite_only
         for i, (before, after, epsilon) in enumerate(
             zip(expected, actual, self.epsilons, strict=True)
         ):
-            if epsilon and draw.only_exact:
+            if i in unjudged or (epsilon and draw.only_exact):
                 continue
             tolerance = self._tolerance(i, before, compare.roundings(epsilon))
             mismatch = Mismatch.find(before, after, tolerance)

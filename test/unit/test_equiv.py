@@ -82,6 +82,27 @@ def test_one_last_bit_differs_unless_the_user_allows_it(equiv):
     assert equiv(before, after, "--inputs=mine.npz", "--atol=1e-9")[0] == 3
 
 
+@pytest.mark.parametrize(
+    ("op", "engine", "expected"),
+    [
+        ("fft %x, type = FFT, length = [4] : ($T) -> $T", "interpreter", 0),
+        ("add %x, %x : $T", "interpreter", 3),
+        ("add %x, %x : $T", "interpreter,xla", 0),
+    ],
+)
+def test_algorithms_and_engines_spread_infinities_freely(equiv, op, engine, expected):
+    type, start = "tensor<4xcomplex<f32>>", f"%y = stablehlo.{op}\n"
+    before = function(f"{start}%r = stablehlo.add %y, %y : $T", type)
+    # 2y - y + y is 2y, unless y is infinite.
+    ending = """%s = stablehlo.add %y, %y : $T
+    %d = stablehlo.subtract %s, %y : $T
+    %r = stablehlo.add %d, %y : $T"""
+    after = function(start + ending, type)
+    assert equiv(before, after, f"--engine={engine}")[0] == expected
+    wrong = function(f"{start}%r = stablehlo.negate %y : $T", type)
+    assert equiv(before, wrong, f"--engine={engine}")[0] == 3
+
+
 def test_the_order_of_a_sum_is_free(equiv):
     def total(dims):
         body = f"""%z = stablehlo.constant dense<0.0> : tensor<f32>

@@ -1,6 +1,5 @@
 // RUN: hlo-opt %s --split-input-file --pipeline='expand{target="%S/Inputs/small.toml"}' | FileCheck %s
 
-// UNCHECKED: XLA's own formula differs on infinities; test_expansions.py compares with NumPy
 // CHECK-LABEL: @inference
 // CHECK: stablehlo.sqrt
 // CHECK-NOT: batch_norm

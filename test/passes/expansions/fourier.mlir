@@ -1,5 +1,4 @@
 // RUN: hlo-opt %s --pipeline='expand{target=iree}' | FileCheck %s
-// UNCHECKED: how infinities spread depends on the algorithm; test_expansions.py compares with NumPy
 
 // CHECK-LABEL: @two_dimensions
 // CHECK-NEXT: RFFT, length = [8]
