@@ -8,6 +8,7 @@ from hlo_opt.ops import (
     complex_,
     concatenate,
     imag,
+    pad,
     real,
     reduce_window,
     reshape,
@@ -76,3 +77,16 @@ def bitcast_complex_parts(root: Node, x: Node) -> Node:
     starts, strides = [0] * root.rank, [1] * pairs.rank
     parts = (slice_(pairs, [*starts, i], [*root.shape, i + 1], strides) for i in range(2))
     return complex_(*(reshape(part, root.shape) for part in parts))
+
+
+@form(any_of(pad)())
+def complex_pad(root: Node) -> bool:
+    """pad of complex numbers"""
+    return root.dtype.is_complex
+
+
+@expansion(complex_pad, dynamic=True)
+def pad_complex_parts(root: Node) -> Node:
+    """pad(z, c) -> complex(pad(real(z), real(c)), pad(imag(z), imag(c)))"""
+    type = root.type.with_dtype(root.dtype.real)
+    return complex_(*(root.rebuild(map(part, root.operands), type) for part in (real, imag)))

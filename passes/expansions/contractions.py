@@ -7,18 +7,13 @@ from jaxlib.mlir.dialects import stablehlo
 
 from hlo_opt import DotDimensions, Node, element_type, expansion, form, to_python
 from hlo_opt.ops import (
-    Window,
     add,
     cast,
-    constant,
-    convolution,
     dot,
     dot_general,
-    pad,
     reduce_precision,
     reduce_with,
     transpose,
-    windows,
 )
 from hlo_opt.patterns import ALGORITHM, ANY, DIMS, LHS, PRECISION, RHS, any_of
 
@@ -105,31 +100,3 @@ def _contract(a: Node, left: str, b: Node, right: str, output: str) -> tuple[Nod
     dims = ([term.index(c) for c in group] for group in (batch, summed) for term in (left, right))
     free = [c for c in left + right if c not in batch + summed]
     return dot_general(a, b, a.dtype, DotDimensions(*dims)), "".join(batch + free)
-
-
-def _windows(root: Node) -> list[tuple[int, Window, int]]:
-    """For each spatial dimension of the input: its window, and what a lone window leaves over."""
-    (lhs, rhs), attrs, dims = root.operands, root.attrs, root.attrs["dimension_numbers"]
-    options = (attrs[n] for n in ("window_strides", "lhs_dilation", "rhs_dilation", "padding"))
-    slides = windows([rhs.shape[d] for d in dims.kernel_spatial], *options)
-    return [
-        (d, w, w._replace(stride=1).positions(n) - 1 if w.positions(n := lhs.shape[d]) == 1 else 0)
-        for d, w in zip(dims.input_spatial, slides, strict=True)
-    ]
-
-
-@form(any_of(convolution)())
-def convolution_with_slack(root: Node) -> bool:
-    """a strided convolution whose only window stops short of the end of its input"""
-    return any(slack for _, _, slack in _windows(root))
-
-
-@expansion(convolution_with_slack, dynamic=True)
-def trim_convolution_input(root: Node) -> Node:
-    """convolution(x, k) -> convolution(pad(x) cut to the window's end, k)"""
-    lhs, rhs = root.operands
-    low, high, interior = ([0] * lhs.rank for _ in range(3))
-    for d, window, slack in _windows(root):
-        low[d], high[d], interior[d] = window.low, window.high - slack, window.base_dilation - 1
-    padded = pad(lhs, constant(0, lhs.dtype), low, high, interior)
-    return root.rebuild([padded, rhs], padding=None, lhs_dilation=None)

@@ -58,6 +58,37 @@ LONE_WINDOW = (
     [FLOATS[None, None], np.ones([1, 1, 3, 3], np.float32)],
     np.full([1, 1, 1, 1], FLOATS.sum()),
 )
+LONE_REDUCTION = (
+    f"""%0 = "stablehlo.reduce_window"(%a, %b) <{{window_dimensions = array<i64: 3>,
+      window_strides = array<i64: 2>}}> {MAXIMUM.format("i8")}
+      : (tensor<4xi8>, tensor<i8>) -> tensor<1xi8>""",
+    [np.array([1, 5, 3, 9], np.int8), ZERO],
+    np.array([5], np.int8),
+)
+COMPLEX_PAD = (
+    """%z = stablehlo.complex %a, %a : tensor<2xcomplex<f32>>
+    %c = stablehlo.constant dense<(3.0, 4.0)> : tensor<complex<f32>>
+    %p = stablehlo.pad %z, %c, low = [1], high = [0], interior = [0]
+      : (tensor<2xcomplex<f32>>, tensor<complex<f32>>) -> tensor<3xcomplex<f32>>
+    %0 = stablehlo.abs %p : (tensor<3xcomplex<f32>>) -> tensor<3xf32>""",
+    [FLOATS[0]],
+    np.array([5, 32**0.5, 8**0.5], np.float32),
+)
+RESET_CARRY = (
+    """%ten = stablehlo.constant dense<10.0> : tensor<f32>
+    %one = stablehlo.constant dense<1.0> : tensor<f32>
+    %w:2 = stablehlo.while(%step = %a, %sum = %b) : tensor<f32>, tensor<f32>
+    cond {
+      %go = stablehlo.compare LT, %sum, %ten : (tensor<f32>, tensor<f32>) -> tensor<i1>
+      stablehlo.return %go : tensor<i1>
+    } do {
+      %next = stablehlo.add %sum, %step : tensor<f32>
+      stablehlo.return %one, %next : tensor<f32>, tensor<f32>
+    }
+    %0 = stablehlo.negate %w#1 : tensor<f32>""",
+    [np.array(2.5, np.float32), np.array(3, np.float32)],
+    np.array(-10.5, np.float32),
+)
 needs_iree = pytest.mark.skipif(not find_spec("iree"), reason="IREE is not installed")
 CLAIMS = [
     pytest.param("xla", *PROMOTED, id="xla-promoted"),
@@ -66,6 +97,9 @@ CLAIMS = [
     pytest.param("iree", *CHOLESKY, id="iree-cholesky", marks=needs_iree),
     pytest.param("iree", *FFT, id="iree-fft", marks=needs_iree),
     pytest.param("iree", *LONE_WINDOW, id="iree-lone-window", marks=needs_iree),
+    pytest.param("iree", *LONE_REDUCTION, id="iree-lone-reduction", marks=needs_iree),
+    pytest.param("iree", *COMPLEX_PAD, id="iree-complex-pad", marks=needs_iree),
+    pytest.param("iree", *RESET_CARRY, id="iree-reset-carry", marks=needs_iree),
 ]
 
 

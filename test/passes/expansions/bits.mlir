@@ -62,3 +62,11 @@ func.func @real_bitcast(%a: tensor<3xf32>) -> tensor<3xi32> {
   %0 = stablehlo.bitcast_convert %a : (tensor<3xf32>) -> tensor<3xi32>
   return %0 : tensor<3xi32>
 }
+
+// CHECK-LABEL: @pad_complex
+// CHECK-COUNT-2: stablehlo.pad {{.*}} -> tensor<5xf32>
+// CHECK-NEXT: stablehlo.complex
+func.func @pad_complex(%z: tensor<3xcomplex<f32>>, %c: tensor<complex<f32>>) -> tensor<5xcomplex<f32>> {
+  %0 = stablehlo.pad %z, %c, low = [1], high = [-1], interior = [1] : (tensor<3xcomplex<f32>>, tensor<complex<f32>>) -> tensor<5xcomplex<f32>>
+  return %0 : tensor<5xcomplex<f32>>
+}

@@ -23,18 +23,3 @@ func.func @einsum(%a: tensor<2x3x4xi32>, %b: tensor<4x2x5xi32>) -> tensor<5x2x3x
   %0 = stablehlo.einsum %a, %b, config = "bij,jbk->kbi" : (tensor<2x3x4xi32>, tensor<4x2x5xi32>) -> tensor<5x2x3xi32>
   return %0 : tensor<5x2x3xi32>
 }
-
-// CHECK-LABEL: @lone_window
-// CHECK: low = [0, 1, 0], high = [0, -1, 0], interior = [0, 1, 0]
-// CHECK: (tensor<1x5x2xi32>, tensor<5x2x3xi32>)
-func.func @lone_window(%a: tensor<1x3x2xi32>, %b: tensor<5x2x3xi32>) -> tensor<1x1x3xi32> {
-  %0 = stablehlo.convolution(%a, %b) dim_numbers = [b, 0, f]x[0, i, o]->[b, 0, f], window = {stride = [3], pad = [[1, 1]], lhs_dilate = [2]} {batch_group_count = 1 : i64, feature_group_count = 1 : i64} : (tensor<1x3x2xi32>, tensor<5x2x3xi32>) -> tensor<1x1x3xi32>
-  return %0 : tensor<1x1x3xi32>
-}
-
-// CHECK-LABEL: @two_windows
-// CHECK-NEXT: stablehlo.convolution(%arg0
-func.func @two_windows(%a: tensor<1x8x2xi32>, %b: tensor<5x2x3xi32>) -> tensor<1x2x3xi32> {
-  %0 = stablehlo.convolution(%a, %b) dim_numbers = [b, 0, f]x[0, i, o]->[b, 0, f], window = {stride = [2]} {batch_group_count = 1 : i64, feature_group_count = 1 : i64} : (tensor<1x8x2xi32>, tensor<5x2x3xi32>) -> tensor<1x2x3xi32>
-  return %0 : tensor<1x2x3xi32>
-}

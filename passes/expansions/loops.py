@@ -1,0 +1,47 @@
+"""IREE drops a loop's results that it already knows, and then numbers the others as before."""
+
+from collections.abc import Sequence
+
+from hlo_opt import Node, Region, build, expansion, form, region
+from hlo_opt.ops import while_
+from hlo_opt.patterns import ANY, BODY, INITS
+
+from ..regions import inputs
+
+_BARRIER = "stablehlo.optimization_barrier"
+
+
+def _redundant(inits: Sequence[Node], body: Region) -> list[int]:
+    """The carried values that each trip reads, and sets to an invariant or to an earlier one."""
+    following = body.results
+    changing = [
+        i for i, x in enumerate(body.arguments) if x.uses and following[i] not in (x, inits[i])
+    ]
+    varying = {body.arguments[i] for i in changing}
+    for op in body.ops:
+        if op.op == _BARRIER or not op.pure or not varying.isdisjoint(inputs(op)):
+            varying.update(op.results)
+    first = {following[i]: i for i in reversed(changing) if following[i] in varying}
+    return [i for i in changing if first.get(following[i]) != i and not following[i].type.is_opaque]
+
+
+@form(while_(INITS, ANY, BODY))
+def redundant_carry(inits: Sequence[Node], body: Region) -> bool:
+    """a loop that sets a carried value to an invariant, or two to the same value"""
+    return bool(_redundant(inits, body))
+
+
+@expansion(redundant_carry, dynamic=True, quantized=True, opaque=True)
+def hide_redundant_carries(root: Node, inits: Sequence[Node], body: Region) -> Node:
+    """while {x = a} -> while {x = optimization_barrier(a)}"""
+    places = _redundant(inits, body)
+
+    def trip(*arguments: Node) -> Sequence[Node]:
+        following = body(*arguments)
+        values = [following[i] for i in places]
+        barrier = build(_BARRIER, values, [x.type for x in values])
+        hidden = dict(zip(places, barrier.results, strict=True))
+        return [hidden.get(i, x) for i, x in enumerate(following)]
+
+    new = region([x.type for x in body.arguments], trip)
+    return root.rebuild(inits, regions=[root.regions[0], new])
