@@ -85,7 +85,7 @@ def test_one_last_bit_differs_unless_the_user_allows_it(equiv):
 @pytest.mark.parametrize(
     ("op", "engine", "expected"),
     [
-        ("fft %x, type = FFT, length = [4] : ($T) -> $T", "interpreter", 0),
+        ("fft %x, type = FFT, length = [4] : ($T) -> $T", "xla", 0),
         ("add %x, %x : $T", "interpreter", 3),
         ("add %x, %x : $T", "interpreter,xla", 0),
     ],
