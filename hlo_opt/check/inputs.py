@@ -21,6 +21,8 @@ class Draw(NamedTuple):
     arrays: list[Array]
     only_exact: bool = False
     """Sums of huge values overflow in one order and not in another, so compare no sums."""
+    is_far_fetched: bool = True
+    """Whether to pass over it if it makes a NaN or an infinity that the user has ruled out."""
 
 
 class Inputs:
@@ -34,7 +36,7 @@ class Inputs:
 
     def usual(self, rounds: int) -> Iterator[Draw]:
         """What every check tries. Cheap programs get more `rounds`, to meet more combinations."""
-        yield self.model_like()
+        yield self.model_like()._replace(is_far_fetched=False)
         for _ in range(min(rounds, 3) if self.types else 0):
             yield self._draw("signed values", 2.0, (-100, 100), signed=True)
             yield self._special("special values", extreme=False)
@@ -59,9 +61,9 @@ class Inputs:
         self, name: str, scale: float | None, bounds: tuple[int, int], signed: bool | None
     ) -> Draw:
         """`signed` False keeps positive the arguments that need it; None keeps all positive."""
-        arrays, careful = [], not signed or FastMath.NNAN in self.fast_math
+        arrays = []
         for index, type in enumerate(self.types):
-            positive = signed is None or (careful and index in self.positive)
+            positive = signed is None or (not signed and index in self.positive)
             if type.dtype.real.is_float:
                 arrays.append(self._floats(type, scale, positive))
             else:

@@ -11,8 +11,9 @@ from hlo_opt.check.engines import ENGINES, Executable
 from hlo_opt.check.given import fit
 from hlo_opt.check.inputs import Draw, Inputs
 from hlo_opt.check.interface import places
+from hlo_opt.check.promises import probe
 from hlo_opt.check.settings import Settings
-from hlo_opt.check.verdict import BLANK, Difference, Finding, Outcome
+from hlo_opt.check.verdict import BLANK, BROKEN_PROMISE, Difference, Finding, Outcome
 from hlo_opt.check.worker import CannotCheck, TimedOut
 from hlo_opt.ir.constants import Array
 from hlo_opt.ir.types import Type
@@ -33,6 +34,7 @@ class Trial:
         self.finding = Finding(function, Outcome.AGREE, engines=(before.engine, after.engine))
         program, profiles = before.program, (before.program.profile, after.program.profile)
         self.types = program.results
+        self._probe: Executable | None = None
         self.inputs = Inputs(program.arguments, profiles[0], settings.seed, settings.fast_math)
 
         reorders = settings.fast_math & (FastMath.ARCP | FastMath.REASSOC)
@@ -63,10 +65,14 @@ class Trial:
                 if isinstance(error, TimedOut) or len(failures) == MAX_FAILURES:
                     break
                 continue
+            difference = self._judge(draw, expected, self._attempt(self.after, draw.arrays))
+            if difference and self._breaks_promise(draw):
+                if draw.is_far_fetched:
+                    continue
+                finding.notes.append(BROKEN_PROMISE)
             finding.draws += 1
-            finding.difference = self._judge(draw, expected, self._attempt(self.after, draw.arrays))
-            if finding.difference:
-                return replace(finding, outcome=Outcome.DIFFER)
+            if difference:
+                return replace(finding, outcome=Outcome.DIFFER, difference=difference)
         if failures and not finding.draws:
             raise failures[0]
         finding.notes += [f"some inputs were skipped: {error}" for error in failures[:1]]
@@ -78,7 +84,7 @@ class Trial:
             arrays = self.inputs.model_like().arrays
             for index, array in given.items():
                 arrays[index] = fit(array, types[index], f"input {index} of {origin}")
-            yield Draw(origin, arrays)
+            yield Draw(origin, arrays, is_far_fetched=False)
             if self.settings.given.only:
                 return
         yield from self.inputs.usual(WORK_BUDGET // (self.before.program.profile.work + 1000) + 1)
@@ -94,6 +100,16 @@ class Trial:
             message = f"{ENGINES[side.engine]} cannot run the program {side.side}: {error}"
             raise type(error)(message) from None
         return [compare.widen(r, type.dtype) for r, type in zip(results, self.types, strict=False)]
+
+    def _breaks_promise(self, draw: Draw) -> bool:
+        promised = self.settings.fast_math & (FastMath.NNAN | FastMath.NINF)
+        if not promised:
+            return False
+        if self._probe is None:
+            side = self.before
+            program = side.worker.call(side.seconds, probe, side.program, promised)
+            self._probe = Executable(side.worker, "probe", side.engine, program, side.seconds)
+        return bool(self._probe.run(draw.arrays)[0])
 
     def _judge(self, draw: Draw, expected: list[Array], actual: list[Array]) -> Difference | None:
         nudged: dict[float, list[list[Array]]] = {}

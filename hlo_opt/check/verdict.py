@@ -8,6 +8,7 @@ from hlo_opt.check.inputs import Draw
 from hlo_opt.ir.types import Type
 
 BLANK = "all NaN, infinite or zero, or too unstable to compare,"
+BROKEN_PROMISE = "on these inputs the program makes a NaN or infinity that --fast-math rules out"
 
 
 class Outcome(enum.IntEnum):

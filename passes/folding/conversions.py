@@ -50,7 +50,8 @@ def _convert(node: Node, x: Array) -> Array:
 @pointwise("bitcast_convert")
 def _reinterpret(node: Node, x: Array) -> Array:
     source, target = node.operands[0].dtype, node.dtype
-    require(source.is_complex == target.is_complex)
+    # The verifier lets a bitcast of one width drop a unit dimension; the specification does not.
+    require(source.is_complex == target.is_complex and node.shape == node.operands[0].shape)
     return x if source is target else from_bits(to_bits(x, source), target)
 
 

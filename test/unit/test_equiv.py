@@ -303,3 +303,18 @@ def test_scatter_leaves_its_input_alone(equiv):
 
     assert equiv(with_scatter("%x"), unary("negate"), "--engine=interpreter")[0] == 0
     assert equiv(with_scatter("%s"), unary("negate"), "--engine=interpreter")[0] == 3
+
+
+def test_inputs_that_break_a_fast_math_promise(equiv):
+    def is_number(of):
+        body = f"%v = stablehlo.{of} : $T\n%r = stablehlo.compare EQ, %v, %v : ($T, $T) -> tensor<4xi1>"
+        return function(body, result="tensor<4xi1>")
+
+    always = function("%r = stablehlo.constant dense<true> : tensor<4xi1>", result="tensor<4xi1>")
+    assert equiv(is_number("sqrt %x"), always)[0] == 3
+    assert equiv(is_number("sqrt %x"), always, "--fast-math=ninf")[0] == 3
+    assert equiv(is_number("sqrt %x"), always, "--fast-math=nnan")[0] == 0
+    given = "// INPUT 0: dense<-1.0> : tensor<4xf32>\n"
+    code, err = equiv(given + is_number("sqrt %x"), always, "--fast-math")
+    assert code == 3
+    assert "that --fast-math rules out" in err

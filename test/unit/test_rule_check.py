@@ -43,7 +43,6 @@ def test_built_in_rules_hold(check):
 
 
 def test_every_planted_fault_is_found(check):
-    RULES.clear()  # Some planted rules have the names of built-in ones.
     code, out, err = check("--load-plugin", WRONG)
     assert code == 3
     assert "sound: held on 200 programs, with bf16 complex<f32> " in err

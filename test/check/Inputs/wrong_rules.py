@@ -82,7 +82,7 @@ def other_axis(x, init, body):
 
 @wrong(X / splat(C))
 def reciprocal(x, c):
-    return x * (1 / c)
+    return x * (1 / c) if c else None
 
 
 @wrong((X + splat(A)) + splat(B))
