@@ -20,7 +20,7 @@ def bitcast(b):
     x = pick(b, NUMBER)
     width = bits(x.dtype)
     shapes = {width: x.shape, width // 2: (*x.shape, 2), width // 4: (*x.shape, 4)}
-    if x.rank:
+    if x.rank and x.shape[-1] > 1:
         shapes[width * x.shape[-1]] = x.shape[:-1]
     kinds = "c" if x.kind == "c" else "iuf"
     dtype = b.choice([d for d in DTYPES if kind(d) in kinds and bits(d) in shapes])
