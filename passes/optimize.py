@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from typing import Annotated
 
-from hlo_opt import Graph, Rule, UsageError, register_graph_pass, rules_of, suggest
+from hlo_opt import Graph, Node, Rule, UsageError, register_graph_pass, rules_of, suggest
 
 from .fitting import DEFAULT, TargetOption
+from .sizes import hides_size
 
 Only = Annotated[Sequence[str], "Run only these rules or families."]
 Disable = Annotated[Sequence[str], "Leave out these rules or families."]
@@ -31,7 +32,7 @@ def _chosen(rules: list[Rule], only: Sequence[str], disable: Sequence[str]) -> l
 @register_graph_pass("simplify")
 def simplify(graph: Graph, only: Only = (), disable: Disable = ()) -> None:
     """Applies algebraic rules and merges common ops, until nothing changes."""
-    graph.apply(_chosen(rules_of("simplify"), only, disable))
+    graph.apply(_chosen(rules_of("simplify"), only, disable), allows=lambda x: not hides_size(x))
 
 
 @register_graph_pass("fold")
@@ -57,5 +58,8 @@ def rewrite_to_fixed_point(
 ) -> None:
     """Runs fold, simplify and assign-layouts together, making nothing that the target lacks."""
     rules = _chosen(rules_of("fold", "simplify", "assign-layouts", "inline"), only, disable)
-    allows = None if target.name == DEFAULT else target.takes
+
+    def allows(new: Node) -> bool:
+        return not hides_size(new) and (target.name == DEFAULT or target.takes(new))
+
     graph.apply(rules, allows=allows, max_work=max_work, max_growth=max_growth)
