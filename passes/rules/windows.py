@@ -6,7 +6,7 @@ from hlo_opt import Node, rule
 from hlo_opt.ops import Window, pad, reduce_window, slice_, transpose, windows
 from hlo_opt.patterns import FILL, INIT, INNER, OUTER, PADDED, POOL, X, any_of, once
 
-from ..monoids import combining_op, is_identity, is_same_scalar
+from ..monoids import combining_op, is_identity, is_same_scalar, may_repeat
 from ..views import inverse
 
 pooling = any_of(reduce_window)
@@ -42,6 +42,8 @@ def absorb_pad_into_window(
 ) -> Node | None:
     """reduce_window(pad(x, init), init) -> reduce_window(x, init), with more padding"""
     if len(root.results) > 1 or not is_same_scalar(fill, init):
+        return None
+    if not may_repeat(init, root.regions[0]):  # XLA skips a window's own padding.
         return None
     if not (padding := with_padding(padded, dict(enumerate(_windows(root))))):
         return None

@@ -12,6 +12,18 @@ func.func @padded_with_init(%x: tensor<4xi32>, %i: tensor<i32>) -> tensor<5xi32>
   return %w : tensor<5xi32>
 }
 
+// CHECK-LABEL: @padding_that_counts(
+// CHECK-NEXT: stablehlo.pad
+func.func @padding_that_counts(%x: tensor<4xi32>, %i: tensor<i32>) -> tensor<5xi32> {
+  %y = stablehlo.pad %x, %i, low = [1], high = [2], interior = [0] : (tensor<4xi32>, tensor<i32>) -> tensor<7xi32>
+  %w = "stablehlo.reduce_window"(%y, %i) ({
+  ^bb0(%p: tensor<i32>, %q: tensor<i32>):
+    %r = stablehlo.add %p, %q : tensor<i32>
+    stablehlo.return %r : tensor<i32>
+  }) {window_dimensions = array<i64: 3>} : (tensor<7xi32>, tensor<i32>) -> tensor<5xi32>
+  return %w : tensor<5xi32>
+}
+
 // CHECK-LABEL: @padded_with_other(
 // CHECK-NEXT: stablehlo.pad
 func.func @padded_with_other(%x: tensor<4xi32>, %i: tensor<i32>, %j: tensor<i32>) -> tensor<5xi32> {
