@@ -70,6 +70,8 @@ def _narrowed(x: Node, look: Look) -> Range | None:
     op, operands = x.op.removeprefix("stablehlo."), x.operands
     if (element := splat_value(x)) is not None:
         return Range(element.item(), element.item())
+    if any(operand.type.is_opaque for operand in operands):  # A bounded tensor has no `dtype`.
+        return None
     if x.op in _SELECTING:
         return look(operands[0])
     if op in ("select", "pad", "concatenate") and len(operands) <= 16:

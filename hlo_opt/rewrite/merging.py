@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Mapping
 from typing import Any
 
+from hlo_opt.ir.constants import CONSTANT_OPS, Literal
 from hlo_opt.rewrite.node import OPS, CannotCopy, Node, Region, current
 from hlo_opt.rewrite.rule import Rule
 
@@ -59,9 +60,16 @@ def _digest(node: Node) -> Hashable:
         return node
     if any(value is None for value in node.annotations.values()):
         return node
+    if node.op in CONSTANT_OPS and _is_elided(attrs["value"]):
+        return node
     name = OPS[node.op].name if node.op in OPS else node.op
     types = node.type if len(node.results) == 1 else tuple([r.type for r in node.results])
     return name, types, _items(attrs), _items(node.annotations)
+
+
+def _is_elided(value: Literal) -> bool:
+    """Weights that were left out all have one name, though their values differ."""
+    return not value.is_inline and "<__elided__>" in str(value.attribute)
 
 
 def _items(attributes: Mapping[str, Any]) -> Hashable:

@@ -160,7 +160,7 @@ def _kind(x: Node, d: int) -> tuple[object, ...] | None:
 
 
 def _is_spread(x: Node, d: int) -> bool:
-    if x.op != broadcast_in_dim.name:
+    if x.op != broadcast_in_dim.name or x.operands[0].type.is_opaque:
         return False
     dims = x.attrs["broadcast_dimensions"]
     return d not in dims or x.operands[0].shape[dims.index(d)] == 1

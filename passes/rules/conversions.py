@@ -54,7 +54,7 @@ def complex_of_parts(x: Node) -> Node | None:
 def imag_of_real(root: Node, x: Node) -> Node | None:
     """imag(x) -> 0, for a real x, converted to complex or not"""
     source = x.operands[0] if x.op == o.convert.name else x
-    is_real = not x.dtype.is_complex or not source.dtype.is_complex
+    is_real = not x.dtype.is_complex or not (source.dtype.is_complex or source.type.is_opaque)
     return o.full_like(root, 0) if is_real else None
 
 

@@ -60,7 +60,8 @@ def clamp_from_above(x: Node, low: Node, high: Node) -> Node | None:
 
 
 def _as_scalar(bound: Node) -> Node:
-    if bound.op in (o.broadcast_in_dim.name, o.broadcast.name) and not bound.operands[0].rank:
+    is_broadcast = bound.op in (o.broadcast_in_dim.name, o.broadcast.name)
+    if is_broadcast and bound.operands[0].type is bound.type.with_shape(()):
         return bound.operands[0]
     element = splat_value(bound) if bound.rank and bound.uses == 1 else None
     return bound if element is None else o.constant(element, bound.dtype)

@@ -26,7 +26,7 @@ def merge_reversals(x: Node, inner: Sequence[int], outer: Sequence[int]) -> Node
 def _varies(x: Node, d: int) -> bool:
     if x.shape[d] <= 1:
         return False
-    if x.op == broadcast_in_dim.name:
+    if x.op == broadcast_in_dim.name and not x.operands[0].type.is_opaque:
         dims = x.attrs["broadcast_dimensions"]
         return d in dims and x.operands[0].shape[dims.index(d)] != 1
     return x.op != iota.name or d == x.attrs["iota_dimension"]

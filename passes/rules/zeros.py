@@ -23,7 +23,7 @@ def _lacks_negative_zero(x: Node, depth: int = DEPTH) -> bool:
             _is_nonzero(y) or _lacks_negative_zero(y, depth - 1) for y in x.operands
         )
     if x.op == o.convert.name:
-        return not x.operands[0].dtype.real.is_float
+        return x.operands[0].dtype.is_integer or x.operands[0].dtype.is_bool
     return range_of(x).is_at_least(Range(0.0, 0.0))
 
 
