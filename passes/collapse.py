@@ -6,7 +6,7 @@ from hlo_opt import Graph, Node, register_graph_pass, rule
 from hlo_opt.ops import transpose
 from hlo_opt.patterns import INNER, OUTER, PERMUTATION, X
 
-from .views import VIEW_OPS, Move, apply, move_of, shortest, view
+from .analysis.views import VIEW_OPS, Move, apply, move_of, shortest, view
 
 LONGEST_CHAIN = 8
 """How far back to look. What lies there is already collapsed, to three ops for each view."""

@@ -5,8 +5,8 @@ from typing import Annotated
 
 from hlo_opt import Graph, Node, Rule, UsageError, register_graph_pass, rules_of, suggest
 
+from .analysis.sizes import hides_size
 from .fitting import DEFAULT, TargetOption
-from .sizes import hides_size
 
 Only = Annotated[Sequence[str], "Run only these rules or families."]
 Disable = Annotated[Sequence[str], "Leave out these rules or families."]

@@ -7,6 +7,7 @@ from jaxlib.mlir import ir
 from hlo_opt import InputShapes, Target, drop_unused_functions, register_pass, register_pipeline
 
 from .fitting import DEFAULT, TargetOption
+from .optimize import MAX_GROWTH, MAX_WORK, Disable, MaxGrowth, MaxWork, Only
 from .refine import ShapeOption
 
 
@@ -14,6 +15,20 @@ from .refine import ShapeOption
 def legalize(target: TargetOption = DEFAULT, input_shape: ShapeOption = ()) -> str:
     """Turns composites, known custom calls and CHLO into plain StableHLO, and inlines."""
     return ",".join([*_flatten(target, input_shape), *_lower(target), "drop-unused-functions"])
+
+
+@register_pipeline("optimize")
+def optimize(
+    target: TargetOption = DEFAULT,
+    only: Only = (),
+    disable: Disable = (),
+    max_work: MaxWork = MAX_WORK,
+    max_growth: MaxGrowth = MAX_GROWTH,
+) -> str:
+    """Inlines; then simplifies, folds, chooses layouts and merges ops until nothing changes."""
+    choice = f"only={{{','.join(only)}}} disable={{{','.join(disable)}}}"
+    limits = f"max-work={max_work} max-growth={max_growth}"
+    return f"inline,rewrite-to-fixed-point{{target={target} {choice} {limits}}}"
 
 
 @register_pipeline("precompile")

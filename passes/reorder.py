@@ -6,7 +6,7 @@ from hlo_opt import Graph, Node, register_graph_pass, rule
 from hlo_opt.ops import UNARY_OPS
 from hlo_opt.patterns import any_of
 
-from .views import VIEW_OPS, view
+from .analysis.views import VIEW_OPS, view
 
 unary = any_of(*UNARY_OPS)
 

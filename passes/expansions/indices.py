@@ -3,7 +3,7 @@
 from hlo_opt import Node, element_type
 from hlo_opt.ops import cast, clamp, constant
 
-from ..ranges import range_of
+from ..analysis.ranges import range_of
 
 I32 = element_type("i32")
 

@@ -6,7 +6,7 @@ from hlo_opt import Node, Region, build, expansion, form, region
 from hlo_opt.ops import while_
 from hlo_opt.patterns import ANY, BODY, INITS
 
-from ..regions import inputs
+from ..analysis.regions import inputs
 
 _BARRIER = "stablehlo.optimization_barrier"
 

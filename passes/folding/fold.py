@@ -9,7 +9,7 @@ from hlo_opt import CONSTANT_OPS, DYNAMIC, Array, Node, rule, splat_value
 from hlo_opt.ops import broadcast_in_dim, constant, get_dimension_size, iota
 from hlo_opt.patterns import ANY, DIMENSION, X, any_of
 
-from ..views import VIEW_OPS
+from ..analysis.views import VIEW_OPS
 from . import control, indexing, linear, logic, sorting  # noqa: F401 - they define kernels.
 from .arrays import compact, first, same
 from .evaluator import KERNELS, POINTWISE, STEP, Evaluator, Unfoldable, can_evaluate

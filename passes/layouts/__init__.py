@@ -11,13 +11,13 @@ from hlo_opt import Graph, Node, global_rule, merge_common_ops, rule, splat_valu
 from hlo_opt.ops import constant
 from hlo_opt.patterns import any_of
 
+from ..analysis.views import VIEW_OPS, apply, move_of
 from ..rules.convolutions import (
     absorb_input_transpose,
     absorb_kernel_transpose,
     absorb_output_transpose,
 )
 from ..rules.dots import absorb_transpose_into_dot, absorb_transpose_of_dot
-from ..views import VIEW_OPS, apply, move_of
 from .border import Borders, Plan, route
 from .layout import there_and_back
 from .members import is_free, rebuilt

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from hlo_opt import Node, Region
 from hlo_opt.ops import broadcast, convolution, dot_general, other_dims, transpose
 
-from ..views import VIEW_OPS, Move, Shape, inverse, move_of, shortest
+from ..analysis.views import VIEW_OPS, Move, Shape, inverse, move_of, shortest
 from .layout import there_and_back
 from .members import LONGEST_ROUTE, is_free, is_plain
 from .regions import Members, Use, Users

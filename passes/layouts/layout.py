@@ -5,7 +5,7 @@ from functools import lru_cache
 from math import prod
 from typing import NamedTuple
 
-from ..views import Move, Shape, inverse
+from ..analysis.views import Move, Shape, inverse
 
 
 class Axis(NamedTuple):

@@ -18,7 +18,7 @@ from hlo_opt.ops import (
     slice_,
 )
 
-from ..views import VIEW_OPS
+from ..analysis.views import VIEW_OPS
 from .layout import Axis, Layout, there_and_back
 
 LONGEST_ROUTE = 4

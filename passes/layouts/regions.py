@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from hlo_opt import Node, Region
 from hlo_opt.ops import dot_general, reduce, reshape, transpose
 
-from ..views import VIEW_OPS, inverse
+from ..analysis.views import VIEW_OPS, inverse
 from .layout import Layout, reshaped, transposed
 from .members import POINTWISE, STRUCTURAL, Member, is_free, is_plain, laid_out, member
 

@@ -12,7 +12,7 @@ from hlo_opt import Node, rule
 from hlo_opt import ops as o
 from hlo_opt.patterns import INNER, INTEGERS, A, B, C, X, Y, any_of, once, splat
 
-from ..ranges import Range, is_ordered, range_of
+from ..analysis.ranges import Range, is_ordered, range_of
 
 rounding = any_of(o.floor, o.ceil, o.round_nearest_even, o.round_nearest_afz)
 shift = any_of(o.shift_left, o.shift_right_logical, o.shift_right_arithmetic)

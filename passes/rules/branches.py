@@ -6,7 +6,7 @@ from hlo_opt import CONSTANT_OPS, Node, Region, body_fingerprint, copy_ops, rule
 from hlo_opt.ops import case, convert, if_, not_, select
 from hlo_opt.patterns import ANY, CHOICE, NO, PRED, YES, any_of, splat
 
-from ..regions import EVERY_TYPE, number_values, orders_effects, trimmed
+from ..analysis.regions import EVERY_TYPE, number_values, orders_effects, trimmed
 
 _branch = any_of(if_, case)
 

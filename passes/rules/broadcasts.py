@@ -15,7 +15,7 @@ from hlo_opt.ops import (
 )
 from hlo_opt.patterns import ANY, X, any_of
 
-from ..views import Move, Shape, apply, move_of, shortest
+from ..analysis.views import Move, Shape, apply, move_of, shortest
 
 elementwise = any_of(*ELEMENTWISE_OPS)
 repeating = any_of(broadcast, broadcast_in_dim, iota, "stablehlo.constant", "arith.constant")()

@@ -7,7 +7,7 @@ from hlo_opt import Node, rule, splat_value
 from hlo_opt import ops as o
 from hlo_opt.patterns import ANY, DIRECTION, INNER, C, X, Y, once, splat
 
-from ..ranges import is_ordered, range_of
+from ..analysis.ranges import is_ordered, range_of
 
 OPPOSITE = {"EQ": "NE", "NE": "EQ", "LT": "GE", "GE": "LT", "GT": "LE", "LE": "GT"}
 MIRRORED = {"EQ": "EQ", "NE": "NE", "LT": "GT", "GT": "LT", "LE": "GE", "GE": "LE"}

@@ -16,8 +16,8 @@ from hlo_opt.ops import (
 )
 from hlo_opt.patterns import PIECES, D
 
-from ..bargains import better, no_worse
-from ..boxes import (
+from ..analysis.bargains import better, no_worse
+from ..analysis.boxes import (
     LONGEST_INNER,
     Box,
     box_of,
@@ -29,7 +29,7 @@ from ..boxes import (
     take,
     whole,
 )
-from ..views import Move, apply, move_of
+from ..analysis.views import Move, apply, move_of
 
 any_concatenate = concatenate(PIECES, D)
 

@@ -4,7 +4,7 @@ from hlo_opt import Node, rule
 from hlo_opt import ops as o
 from hlo_opt.patterns import ANY, MIDDLE, X, Y, any_of
 
-from ..ranges import range_of
+from ..analysis.ranges import range_of
 
 
 @rule(any_of(o.convert, o.bitcast_convert, o.real)(X), dynamic=True)

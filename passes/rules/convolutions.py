@@ -6,7 +6,7 @@ from hlo_opt import ConvDimensions, Node, rule
 from hlo_opt.ops import convolution, pad, reverse, transpose, windows
 from hlo_opt.patterns import ANY, CONV, DIMS, PADDED, PERMUTATION, W, X, any_of, once, splat
 
-from ..views import inverse
+from ..analysis.views import inverse
 from .windows import with_padding
 
 any_convolution = any_of(convolution)

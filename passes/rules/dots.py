@@ -8,9 +8,9 @@ from hlo_opt import DotDimensions, Graph, Node, global_rule, rule
 from hlo_opt.ops import constant, convolution, dot, dot_general, other_dims, reshape, transpose
 from hlo_opt.patterns import ANY, DIMS, PERMUTATION, PRECISION, PRODUCT, A, B, any_of, once
 
-from ..contractions import Operand, cheaper_dot
-from ..factors import behind, producer, steps_to
-from ..views import apply
+from ..analysis.contractions import Operand, cheaper_dot
+from ..analysis.factors import behind, producer, steps_to
+from ..analysis.views import apply
 
 any_dot = any_of(dot_general)
 

@@ -4,7 +4,7 @@ from hlo_opt import Node, rule, splat_value
 from hlo_opt.ops import constant, dynamic_broadcast_in_dim, reshape, transpose
 from hlo_opt.patterns import EXTENTS, INNER, X, any_of
 
-from ..views import move_of
+from ..analysis.views import move_of
 from .broadcasts import dies_with, elementwise
 
 spread = any_of(dynamic_broadcast_in_dim)

@@ -6,7 +6,7 @@ from hlo_opt import Graph, Node, global_rule, rule
 from hlo_opt.ops import ELEMENTWISE_OPS, constant
 from hlo_opt.patterns import any_of
 
-from ..views import VIEW_OPS
+from ..analysis.views import VIEW_OPS
 
 _OTHERS = """cholesky concatenate convolution dot dot_general dynamic_slice dynamic_update_slice
     fft gather iota pad reduce reduce_window reverse scatter select_and_scatter slice sort

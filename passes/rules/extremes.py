@@ -4,7 +4,7 @@ from hlo_opt import Node, rule, splat_value
 from hlo_opt import ops as o
 from hlo_opt.patterns import ANY, HIGH, INNER, LOW, A, B, X, Y, any_of, once, splat
 
-from ..ranges import is_never_nan, is_ordered, range_of
+from ..analysis.ranges import is_never_nan, is_ordered, range_of
 
 extreme = any_of(o.maximum, o.minimum)
 

@@ -21,8 +21,8 @@ from hlo_opt import (
     walk,
 )
 
+from ..analysis.regions import orders_effects
 from ..inline import inline
-from ..regions import orders_effects
 
 _CALLEE = {"func.call": "callee", "stablehlo.composite": "decomposition"}
 _REFERENCE = re.compile(r'@(?:"([^"]*)"|([\w$.]+))')

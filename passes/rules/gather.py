@@ -6,9 +6,9 @@ from hlo_opt import GatherDimensions, Node, rule
 from hlo_opt.ops import constant, dynamic_slice, gather, other_dims, reshape
 from hlo_opt.patterns import ANY, DIMS, INDICES, INNER, SIZES, X, once
 
-from ..access import read, scalar_starts, without_vector
-from ..bargains import no_worse
-from ..boxes import reshaped, whole
+from ..analysis.access import read, scalar_starts, without_vector
+from ..analysis.bargains import no_worse
+from ..analysis.boxes import reshaped, whole
 
 
 @rule(gather(X, INDICES, DIMS, SIZES, ANY))

@@ -4,9 +4,9 @@ from hlo_opt import Node, rule
 from hlo_opt.ops import constant, iota
 from hlo_opt.patterns import ANY, D, X
 
-from ..bargains import no_worse
-from ..boxes import strides_of
-from ..views import move_of, view
+from ..analysis.bargains import no_worse
+from ..analysis.boxes import strides_of
+from ..analysis.views import move_of, view
 
 
 @rule(iota(ANY, ANY, D))

@@ -6,7 +6,7 @@ from hlo_opt import Node, Region, callee_of, copy_ops, is_entered, rule, splat_v
 from hlo_opt.ops import while_
 from hlo_opt.patterns import BODY, COND, INITS
 
-from ..regions import EVERY_TYPE, inputs, number_values, orders_effects, trimmed
+from ..analysis.regions import EVERY_TYPE, inputs, number_values, orders_effects, trimmed
 
 _LOOP = while_(INITS, COND, BODY)
 _DIVISIONS = {"stablehlo.divide", "stablehlo.remainder"}

@@ -4,8 +4,8 @@ from hlo_opt import Node, rule
 from hlo_opt.ops import pad
 from hlo_opt.patterns import INNER, V, W, X, Y, any_of
 
-from ..bargains import no_worse
-from ..boxes import box_of, common, filled, place, same_fill, shape_of, steps, take, whole
+from ..analysis.bargains import no_worse
+from ..analysis.boxes import box_of, common, filled, place, same_fill, shape_of, steps, take, whole
 
 any_pad = any_of(pad)
 

@@ -36,7 +36,7 @@ from hlo_opt.patterns import (
     once,
 )
 
-from ..factors import (
+from ..analysis.factors import (
     Step,
     before,
     behind,
@@ -50,8 +50,8 @@ from ..factors import (
     steps_to,
     surviving,
 )
-from ..monoids import combining_op, is_idempotent, is_identity, is_same_scalar, may_repeat
-from ..views import Move, Shape, apply
+from ..analysis.monoids import combining_op, is_idempotent, is_identity, is_same_scalar, may_repeat
+from ..analysis.views import Move, Shape, apply
 
 MOST_UNITS = 4
 """How many unit dimensions are tried both reduced and kept."""

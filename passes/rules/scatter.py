@@ -19,11 +19,11 @@ from hlo_opt.ops import (
 )
 from hlo_opt.patterns import ANY, DIMS, INDICES, U, X
 
-from ..access import lattice, scalar_starts, window_starts, without_vector
-from ..bargains import no_worse
-from ..boxes import overwritten, reshaped, shape_of, steps, take, whole
+from ..analysis.access import lattice, scalar_starts, window_starts, without_vector
+from ..analysis.bargains import no_worse
+from ..analysis.boxes import overwritten, reshaped, shape_of, steps, take, whole
+from ..analysis.views import Move, apply, inverse, shortest
 from ..expansions.indices import is_within
-from ..views import Move, apply, inverse, shortest
 
 single_scatter = scatter([X], INDICES, [U], ANY, DIMS, ANY, ANY)
 

@@ -19,9 +19,9 @@ from hlo_opt.ops import (
 )
 from hlo_opt.patterns import ANY, X, Y, any_of, once
 
-from ..access import known_box, read
-from ..bargains import no_worse, worthwhile
-from ..boxes import (
+from ..analysis.access import known_box, read
+from ..analysis.bargains import no_worse, worthwhile
+from ..analysis.boxes import (
     Box,
     before_move,
     before_reshape,
@@ -34,8 +34,8 @@ from ..boxes import (
     steps,
     take,
 )
-from ..cones import NARROWABLE, narrowed, narrowed_once
-from ..views import Move, apply, move_of, shortest
+from ..analysis.cones import NARROWABLE, narrowed, narrowed_once
+from ..analysis.views import Move, apply, move_of, shortest
 
 any_slice = any_of(slice_)
 Hoist = Callable[[Node, Box], Node | None]

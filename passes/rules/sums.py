@@ -17,7 +17,7 @@ from hlo_opt.ops import (
 )
 from hlo_opt.patterns import ANY, DIMS, INIT, PLACES, TERMS, C, X, Y, any_of, once, splat
 
-from ..monoids import combining_op, is_identity
+from ..analysis.monoids import combining_op, is_identity
 
 
 def _is_sum(root: Node) -> bool:

@@ -6,9 +6,9 @@ from hlo_opt import Node, rule, splat_value
 from hlo_opt.ops import clamp, constant, dynamic_slice, dynamic_update_slice
 from hlo_opt.patterns import ANY, SIZES, STARTS, U, V, X, any_of
 
-from ..access import known_box
-from ..bargains import no_worse
-from ..boxes import overwritten, take
+from ..analysis.access import known_box
+from ..analysis.bargains import no_worse
+from ..analysis.boxes import overwritten, take
 
 
 @rule(dynamic_slice(X, STARTS, SIZES))

@@ -6,8 +6,8 @@ from hlo_opt import Node, rule
 from hlo_opt.ops import Window, pad, reduce_window, slice_, transpose, windows
 from hlo_opt.patterns import FILL, INIT, INNER, OUTER, PADDED, POOL, X, any_of, once
 
-from ..monoids import combining_op, is_identity, is_same_scalar, may_repeat
-from ..views import inverse
+from ..analysis.monoids import combining_op, is_identity, is_same_scalar, may_repeat
+from ..analysis.views import inverse
 
 pooling = any_of(reduce_window)
 _PER_DIMENSION = (

@@ -4,8 +4,8 @@ from hlo_opt import Node, rule, splat_value
 from hlo_opt import ops as o
 from hlo_opt.patterns import X, any_of
 
-from ..ranges import Range, range_of
-from ..views import VIEW_OPS
+from ..analysis.ranges import Range, range_of
+from ..analysis.views import VIEW_OPS
 
 DEPTH = 3
 _SUMS = {o.add.name, o.subtract.name}

@@ -5,7 +5,7 @@ from itertools import product
 import numpy as np
 import pytest
 
-from hlo_opt_passes.boxes import before_reshape, common, steps
+from hlo_opt_passes.analysis.boxes import before_reshape, common, steps
 
 
 def boxes(shape):

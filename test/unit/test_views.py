@@ -7,7 +7,7 @@ from math import prod
 
 import numpy as np
 
-from hlo_opt_passes.views import Move, shortest
+from hlo_opt_passes.analysis.views import Move, shortest
 
 
 def run(source, moves):
