@@ -4,9 +4,9 @@ import math
 import re
 from collections.abc import Iterable
 from functools import cache, cached_property
+from importlib import import_module
 from typing import Any
 
-import ml_dtypes
 import numpy as np
 from jaxlib.mlir import ir
 
@@ -49,7 +49,7 @@ class ElementType:
             name = f"{'uint' if self.is_unsigned else 'int'}{self.bits}"
         else:
             name = re.sub(r"^f(\d+)", r"float\1_", self.name).rstrip("_").lower()
-        return np.dtype(getattr(ml_dtypes, name, name))
+        return np.dtype(getattr(_numbers(name), name, name))
 
     @property
     def real(self) -> "ElementType":
@@ -59,7 +59,7 @@ class ElementType:
     @property
     def finfo(self) -> Any:
         """NumPy's description of a float type, or of a complex type's parts."""
-        return ml_dtypes.finfo(self.real.numpy)  # type: ignore[no-untyped-call]
+        return _numbers(self.real.numpy.name).finfo(self.real.numpy)
 
     @cached_property
     def limits(self) -> tuple[Any, Any]:
@@ -83,6 +83,11 @@ class ElementType:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return element_type, (self.name,)
+
+
+def _numbers(name: str) -> Any:
+    """The module that has a type. Most programs need not wait for ml_dtypes to load."""
+    return np if hasattr(np, name) else import_module("ml_dtypes")
 
 
 @cache
