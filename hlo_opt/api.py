@@ -1,13 +1,13 @@
 """The names that `import hlo_opt` offers."""
 
-from hlo_opt.cost.trips import is_entered, trip_count
+from hlo_opt.cost.trips import loop_is_entered, trip_count
 from hlo_opt.ir.bindings import op_names, run_native, walk
 from hlo_opt.ir.constants import CONSTANT_OPS, Array
 from hlo_opt.ir.diagnostics import Diagnostic, HloError, UsageError, diagnose, remark, suggest, warn
 from hlo_opt.ir.input_shapes import InputShapes
 from hlo_opt.ir.refining import refine_arguments
 from hlo_opt.ir.symbols import drop_unused_functions, entry_points, symbol_tables
-from hlo_opt.ir.types import DYNAMIC, ElementType, Type, element_type, from_mlir, tensor
+from hlo_opt.ir.types import DYNAMIC, ElementType, Type, element_type, tensor, type_from_mlir
 from hlo_opt.jobs.library import NotChecked, OptimizeError, Result, ResultsDiffer, optimize
 from hlo_opt.jobs.report import Report
 from hlo_opt.pipeline.registry import register_graph_pass, register_pass, register_pipeline
@@ -24,7 +24,7 @@ from hlo_opt.rewrite.node import CannotCopy, Node, Region, build, copy_ops, regi
 from hlo_opt.rewrite.pattern import splat_value
 from hlo_opt.rewrite.purity import callee_of
 from hlo_opt.rewrite.rule import FastMath, Rule, global_rule, lowering, rule, rules_of
-from hlo_opt.targets.custom_calls import CustomCall, custom_call, to_python
+from hlo_opt.targets.custom_calls import CustomCall, attribute_value, custom_call
 from hlo_opt.targets.custom_calls import lower as lower_custom_calls
 from hlo_opt.targets.files import register_target
 from hlo_opt.targets.forms import Form, expansion, form
@@ -60,6 +60,7 @@ __all__ = [
     "Target",
     "Type",
     "UsageError",
+    "attribute_value",
     "body_fingerprint",
     "build",
     "callee_of",
@@ -72,9 +73,8 @@ __all__ = [
     "expansion",
     "fingerprint",
     "form",
-    "from_mlir",
     "global_rule",
-    "is_entered",
+    "loop_is_entered",
     "lower_custom_calls",
     "lowering",
     "merge_common_ops",
@@ -94,8 +94,8 @@ __all__ = [
     "suggest",
     "symbol_tables",
     "tensor",
-    "to_python",
     "trip_count",
+    "type_from_mlir",
     "walk",
     "warn",
 ]

@@ -8,7 +8,7 @@ from itertools import groupby
 from typing import Annotated
 
 from hlo_opt import Graph, Node, Region, lowering, register_graph_pass
-from hlo_opt.ops import extents, product, reduce, reshape_to, transpose
+from hlo_opt.ops import extent_product, extents, reduce, reshape_to, transpose
 from hlo_opt.patterns import BODY, DIMS, INITS, XS
 
 Groups = list[list[int]]
@@ -56,7 +56,7 @@ def _reduce_matrix(
     shape, groups = extents(xs[0]), _groups(xs[0], dims)
     reduced = [i for i, group in enumerate(groups) if group[0] in dims]
     kept = [i for i, group in enumerate(groups) if group[0] not in dims]
-    sizes = [product(shape[d] for d in group) for group in groups]
+    sizes = [extent_product(shape[d] for d in group) for group in groups]
     if len(groups) == 2:
         columns = reduced == [0]
     elif len(groups) > 2:
@@ -64,7 +64,7 @@ def _reduce_matrix(
         xs = [transpose(x if len(groups) == x.rank else reshape_to(x, sizes), order) for x in xs]
 
     # Even one element must meet the init value, so a reduced dimension always remains.
-    matrix = [product(sizes[i] for i in side) for side in (reduced, kept)]
+    matrix = [extent_product(sizes[i] for i in side) for side in (reduced, kept)]
     if vector and not kept:
         matrix, columns = matrix[:1], True
     xs = [reshape_to(x, matrix if columns else matrix[::-1]) for x in xs]

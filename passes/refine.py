@@ -15,15 +15,15 @@ from hlo_opt import (
     Rewriting,
     Target,
     Type,
+    attribute_value,
     drop_unused_functions,
     entry_points,
-    from_mlir,
     lower_custom_calls,
     refine_arguments,
     register_pass,
     run_native,
     symbol_tables,
-    to_python,
+    type_from_mlir,
     walk,
     warn,
 )
@@ -81,7 +81,7 @@ def _entries(module: ir.Module) -> dict[str, ir.Operation]:
 
 
 def _arguments(function: ir.Operation) -> list[Type]:
-    return [from_mlir(a.type) for a in function.regions[0].blocks[0].arguments]
+    return [type_from_mlir(a.type) for a in function.regions[0].blocks[0].arguments]
 
 
 def _signature(name: str, function: ir.Operation, shapes: InputShapes) -> list[Type]:
@@ -137,7 +137,7 @@ def _decides_a_shape(argument: Any) -> bool:
                 if _is_dynamic(op) and use.operand_number >= (op.name != "stablehlo.dynamic_iota"):
                     return True
             elif not _is_dynamic(op):
-                integers = {r for r in op.results if from_mlir(r.type).dtype.is_integer}
+                integers = {r for r in op.results if type_from_mlir(r.type).dtype.is_integer}
                 pending += integers - seen
                 seen |= integers
     return False
@@ -186,7 +186,7 @@ def _settle_calls(module: ir.Module, target: Target) -> bool:
 def _refine_marker(op: ir.Operation) -> bool:
     """Gives a marker the type of its operand. A cast keeps the old one for its users."""
     old, new = [r.type for r in op.results], [x.type for x in op.operands]
-    if len(old) != 1 or len(new) != 1 or old == new or not from_mlir(new[0]).is_static:
+    if len(old) != 1 or len(new) != 1 or old == new or not type_from_mlir(new[0]).is_static:
         return False
     op.result.set_type(new[0])
     point = ir.InsertionPoint.after(op)
@@ -223,7 +223,7 @@ def _keeping_annotations(module: ir.Module) -> Iterator[None]:
     for op in walk(module) if saved else ():
         if found := saved.get(str(op.location)):
             op.location, type, annotations = found
-            if op.results and from_mlir(op.results[0].type).may_equal(from_mlir(type)):
+            if op.results and type_from_mlir(op.results[0].type).may_equal(type_from_mlir(type)):
                 for name, value in annotations.items():
                     op.attributes[name] = value
 
@@ -241,7 +241,7 @@ def _hiding_sharded_constants(module: ir.Module) -> Iterator[None]:
             op.erase()
     yield
     for op in walk(module) if hidden else ():
-        target = to_python(op.attributes.get("call_target_name"))
+        target = attribute_value(op.attributes.get("call_target_name"))
         if op.name == _CALL and target.startswith(_HIDDEN):
             original = hidden[int(target.removeprefix(_HIDDEN))].clone(ir.InsertionPoint(op))
             op.result.replace_all_uses_with(original.result)

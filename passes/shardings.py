@@ -6,7 +6,7 @@ from typing import Any
 
 from jaxlib.mlir import ir
 
-from hlo_opt import register_pass, to_python, walk, warn
+from hlo_opt import attribute_value, register_pass, walk, warn
 
 from .fitting import COLLECTIVES, DEFAULT, DEVICE_IDS, TargetOption
 
@@ -54,7 +54,7 @@ def drop_shardings(module: ir.Module, target: TargetOption = DEFAULT) -> bool:
 
 
 def _count(module: ir.Operation, name: str) -> int:
-    return int(to_python(module.attributes[name])) if name in module.attributes else 1
+    return int(attribute_value(module.attributes[name])) if name in module.attributes else 1
 
 
 def _is_spread(op: ir.Operation) -> bool:
@@ -70,7 +70,7 @@ def _is_spread(op: ir.Operation) -> bool:
 def _is_per_device(op: ir.Operation) -> bool:
     """Whether the op sees one device's share, rather than the whole of each tensor."""
     if op.name == "stablehlo.custom_call":
-        return to_python(op.attributes["call_target_name"]) in _TO_ONE_SHARD
+        return attribute_value(op.attributes["call_target_name"]) in _TO_ONE_SHARD
     return op.name in COLLECTIVES or op.name in (*DEVICE_IDS, "sdy.manual_computation")
 
 
@@ -78,7 +78,7 @@ def _talks_to_itself(op: ir.Operation) -> bool:
     if op.name not in COLLECTIVES or [v.type for v in op.operands] != [v.type for v in op.results]:
         return False
     peers = {"replica_groups": [[0]], "source_target_pairs": [[0, 0]]}
-    return any(n in op.attributes and to_python(op.attributes[n]) == peers[n] for n in peers)
+    return any(n in op.attributes and attribute_value(op.attributes[n]) == peers[n] for n in peers)
 
 
 def _strip(op: ir.Operation) -> None:

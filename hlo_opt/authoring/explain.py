@@ -57,7 +57,7 @@ def explaining(rule: Rule, run: Run, show: Callable[[Diagnostic], None]) -> Iter
 def _judge(rule: Rule, module: ir.Module, run: Rewriting, prefix: str) -> dict[str, Verdict]:
     verdicts: dict[str, Verdict] = {}
     with listening(lambda diagnostic: None):
-        for node in Graph(module, Rewriting()).nodes():
+        for node in Graph(module).nodes():
             if node.op in rule.roots:
                 nearness, reason = max(_attempt(rule, order, node, run) for order in rule.orders)
                 verdict = Verdict(nearness, diagnose("note", f"{prefix}{node.op}: {reason}", node))

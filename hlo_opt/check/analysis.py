@@ -9,7 +9,6 @@ from jaxlib.mlir import ir
 from hlo_opt.ir.constants import CONSTANT_OPS
 from hlo_opt.ir.symbols import symbol_name
 from hlo_opt.ops import ELEMENTWISE_OPS
-from hlo_opt.rewrite.driver import Rewriting
 from hlo_opt.rewrite.graph import Graph
 from hlo_opt.rewrite.node import ARGUMENT, Node
 from hlo_opt.targets.custom_calls import CUSTOM_CALL, target_of
@@ -59,7 +58,7 @@ class Profile(NamedTuple):
 
 
 def analyse(module: ir.Module) -> Profile:
-    flow = Flow(Graph(module, Rewriting()))
+    flow = Flow(Graph(module))
     main = flow.functions["main"].regions[0]
     nodes, results = flow.nodes, main.results
     varying = flow.forward(main.arguments)

@@ -8,9 +8,8 @@ from hlo_opt.check.program import Program
 from hlo_opt.check.worker import CannotCheck
 from hlo_opt.ir.bindings import Value, new_context, walk
 from hlo_opt.ir.diagnostics import HloError, listening
-from hlo_opt.ir.types import Type, element_type, from_mlir, tensor
+from hlo_opt.ir.types import Type, element_type, tensor, type_from_mlir
 from hlo_opt.pipeline.plugins import load_installed
-from hlo_opt.rewrite.driver import Rewriting
 from hlo_opt.rewrite.graph import Graph
 from hlo_opt.targets.custom_calls import has_lowering, lower
 
@@ -33,7 +32,7 @@ def define(program: Program) -> tuple[Program, list[str]]:
         return program, []
     with new_context(allow_unregistered=True), listening(lambda diagnostic: None):
         module = ir.Module.parse(program.bytecode)
-        graph = Graph(module, Rewriting())
+        graph = Graph(module)
         try:
             lower(graph, keep=is_known)
         except HloError:
@@ -86,7 +85,7 @@ def _stand_in(
     name: str, target: str, seed: int, operands: list[Value], results: list[ir.Type]
 ) -> str:
     """Each result is a wave, shifted by a weighted sum of every element of every operand."""
-    inputs, outputs = [from_mlir(v.type) for v in operands], list(map(from_mlir, results))
+    inputs, outputs = [type_from_mlir(v.type) for v in operands], list(map(type_from_mlir, results))
     if odd := next((type for type in inputs + outputs if type.traits), None):
         raise CannotCheck(f"nothing can stand in for custom call @{target} on {odd}")
     scalar = tensor((), _F32)

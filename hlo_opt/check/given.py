@@ -13,7 +13,7 @@ from jaxlib.mlir import ir
 from hlo_opt.ir.constants import Array, Literal
 from hlo_opt.ir.diagnostics import HloError
 from hlo_opt.ir.source import Source
-from hlo_opt.ir.types import Type, from_mlir
+from hlo_opt.ir.types import Type, type_from_mlir
 
 _LINES = re.compile(
     r'//[ \t]*INPUT[ \t]+(?P<index>\d+):(?P<value>.*)|//.*|func\.func\b[^@\n]*@"?(?P<name>[^\s("]+)'
@@ -44,7 +44,7 @@ def from_comments(source: Source) -> Given:
             try:
                 module = ir.Module.parse(f"%0 = stablehlo.constant {found['value']}")
                 op = module.body.operations[0]
-                array = Literal(from_mlir(op.result.type), op).array
+                array = Literal(type_from_mlir(op.result.type), op).array
             except ir.MLIRError:
                 array = None
             if array is None:

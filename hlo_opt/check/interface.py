@@ -13,7 +13,7 @@ from hlo_opt.check.worker import CannotCheck
 from hlo_opt.ir.bindings import Value
 from hlo_opt.ir.constants import Array
 from hlo_opt.ir.symbols import symbol_name
-from hlo_opt.ir.types import ElementType, Type, element_type, from_mlir
+from hlo_opt.ir.types import ElementType, Type, element_type, type_from_mlir
 
 TOKEN = "!stablehlo.token"
 
@@ -74,7 +74,7 @@ def wrap(module: ir.Module, function: ir.Operation) -> tuple[list[Type], list[Ty
     }
     if sharding := _replicated(module):
         for name, types in (("arg_attrs", inputs), ("res_attrs", outputs)):
-            cells = ", ".join(sharding(from_mlir(type).rank) for type in types)
+            cells = ", ".join(sharding(type_from_mlir(type).rank) for type in types)
             attributes[name] = ir.Attribute.parse(f"[{cells}]")
     point = ir.InsertionPoint.at_block_begin(module.body)
     main = ir.Operation.create("func.func", attributes=attributes, regions=1, ip=point)
@@ -111,7 +111,7 @@ def _members(type: ir.Type) -> list[ir.Type]:
 def _leaves(native: ir.Type) -> list[Type]:
     if isinstance(native, ir.TupleType):
         return [leaf for member in _members(native) for leaf in _leaves(member)]
-    if (type := from_mlir(native)).traits and type.text != TOKEN:
+    if (type := type_from_mlir(native)).traits and type.text != TOKEN:
         raise CannotCheck(f"engines cannot pass a value of type {type}")
     return [] if type.text == TOKEN else [type]
 
@@ -129,7 +129,7 @@ def _assemble(type: ir.Type, parts: Iterator[Value]) -> Value:
         return _op("tuple", type, [_assemble(member, parts) for member in _members(type)])
     if str(type) == TOKEN:
         return _op("after_all", type, [])
-    op = carrier(from_mlir(type).dtype)[1]
+    op = carrier(type_from_mlir(type).dtype)[1]
     operands = [next(parts) for _ in range(1 + (op == "complex"))]
     return _op(op, type, operands) if op else operands[0]
 
@@ -139,7 +139,7 @@ def _take_apart(value: Value) -> Iterator[Value]:
         for i, member in enumerate(_members(value.type)):
             index = ir.IntegerAttr.get(ir.IntegerType.get_signless(32), i)
             yield from _take_apart(_op("get_tuple_element", member, [value], index=index))
-    elif (type := from_mlir(value.type)).text != TOKEN:
+    elif (type := type_from_mlir(value.type)).text != TOKEN:
         op = carrier(type.dtype)[1]
         for name in ("real", "imag") if op == "complex" else (op,):
             yield _op(name, _carried(type), [value]) if name else value

@@ -6,7 +6,7 @@ from jaxlib.mlir import ir
 from hlo_opt.check.worker import CannotCheck
 from hlo_opt.ir.bindings import Value, walk
 from hlo_opt.ir.constants import CONSTANT_OPS, Literal, to_attribute
-from hlo_opt.ir.types import ElementType, Type, element_type, from_mlir
+from hlo_opt.ir.types import ElementType, Type, element_type, type_from_mlir
 
 _INDEX_OPERANDS = {
     "stablehlo.gather": slice(1, 2),
@@ -23,9 +23,9 @@ def restate(op: ir.Operation) -> None:
             for place, value in enumerate(list(op.operands)[: len(op.results)]):
                 copy = ir.Operation.create("stablehlo.reshape", [value.type], [value])
                 op.operands[place] = copy.result
-    elif op.name == "stablehlo.dot_general" and from_mlir(op.operands[0].type).size == 0:
+    elif op.name == "stablehlo.dot_general" and type_from_mlir(op.operands[0].type).size == 0:
         with ir.InsertionPoint(op):  # The interpreter aborts on an empty sum.
-            op.result.replace_all_uses_with(constant(0, from_mlir(op.result.type)))
+            op.result.replace_all_uses_with(constant(0, type_from_mlir(op.result.type)))
         op.erase()
 
 
@@ -41,7 +41,7 @@ def _native(type: Type) -> ir.Type:
 
 def inline_constants(module: ir.Module) -> None:
     for op in walk(module):
-        if op.name in CONSTANT_OPS and not (type := from_mlir(op.result.type)).traits:
+        if op.name in CONSTANT_OPS and not (type := type_from_mlir(op.result.type)).traits:
             literal = Literal(type, op)
             if type.dtype.is_complex or not isinstance(literal.attribute, ir.DenseElementsAttr):
                 if literal.array is None:
@@ -63,7 +63,7 @@ def inline_constants(module: ir.Module) -> None:
 
 
 def _convert(value: Value, dtype: ElementType) -> Value:
-    type = from_mlir(value.type)
+    type = type_from_mlir(value.type)
     if type.dtype is dtype:
         return value
     return ir.Operation.create(
@@ -83,12 +83,12 @@ def _promote(op: ir.Operation) -> None:
         "select_and_scatter",
     ):
         return
-    wide = [from_mlir(result.type).dtype for result in op.results]
+    wide = [type_from_mlir(result.type).dtype for result in op.results]
     places = [i for i in range(len(op.operands)) if (kind, i) != ("scatter", len(wide))]
     if kind == "select_and_scatter":
         block = op.regions[0].blocks[0]
         for argument in block.arguments:
-            if (narrow := from_mlir(argument.type)).dtype is not wide[0]:
+            if (narrow := type_from_mlir(argument.type)).dtype is not wide[0]:
                 argument.set_type(_native(narrow.with_dtype(wide[0])))
                 with ir.InsertionPoint.at_block_begin(block):
                     back = _convert(argument, narrow.dtype)
@@ -106,7 +106,7 @@ def _sign_indices(op: ir.Operation) -> None:
     )
     for place in range(len(op.operands))[places] if places else ():
         index = op.operands[place]
-        if (type := from_mlir(index.type)).dtype.is_unsigned:
+        if (type := type_from_mlir(index.type)).dtype.is_unsigned:
             with ir.InsertionPoint(op):
                 if type.dtype.bits == 64:
                     operands = [index, constant(2**62, type)]

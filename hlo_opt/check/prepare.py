@@ -17,7 +17,7 @@ from hlo_opt.ir.bindings import Value, new_context, run_native, walk
 from hlo_opt.ir.diagnostics import native_errors
 from hlo_opt.ir.refining import refine_with_jax
 from hlo_opt.ir.symbols import symbol_name, symbol_tables
-from hlo_opt.ir.types import Type, from_mlir
+from hlo_opt.ir.types import Type, type_from_mlir
 from hlo_opt.ir.writing import to_bytecode
 
 TESTED = "function.under.test"
@@ -46,7 +46,7 @@ def prepare(bytecode: bytes, name: str, types: Sequence[Type], bind: int | None)
             _bind_sizes(module, bind)
             module = refine_with_jax(module, types)
         stand_ins = custom_calls.replace_unknown(module)
-        if any(from_mlir(v.type).dtype.is_quantized for v in _values(module)):
+        if any(type_from_mlir(v.type).dtype.is_quantized for v in _values(module)):
             run_native(module, "func.func(stablehlo-legalize-quant-to-math)")
         if any(op.name.startswith("chlo.") for op in walk(module)):
             run_native(module, "func.func(chlo-legalize-to-stablehlo,shape-legalize-to-stablehlo)")
@@ -108,7 +108,7 @@ def _bind_sizes(module: ir.Module, size: int | None) -> None:
     """Older JAX exports take each symbolic size as a leading scalar argument."""
     block = next(symbol_tables(module))["main"].regions[0].blocks[0]
     for argument in block.arguments if size is not None else ():
-        type = from_mlir(argument.type)
+        type = type_from_mlir(argument.type)
         if type.rank or not type.dtype.is_signed:
             break
         with ir.InsertionPoint.at_block_begin(block):

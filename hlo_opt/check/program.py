@@ -6,7 +6,7 @@ from jaxlib.mlir import ir
 
 from hlo_opt.ir.bindings import walk
 from hlo_opt.ir.symbols import entry_points, symbol_tables
-from hlo_opt.ir.types import Type, from_mlir
+from hlo_opt.ir.types import Type, type_from_mlir
 from hlo_opt.ir.writing import to_bytecode
 
 
@@ -20,7 +20,7 @@ class Program:
     @staticmethod
     def of(module: ir.Module) -> "Program":
         functions = {
-            name: [from_mlir(argument.type) for argument in op.regions[0].blocks[0].arguments]
+            name: [type_from_mlir(argument.type) for argument in op.regions[0].blocks[0].arguments]
             for name, op in entries(module).items()
         }
         calls = [op for op in walk(module) if op.name == "stablehlo.custom_call"]

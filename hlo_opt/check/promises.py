@@ -6,7 +6,7 @@ from hlo_opt.check.plain import constant
 from hlo_opt.check.prepare import TESTED, Prepared
 from hlo_opt.ir.bindings import Value, hlo, new_context
 from hlo_opt.ir.symbols import symbol_tables
-from hlo_opt.ir.types import element_type, from_mlir, tensor
+from hlo_opt.ir.types import element_type, tensor, type_from_mlir
 from hlo_opt.ir.writing import to_bytecode
 from hlo_opt.rewrite.rule import FastMath
 
@@ -26,7 +26,7 @@ def probe(program: Prepared, fast_math: FastMath) -> Prepared:
         with ir.InsertionPoint(terminator):
             count = constant(0, _COUNT)
             for value in (*block.arguments, *(result for op in ops for result in op.results)):
-                if (type := from_mlir(value.type)).dtype.real.is_float and type.size > 0:
+                if (type := type_from_mlir(value.type)).dtype.real.is_float and type.size > 0:
                     for part in (
                         (hlo.real(value), hlo.imag(value)) if type.dtype.is_complex else (value,)
                     ):
@@ -49,7 +49,7 @@ def _forbidden(value: Value, fast_math: FastMath) -> Value:
     found = is_nan if FastMath.NINF not in fast_math else hlo.not_(hlo.is_finite(value))
     if FastMath.NNAN not in fast_math:
         found = hlo.xor(found, is_nan)
-    type = from_mlir(value.type).with_dtype(_COUNT.dtype)
+    type = type_from_mlir(value.type).with_dtype(_COUNT.dtype)
     ones = hlo.convert(ir.Type.parse(type.text), found)
     dims = list(range(type.rank))
     numbers = hlo.DotDimensionNumbers.get([], [], dims, dims)

@@ -13,8 +13,8 @@ from hlo_opt.ir.bindings import walk
 from hlo_opt.ir.constants import CONSTANT_OPS
 from hlo_opt.ir.diagnostics import HloError, listening
 from hlo_opt.ir.symbols import entry_points, symbol_tables
-from hlo_opt.ir.types import Type, from_mlir
-from hlo_opt.rewrite.driver import Rewriting, RuleError
+from hlo_opt.ir.types import Type, type_from_mlir
+from hlo_opt.rewrite.driver import RuleError
 from hlo_opt.rewrite.graph import Graph
 from hlo_opt.rewrite.node import Node, Region
 from hlo_opt.rewrite.purity import callee_of
@@ -69,13 +69,13 @@ def _lowered(module: ir.Module) -> Graph:
         return target in failed
 
     while True:
-        graph = Graph(module, Rewriting())
+        graph = Graph(module)
         try:
             if any(node.op == CUSTOM_CALL for node in graph.nodes()):
                 lower(graph, keep)
         except (HloError, RuleError):
             if not asked or asked[-1] in failed:
-                return Graph(module, Rewriting())
+                return Graph(module)
             failed.add(asked[-1])
         else:
             return graph
@@ -152,7 +152,7 @@ def _bytes(type: Type, elements: int) -> int:
 
 
 def _stored_bytes(constant: ir.Operation) -> int:
-    type = from_mlir(constant.result.type)
+    type = type_from_mlir(constant.result.type)
     try:
         is_splat = getattr(constant.attributes["value"], "is_splat", False)
     except TypeError:  # The bindings cannot hand out a dense attribute of complex type.

@@ -14,7 +14,7 @@ _TESTS: dict[str, Callable[..., bool]] = {
 
 def trip_count(loop: Node) -> int | None:
     """The number of trips of a `while`, or None if it is not known."""
-    if (entered := is_entered(loop)) is not True:
+    if (entered := loop_is_entered(loop)) is not True:
         return None if entered is None else 0
     cond, body = loop.regions
     test = cond.results[0]
@@ -39,7 +39,7 @@ def trip_count(loop: Node) -> int | None:
     return None
 
 
-def is_entered(loop: Node) -> bool | None:
+def loop_is_entered(loop: Node) -> bool | None:
     """Whether the condition of a `while` holds at first, or None if that is not known."""
     cond = loop.regions[0]
     holds = _value(cond.results[0], dict(zip(cond.arguments, loop.operands, strict=True)))

@@ -11,7 +11,7 @@ from hlo_opt.ir.constants import CONSTANT_OPS, Literal, to_attribute
 from hlo_opt.ir.diagnostics import HloError, UsageError, warn
 from hlo_opt.ir.kinds import Kind, artifact_version
 from hlo_opt.ir.source import Source
-from hlo_opt.ir.types import from_mlir
+from hlo_opt.ir.types import type_from_mlir
 from hlo_opt.ir.writing import PrintOptions, to_bytecode, to_text
 
 FORMATS = ("text", "bytecode", "vhlo", "hlo", "hlo-proto", "dot")
@@ -91,7 +91,7 @@ def _embed_resources(module: ir.Module) -> None:
     """Only MLIR's own formats have resources."""
     for op in walk(module):
         if op.name in CONSTANT_OPS and (resource := _resource_of(op)) is not None:
-            type = from_mlir(resource.type)
+            type = type_from_mlir(resource.type)
             if (values := Literal(type, op).array) is None:
                 raise HloError(f"{_ELIDED}; export the model again with its weights", at=op)
             op.attributes["value"] = to_attribute(values, type.dtype)

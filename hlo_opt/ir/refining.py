@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from jaxlib.mlir import ir
 
 from hlo_opt.ir.bindings import run_native, walk
-from hlo_opt.ir.types import Type, from_mlir
+from hlo_opt.ir.types import Type, type_from_mlir
 from hlo_opt.ir.writing import to_bytecode
 
 # Refinement folds constants, and takes booleans for one-bit integers: true + true gives false.
@@ -19,7 +19,7 @@ _ON_BOOLEANS = {
 def refine_arguments(module: ir.Module, types: Sequence[Type]) -> None:
     """Sets the argument types of `main`, and makes the module safe for jaxlib's refinement."""
     for op in walk(module):
-        if op.name in _ON_BOOLEANS and from_mlir(op.result.type).dtype.is_bool:
+        if op.name in _ON_BOOLEANS and type_from_mlir(op.result.type).dtype.is_bool:
             logic = ir.Operation.create(
                 _ON_BOOLEANS[op.name],
                 [op.result.type],

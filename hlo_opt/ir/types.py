@@ -124,12 +124,14 @@ class Type:
     Tokens, tuples, unranked and bounded tensors are opaque: they have only their text.
     """
 
-    __slots__ = ("dtype", "is_static", "rank", "shape", "size", "text", "traits")
+    __slots__ = ("dtype", "is_plain", "is_static", "rank", "shape", "size", "text", "traits")
 
     def __init__(self, text: str, shape: tuple[int, ...], dtype: ElementType, traits: int) -> None:
         self.text, self.shape, self.dtype, self.traits = text, shape, dtype, traits
         self.rank = len(shape)
         self.is_static = not traits & (IS_DYNAMIC | IS_OPAQUE)
+        self.is_plain = not traits
+        """Whether it is a static tensor that is not quantised."""
         self.size = math.prod(shape) if self.is_static else DYNAMIC
 
     @property
@@ -177,7 +179,7 @@ def opaque(text: str) -> Type:
     return Type(text, (), element_type(f"opaque {text}"), IS_OPAQUE)
 
 
-def from_mlir(native: ir.Type) -> Type:
+def type_from_mlir(native: ir.Type) -> Type:
     if not isinstance(native, ir.RankedTensorType) or native.encoding is not None:
         return opaque(str(native))
     return tensor((max(n, DYNAMIC) for n in native.shape), element_type(str(native.element_type)))

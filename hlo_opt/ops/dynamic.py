@@ -21,7 +21,14 @@ from hlo_opt.ops.shapes import (
 from hlo_opt.rewrite.node import Node, build
 
 __all__ = [
-    "Extent", "broadcast_to", "extents", "full", "full_like", "product", "ramp", "reshape_to",
+    "Extent",
+    "broadcast_to",
+    "extent_product",
+    "extents",
+    "full",
+    "full_like",
+    "ramp",
+    "reshape_to",
 ]  # fmt: skip
 
 Extent = int | Node
@@ -38,7 +45,7 @@ def _measure(x: Node, dimension: int) -> Node:
     return build("stablehlo.convert", [size], size.type.with_dtype(_I64))
 
 
-def product(factors: Iterable[Extent]) -> Extent:
+def extent_product(factors: Iterable[Extent]) -> Extent:
     known, unknown = 1, None
     for factor in factors:
         if isinstance(factor, Node):

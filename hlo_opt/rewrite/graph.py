@@ -22,10 +22,10 @@ MAX_ROUNDS = 100
 class Graph:
     """What a graph pass works on. Consecutive graph passes share one."""
 
-    def __init__(self, module: ir.Module, run: Rewriting) -> None:
+    def __init__(self, module: ir.Module, run: Rewriting | None = None) -> None:
         self.module = module
         """For reading what lies outside functions' bodies. Those are updated only at the end."""
-        self._run = run
+        self._run = run or Rewriting()
         self._allows: Callable[[Node], bool] | None = None
         self._edited = False
         self._lift(warn)

@@ -5,7 +5,7 @@ from typing import Any
 from jaxlib.mlir import ir
 
 from hlo_opt.ir.bindings import Value
-from hlo_opt.ir.types import Type, from_mlir
+from hlo_opt.ir.types import Type, type_from_mlir
 from hlo_opt.rewrite.node import ARGUMENT, OPS, Node, Region
 
 
@@ -15,7 +15,7 @@ class Unliftable(Exception):
 
 class _Types(dict[ir.Type, Type]):
     def __missing__(self, native: ir.Type) -> Type:
-        self[native] = from_mlir(native)
+        self[native] = type_from_mlir(native)
         return self[native]
 
 

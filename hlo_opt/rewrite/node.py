@@ -173,6 +173,10 @@ class Node(Operators):
         origin = (self.owner or self).origin
         return ir.Location.unknown() if origin is None else origin.location
 
+    def is_only_for(self, user: Node) -> bool:
+        """Whether this value has one use, and is not hoisted out of `user`'s region."""
+        return self.uses == 1 and self.region is user.region
+
     def rebuild(
         self,
         operands: Iterable[Node],

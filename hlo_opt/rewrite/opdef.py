@@ -9,7 +9,7 @@ from typing import Annotated, Any, Generic, NamedTuple, ParamSpec
 from jaxlib.mlir import ir
 
 from hlo_opt.ir.constants import CONSTANT_OPS, Literal
-from hlo_opt.ir.types import ElementType, Type, from_mlir
+from hlo_opt.ir.types import ElementType, Type, type_from_mlir
 from hlo_opt.rewrite.attributes import Codec
 from hlo_opt.rewrite.node import OPS, TRACE, Node, Region, build, read_attribute
 from hlo_opt.rewrite.pattern import ANY, Equal, Field, OpPattern, Pattern, as_pattern
@@ -101,7 +101,7 @@ class OpDef(Generic[P]):
 
     def decode(self, op: ir.Operation) -> dict[str, Any]:
         if self.name in CONSTANT_OPS:
-            return {"value": Literal(from_mlir(op.result.type), op)}
+            return {"value": Literal(type_from_mlir(op.result.type), op)}
         present = op.attributes
         return {
             name: role.decode(read_attribute(op, name)) if name in present else default

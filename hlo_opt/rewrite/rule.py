@@ -57,7 +57,8 @@ class Rule:
         self.orders: list[Pattern] = []
         if not isinstance(self.needs, FastMath):
             raise self._mistake("`needs` takes flags, as in FastMath.NSZ | FastMath.NNAN")
-        if self.on is not None and not callable(self.on):
+        # A mistyped name from `hlo_opt.patterns` is a variable, which is callable too.
+        if self.on is not None and (isinstance(self.on, Pattern) or not callable(self.on)):
             raise self._mistake("`on` takes a function of an element type, such as FLOATS")
         if pattern is not None:
             self.roots = check_pattern(pattern, function, self.variables, "rule")

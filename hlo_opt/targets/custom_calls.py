@@ -11,7 +11,7 @@ from jaxlib.mlir import ir
 
 from hlo_opt.ir.constants import from_attribute
 from hlo_opt.ir.diagnostics import HloError, UsageError
-from hlo_opt.ir.types import from_mlir
+from hlo_opt.ir.types import type_from_mlir
 from hlo_opt.rewrite.graph import Graph
 from hlo_opt.rewrite.node import Node
 from hlo_opt.rewrite.pattern import Where, any_of
@@ -63,7 +63,7 @@ class CustomCall:
 
     def _entries(self) -> Iterator[tuple[str, Any]]:
         for name, attribute in {**self.node.attrs, **self.node.annotations}.items():
-            value = to_python(attribute)
+            value = attribute_value(attribute)
             if name not in _HOLDERS:
                 yield name, value
             elif isinstance(value, dict):
@@ -78,10 +78,10 @@ class CustomCall:
 
 
 def target_of(node: Node) -> str:
-    return str(to_python(node.attrs["call_target_name"]))
+    return str(attribute_value(node.attrs["call_target_name"]))
 
 
-def to_python(attribute: Any) -> Any:
+def attribute_value(attribute: Any) -> Any:
     """Numbers, strings, lists and dictionaries as Python's; other attributes as they are."""
     if isinstance(attribute, ir.BoolAttr | ir.IntegerAttr | ir.FloatAttr):
         return attribute.value
@@ -90,11 +90,13 @@ def to_python(attribute: Any) -> Any:
     if isinstance(attribute, ir.UnitAttr):
         return True
     if isinstance(attribute, ir.DictAttr):
-        return {attribute[i].name: to_python(attribute[i].attr) for i in range(len(attribute))}
+        return {
+            attribute[i].name: attribute_value(attribute[i].attr) for i in range(len(attribute))
+        }
     if isinstance(attribute, ir.DenseElementsAttr):
-        return from_attribute(attribute, from_mlir(attribute.type)).tolist()
+        return from_attribute(attribute, type_from_mlir(attribute.type)).tolist()
     if isinstance(attribute, ir.ArrayAttr) or type(attribute).__name__.endswith("ArrayAttr"):
-        return [to_python(item) for item in attribute]
+        return [attribute_value(item) for item in attribute]
     return attribute
 
 
@@ -108,7 +110,7 @@ def custom_call(
     """
 
     def is_wanted(node: Node) -> bool:
-        if pure and to_python(node.attrs.get("has_side_effect")):
+        if pure and attribute_value(node.attrs.get("has_side_effect")):
             return False
         return any(fnmatchcase(target_of(node), target) for target in targets)
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from hlo_opt.rewrite.graph import Graph
 from hlo_opt.rewrite.node import Node
 from hlo_opt.targets import files
-from hlo_opt.targets.custom_calls import CUSTOM_CALL, lower, target_of, to_python
+from hlo_opt.targets.custom_calls import CUSTOM_CALL, attribute_value, lower, target_of
 from hlo_opt.targets.forms import EXPANSIONS, FORMS, Form
 
 
@@ -54,7 +54,7 @@ class Target:
             if not self.custom_calls[name := target_of(node)]:
                 yield Refusal("custom call", name)
         elif node.op == "stablehlo.composite":
-            if not self.composites[name := to_python(node.attrs["name"])]:
+            if not self.composites[name := attribute_value(node.attrs["name"])]:
                 yield Refusal("composite", name)
         elif not self.ops[node.op]:
             yield Refusal("op", node.op)

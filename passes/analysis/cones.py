@@ -62,7 +62,7 @@ def _needs(node: Node, box: Box) -> list[Box] | None:
     """The box of each operand from which the same op computes `node[box]`."""
     if node.op not in NARROWABLE or node.annotations or not node.pure:
         return None
-    if any(y.type.traits or not y.size for y in node.operands):
+    if any(not y.type.is_plain or not y.size for y in node.operands):
         return None
     first = node.operands[0]
     if node.op in ELEMENTWISE_OPS:

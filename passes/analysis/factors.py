@@ -94,10 +94,10 @@ def producer(root: Node, op: str) -> tuple[Node, tuple[Move, ...]] | None:
     moves: tuple[Move, ...] = ()
     while node.op in (reshape.name, transpose.name) and len(moves) < LONGEST_CHAIN:
         view, node = node, node.operands[0]
-        if node.uses > 1 or node.region is not root.region or node.type.traits:
+        if node.uses > 1 or node.region is not root.region or not node.type.is_plain:
             return None
         moves = (move_of(view), *moves)
-    if node.op != op or any(x.type.traits or not x.size for x in node.operands):
+    if node.op != op or any(not x.type.is_plain or not x.size for x in node.operands):
         return None
     return node, moves
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from jaxlib.mlir.dialects import stablehlo
 
-from hlo_opt import DotDimensions, Node, element_type, expansion, form, to_python
+from hlo_opt import DotDimensions, Node, attribute_value, element_type, expansion, form
 from hlo_opt.ops import (
     add,
     cast,
@@ -62,7 +62,9 @@ def expand_dot(root: Node, lhs: Node, rhs: Node, precision: Sequence[str] | None
 @expansion(any_of("stablehlo.einsum", "stablehlo.unary_einsum")(), dynamic=True)
 def expand_einsum(root: Node) -> Node | None:
     """einsum(a, b) -> transpose(dot_general(sum(a), sum(b))), and likewise for one operand"""
-    inputs, arrow, output = to_python(root.attrs["einsum_config"]).replace(" ", "").partition("->")
+    inputs, arrow, output = (
+        attribute_value(root.attrs["einsum_config"]).replace(" ", "").partition("->")
+    )
     terms = inputs.split(",")
     if not arrow:
         output = "".join(sorted(c for c in inputs if c != "," and inputs.count(c) == 1))

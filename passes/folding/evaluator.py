@@ -123,7 +123,7 @@ def can_evaluate(node: Node) -> bool:
     try:
         for result in node.results:
             if not result.type.text.startswith("tuple<") and (
-                result.type.traits or not result.dtype.numpy.itemsize
+                not result.type.is_plain or not result.dtype.numpy.itemsize
             ):
                 return False
     except TypeError:

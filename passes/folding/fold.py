@@ -51,7 +51,7 @@ def _fold(root: Node, max_work: int, max_growth: int) -> list[Node] | None:
     sources = _sources(root)
     if sources is None or not root.pure or not can_evaluate(root):
         return None
-    if any(result.type.traits for result in root.results):
+    if any(not result.type.is_plain for result in root.results):
         return None
     if root.regions and any(inner.annotations for inner in root.subtree()):
         return None

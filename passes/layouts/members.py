@@ -35,7 +35,7 @@ STRUCTURAL = frozenset(op.name for op in (concatenate, pad, reverse, slice_))
 def is_plain(node: Node) -> bool:
     """Annotations may speak of dimensions, so an op that has any keeps its layout."""
     values = (*node.results, *node.operands)
-    return not node.annotations and all(x.size and not x.type.traits for x in values)
+    return not node.annotations and all(x.size and x.type.is_plain for x in values)
 
 
 def is_free(value: Node) -> bool:

@@ -17,6 +17,7 @@ from hlo_opt import (
     Region,
     Target,
     Type,
+    attribute_value,
     build,
     custom_call,
     lowering,
@@ -24,7 +25,6 @@ from hlo_opt import (
     ops,
     register_graph_pass,
     run_native,
-    to_python,
     walk,
 )
 from hlo_opt.patterns import any_of
@@ -53,7 +53,7 @@ def lower_chlo(root: Node, *, target: Target, formulas: Formulas) -> Sequence[No
     if target.ops[root.op]:
         return None
     if root.op == "chlo.top_k":
-        return with_one_producer(root, top_k(root.operands[0], to_python(root.attrs["k"])))
+        return with_one_producer(root, top_k(root.operands[0], attribute_value(root.attrs["k"])))
     types = [result.type for result in root.results]
     values = _expand(root.op, root.operands, types, root.attrs, root.regions, formulas)
     return values and with_one_producer(root, values)
@@ -90,7 +90,9 @@ def _expand(
     on_scalars = name not in _NOT_ELEMENTWISE and not all(t.is_static for t in (*types, *results))
     if on_scalars:
         attrs = dict(attrs)
-        shape, operands = _broadcast(operands, to_python(attrs.pop("broadcast_dimensions", None)))
+        shape, operands = _broadcast(
+            operands, attribute_value(attrs.pop("broadcast_dimensions", None))
+        )
         types, results = [t.with_shape(()) for t in types], [t.with_shape(()) for t in results]
 
     key = (name, *types, *results, *attrs.items())

@@ -5,7 +5,7 @@ from typing import Any
 
 from jaxlib.mlir import ir
 
-from hlo_opt import CustomCall, Graph, HloError, Node, Region, Rewriting, build, region
+from hlo_opt import CustomCall, Graph, HloError, Node, Region, build, region
 from hlo_opt.ops import constant
 
 SHARDINGS = frozenset({"mhlo.sharding", "sdy.sharding"})
@@ -23,7 +23,7 @@ def body_of(module: ir.Module) -> Region:
             raise HloError(f"cannot read a constant of type {node.type}", at=node)
         return [constant(node.value, node.dtype)]
 
-    body = Graph(module, Rewriting()).functions[0].regions[0]
+    body = Graph(module).functions[0].regions[0]
     return region([a.type for a in body.arguments], lambda *given: splice(body, given, detach))
 
 

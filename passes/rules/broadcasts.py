@@ -88,7 +88,7 @@ def _places(node: Node) -> dict[int, int] | None:
     if node.op == iota.name:
         d = node.attrs["iota_dimension"]
         return {d: node.shape[d]} if node.shape[d] != 1 else None
-    if node.op not in (broadcast.name, broadcast_in_dim.name) or node.operands[0].type.traits:
+    if node.op not in (broadcast.name, broadcast_in_dim.name) or not node.operands[0].type.is_plain:
         return None
     return dict(zip(move_of(node).dims or (), node.operands[0].shape, strict=True))
 

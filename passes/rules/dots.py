@@ -146,7 +146,7 @@ def merge_commuted_dots(graph: Graph) -> bool:
     seen: dict[Hashable, tuple[Node, list[Axis]]] = {}
     twins = {}
     for node in graph.nodes():
-        if node.op != dot_general.name or node.annotations or node.type.traits:
+        if node.op != dot_general.name or node.annotations or not node.type.is_plain:
             continue
         key, axes = _described(node, swapped=False)
         if key in seen:

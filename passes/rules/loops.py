@@ -2,7 +2,16 @@
 
 from collections.abc import Hashable, Mapping, Sequence
 
-from hlo_opt import Node, Region, callee_of, copy_ops, is_entered, rule, splat_value, trip_count
+from hlo_opt import (
+    Node,
+    Region,
+    callee_of,
+    copy_ops,
+    loop_is_entered,
+    rule,
+    splat_value,
+    trip_count,
+)
 from hlo_opt.ops import while_
 from hlo_opt.patterns import BODY, COND, INITS
 
@@ -69,7 +78,7 @@ def drop_unused_carries(
     root: Node, inits: Sequence[Node], cond: Region, body: Region
 ) -> list[Node] | None:
     """while(x, y) -> while(x) if y is not used afterwards, and feeds only itself"""
-    following, entered = body.results, is_entered(root)
+    following, entered = body.results, loop_is_entered(root)
     # What each trip sets to a value from outside is known afterwards, if there is a trip.
     known = {i: x for i, x in enumerate(following) if entered and x.region is not body}
     unused = {
@@ -94,7 +103,9 @@ def drop_unused_carries(
 @rule(_LOOP, **EVERY_TYPE)
 def hoist_invariants(root: Node, inits: Sequence[Node], cond: Region, body: Region) -> Node | None:
     """while {f(g(a), x)} -> b = g(a), while {f(b, x)}"""
-    hoisted = _invariants(cond, root.pure) + _invariants(body, root.pure and bool(is_entered(root)))
+    hoisted = _invariants(cond, root.pure) + _invariants(
+        body, root.pure and bool(loop_is_entered(root))
+    )
     if not hoisted:
         return None
     copies: dict[Node, Node] = {}

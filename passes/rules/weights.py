@@ -84,7 +84,7 @@ def _spread(c: Node) -> tuple[Node, dict[int, int]] | None:
     places = range(c.rank)
     if c.op == broadcast_in_dim.name:
         c, places = c.operands[0], c.attrs["broadcast_dimensions"]
-    if not _is_constant(c) or c.type.traits:
+    if not _is_constant(c) or not c.type.is_plain:
         return None
     return c, {d: n for d, n in zip(places, c.shape, strict=True) if n != 1}
 
@@ -114,7 +114,7 @@ def _with_operand(node: Node, side: int, x: Node) -> Node:
 
 
 def _only_for(x: Node, user: Node) -> bool:
-    return x.uses == 1 and x.region is user.region and not any(v.type.traits for v in x.operands)
+    return x.uses == 1 and x.region is user.region and all(v.type.is_plain for v in x.operands)
 
 
 def _scaled(scaling: Node, y: Node, c: Node) -> Node | None:

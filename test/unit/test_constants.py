@@ -8,7 +8,6 @@ from test_engine import local, rewrite
 from hlo_opt import Graph, element_type, ops
 from hlo_opt.ir.bindings import new_context
 from hlo_opt.patterns import X
-from hlo_opt.rewrite.driver import Rewriting
 
 DTYPES = """i1 i2 ui2 i4 ui4 i8 ui8 i16 ui16 i32 ui32 i64 ui64 f4E2M1FN f6E2M3FN f6E3M2FN f8E3M4
     f8E4M3 f8E4M3FN f8E4M3FNUZ f8E4M3B11FNUZ f8E5M2 f8E5M2FNUZ f8E8M0FNU bf16 f16 f32 f64
@@ -18,7 +17,7 @@ DTYPES = """i1 i2 ui2 i4 ui4 i8 ui8 i16 ui16 i32 ui32 i64 ui64 f4E2M1FN f6E2M3FN
 def read(text, ask=lambda node: node.value):
     with new_context():
         module = ir.Module.parse(text)
-        return ask(next(Graph(module, Rewriting()).nodes()))
+        return ask(next(Graph(module).nodes()))
 
 
 def program(value, type, op="stablehlo"):

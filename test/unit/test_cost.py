@@ -12,7 +12,7 @@ import pytest
 from jax import lax
 from jaxlib.mlir import ir
 
-from hlo_opt import Graph, Rewriting, trip_count
+from hlo_opt import Graph, trip_count
 from hlo_opt.cost.measure import measure
 from hlo_opt.ir.bindings import new_context
 from hlo_opt.pipeline.plugins import load_installed
@@ -89,7 +89,7 @@ def test_trip_count_is_known_unless_the_counter_wraps(direction):
             operands = "%limit, %i" if swapped else "%i, %limit"
             op = "add" if sign > 0 else "subtract"
             text = LOOP.format(start, step, limit, direction, operands, op)
-            graph = Graph(ir.Module.parse(text), Rewriting())
+            graph = Graph(ir.Module.parse(text))
             loop = graph.functions[0].regions[0].results[0]
             assert trip_count(loop) == (trips if -8 <= i <= 7 else None), text
 

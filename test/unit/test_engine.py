@@ -214,7 +214,7 @@ def test_a_rule_that_raises_leaves_the_module_whole(error, seen):
         module = ir.Module.parse(function(body))
         before = str(module)
         with pytest.raises(seen):
-            Graph(module, Rewriting()).apply([CANCEL, local(ops.abs_(X), fail)])
+            Graph(module).apply([CANCEL, local(ops.abs_(X), fail)])
         assert str(module) == before
 
 

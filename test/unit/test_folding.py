@@ -14,7 +14,7 @@ from hlo_opt import element_type
 from hlo_opt.check.worker import Worker
 from hlo_opt.ir.bindings import hlo, new_context
 from hlo_opt.ir.constants import Literal, from_attribute, to_attribute
-from hlo_opt.ir.types import from_mlir
+from hlo_opt.ir.types import type_from_mlir
 from hlo_opt.pipeline.plugins import load_installed
 from hlo_opt.pipeline.runner import Runner
 from hlo_opt.pipeline.steps import resolve
@@ -112,7 +112,7 @@ def fold(cases):
     runner = Runner(module_of(cases))
     runner.run(resolve("fold"))
     *_, last = runner.module().body.operations[0].regions[0].blocks[0].operations
-    sources = [(ir.OpResult(x).owner.operation, from_mlir(x.type)) for x in last.operands]
+    sources = [(ir.OpResult(x).owner.operation, type_from_mlir(x.type)) for x in last.operands]
     return [
         np.array(Literal(type, op).array) if op.name == "stablehlo.constant" else None
         for op, type in sources
@@ -124,7 +124,7 @@ def interpret(cases):
 
     def run(chosen, part):
         results = hlo.eval_module(module_of(chosen, part), []) if chosen else []
-        return [np.array(from_attribute(x, from_mlir(x.type))) for x in results]
+        return [np.array(from_attribute(x, type_from_mlir(x.type))) for x in results]
 
     imaginary = iter(run([case for case in cases if case[2] in COMPLEX], "imag"))
     for case, x in zip(cases, run(cases, "real"), strict=True):

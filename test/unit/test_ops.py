@@ -167,7 +167,7 @@ def test_a_builder_and_its_pattern_agree(name):
         (lambda x: ops.select(ops.is_finite(x), 0, x), "?x3xf32"),
         (lambda x: ops.select(ops.is_finite(x), f(), 0), "?x3xf32"),
         (lambda x: ops.select(ops.is_finite(f()), f(), f(2)), "2xf32"),
-        (lambda x: ops.reshape_to(x, [ops.product(ops.extents(x))]), "?xf32"),
+        (lambda x: ops.reshape_to(x, [ops.extent_product(ops.extents(x))]), "?xf32"),
         (lambda x: ops.broadcast_to(x, [2, *ops.extents(x)], [1, 2]), "2x?x3xf32"),
         (lambda x: ops.ramp(ops.extents(x), I64, 1), "?x3xi64"),
         (lambda x: ops.concatenate([x, f(2, 3)], 0), "?x3xf32"),

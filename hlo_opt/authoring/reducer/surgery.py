@@ -9,7 +9,7 @@ from jaxlib.mlir import ir
 from hlo_opt.ir.bindings import Value, walk
 from hlo_opt.ir.constants import CONSTANT_OPS, to_attribute
 from hlo_opt.ir.symbols import is_private, symbol_name
-from hlo_opt.ir.types import from_mlir
+from hlo_opt.ir.types import type_from_mlir
 
 CALLS = {"func.call": "callee", "stablehlo.composite": "decomposition"}
 _REFERENCES = CALLS | {"stablehlo.custom_call": "called_computations"}
@@ -35,7 +35,7 @@ def callees(op: ir.Operation) -> list[str]:
 
 def zeros(native: ir.Type, before: ir.Operation) -> Value | None:
     """A new constant, if the type can have one."""
-    type = from_mlir(native)
+    type = type_from_mlir(native)
     if type.traits:
         return None
     try:

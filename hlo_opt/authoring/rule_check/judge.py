@@ -18,7 +18,7 @@ from hlo_opt.check.verdict import Difference
 from hlo_opt.check.worker import CannotCheck
 from hlo_opt.ir.bindings import hlo, new_context, run_native, walk
 from hlo_opt.ir.constants import Array, from_attribute, to_attribute
-from hlo_opt.ir.types import from_mlir
+from hlo_opt.ir.types import type_from_mlir
 from hlo_opt.rewrite.rule import FastMath
 
 _LOWERING = (
@@ -59,7 +59,7 @@ class _Interpreted(Executable):
             results = hlo.eval_module(self.module, list(map(to_attribute, packed, self._dtypes)))
         except ValueError as error:
             raise CannotCheck(str(error)) from None
-        arrays = (from_attribute(result, from_mlir(result.type)) for result in results)
+        arrays = (from_attribute(result, type_from_mlir(result.type)) for result in results)
         return interface.unpack(arrays, self.program.results)
 
 

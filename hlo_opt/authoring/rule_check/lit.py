@@ -12,7 +12,7 @@ from hlo_opt.authoring.rule_check.search import CounterExample
 from hlo_opt.check.verdict import Difference
 from hlo_opt.ir.bindings import new_context
 from hlo_opt.ir.constants import Array
-from hlo_opt.ir.types import Type, from_mlir
+from hlo_opt.ir.types import Type, type_from_mlir
 from hlo_opt.pipeline.registry import PASSES
 from hlo_opt.rewrite.rule import Rule
 
@@ -57,7 +57,7 @@ def _lines(rule: Rule, example: CounterExample, plugins: Sequence[Path]) -> Iter
         with new_context():
             module = ir.Module.parse(example.before)
             arguments = module.body.operations[0].regions[0].blocks[0].arguments
-            types = [from_mlir(argument.type) for argument in arguments]
+            types = [type_from_mlir(argument.type) for argument in arguments]
         for index, (array, type) in enumerate(zip(example.fault.draw.arrays, types, strict=True)):
             yield f"// INPUT {index}: dense<{_literal(array, type) if array.size else ''}> : {type}"
     yield f"// CHECK-LABEL: func.func @{name}("

@@ -10,14 +10,14 @@ from hlo_opt.ir.bindings import hlo, new_context
 from hlo_opt.ir.constants import Array, from_attribute, to_attribute
 from hlo_opt.ir.diagnostics import listening
 from hlo_opt.ir.symbols import symbol_tables
-from hlo_opt.ir.types import from_mlir
+from hlo_opt.ir.types import type_from_mlir
 
 
 def load(bytecode: bytes) -> Runnable:
     with new_context() as context:
         module = ir.Module.parse(bytecode)
         parameters = next(symbol_tables(module))["main"].regions[0].blocks[0].arguments
-        dtypes = [from_mlir(parameter.type).dtype for parameter in parameters]
+        dtypes = [type_from_mlir(parameter.type).dtype for parameter in parameters]
 
     def run(inputs: Sequence[Array]) -> list[Array]:
         problems: list[str] = []
@@ -26,6 +26,6 @@ def load(bytecode: bytes) -> Runnable:
                 results = hlo.eval_module(module, list(map(to_attribute, inputs, dtypes)))
             except ValueError as error:
                 raise ValueError(problems[0] if problems else error) from None
-            return [np.array(from_attribute(r, from_mlir(r.type))) for r in results]
+            return [np.array(from_attribute(r, type_from_mlir(r.type))) for r in results]
 
     return run
