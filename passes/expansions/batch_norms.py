@@ -6,9 +6,9 @@ from hlo_opt.ops import (
     broadcast_to,
     cast,
     divide,
+    extent_product,
     extents,
     other_dims,
-    product,
     reduce_with,
     sqrt,
 )
@@ -34,7 +34,7 @@ class _Norm:
         return reduce_with(add, x, 0, self.others)
 
     def average(self, total: Node) -> Node:
-        count = product(self.shape[d] for d in self.others)
+        count = extent_product(self.shape[d] for d in self.others)
         return divide(total, cast(count, self.dtype) if isinstance(count, Node) else count)
 
     def normalise(self, centred: Node, variance: Node) -> Node:

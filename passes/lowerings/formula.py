@@ -9,9 +9,9 @@ from hlo_opt.ops import (
     broadcast_to,
     cast,
     divide,
+    extent_product,
     extents,
     other_dims,
-    product,
     reduce_with,
     subtract,
 )
@@ -110,7 +110,7 @@ def total(x: Node, dims: Dims) -> Node:
 
 
 def mean(x: Node, dims: Dims) -> Node:
-    count = product(n for d, n in enumerate(extents(x)) if d in dims)
+    count = extent_product(n for d, n in enumerate(extents(x)) if d in dims)
     return divide(total(x, dims), cast(count, x.dtype) if isinstance(count, Node) else count)
 
 
