@@ -4,13 +4,15 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 
 from hlo_opt.ir.diagnostics import Diagnostic, diagnose
-from hlo_opt.jobs.job import Run
+from hlo_opt.jobs.job import JobRun
 from hlo_opt.rewrite.describe import as_diff, describe
 from hlo_opt.rewrite.driver import Firing
 
 
 @contextmanager
-def tracing(names: Collection[str], run: Run, show: Callable[[Diagnostic], None]) -> Iterator[None]:
+def tracing(
+    names: Collection[str], run: JobRun, show: Callable[[Diagnostic], None]
+) -> Iterator[None]:
     """`names` are rules and families, or `all`."""
 
     def observe(firing: Firing) -> None:

@@ -97,8 +97,8 @@ class Checker:
         raise CannotCheck("; ".join(errors))
 
     def _engines(self, old: Prepared, new: Prepared) -> list[tuple[str, str]]:
-        if self.settings.engines:
-            return [self.settings.engines]
+        if self.settings.engine:
+            return [self.settings.engine]
         if old.profile.needs_xla or new.profile.needs_xla:
             return [("xla", "xla")]
         small = max(old.profile.work, new.profile.work) <= MAX_INTERPRETED_WORK
@@ -146,7 +146,7 @@ class Checker:
         for i, (type, other) in enumerate(zip(types, after.functions[name], strict=False)):
             if other.is_static and type.may_equal(other):
                 known[i] = other.shape
-        return self.settings.shapes.apply(InputShapes(known).apply(types))
+        return self.settings.input_shape.apply(InputShapes(known).apply(types))
 
 
 def _sizes(types: Sequence[Type]) -> Iterator[tuple[list[Type], int | None]]:

@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from hlo_opt.check.blame import Blame
-from hlo_opt.check.engines import ENGINES
+from hlo_opt.check.settings import ENGINES
 from hlo_opt.check.verdict import BLANK, Difference, Finding, Outcome
+from hlo_opt.check.words import counted
 from hlo_opt.ir.diagnostics import Diagnostic
 from hlo_opt.rewrite.describe import as_diff
 
@@ -23,13 +24,13 @@ def explain(finding: Finding) -> Iterator[Diagnostic]:
         yield Diagnostic("error", f"{name} differs: {finding.reason}")
     else:
         counts = {"exactly": finding.exact, "within tolerance": finding.within_tolerance}
-        how = " and ".join(f"{_count(n, 'result')} {way}" for way, n in counts.items() if n)
-        tried = _count(finding.draws, "set") + " of inputs"
+        how = " and ".join(f"{counted(n, 'result')} {way}" for way, n in counts.items() if n)
+        tried = counted(finding.draws, "set") + " of inputs"
         yield Diagnostic("remark", f"{name} agrees on {engines}: {how}, on {tried}", None, notes)
         if finding.blank:
             yield Diagnostic(
                 "warning",
-                f"{name}: {_count(len(finding.blank), 'result')} went unchecked, being "
+                f"{name}: {counted(len(finding.blank), 'result')} went unchecked, being "
                 f"{BLANK} on every input: {_ranges(finding.blank)}",
             )
 
@@ -59,10 +60,6 @@ def accuse(blame: Blame) -> Iterator[Diagnostic]:
         ),
     )
     yield Diagnostic("error", message + firing.where.message, firing.where.position, notes)
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
 
 
 def _ranges(numbers: Sequence[int]) -> str:

@@ -5,7 +5,6 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from zipfile import BadZipFile
 
 import numpy as np
 from jaxlib.mlir import ir
@@ -58,6 +57,8 @@ def from_comments(source: Source) -> Given:
 
 def from_npz(path: Path) -> Given:
     """Arrays named `arg0` or `function.arg0` go to that argument; with other names, in order."""
+    from zipfile import BadZipFile  # Most runs need none of it.
+
     try:
         with np.load(path, allow_pickle=False) as archive:
             named = dict(archive)

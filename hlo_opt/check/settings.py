@@ -1,21 +1,29 @@
-"""How a check is made."""
+"""How a check is made. Every run imports this, so it imports little."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from hlo_opt.check.given import Given
 from hlo_opt.ir.input_shapes import InputShapes
 from hlo_opt.rewrite.rule import FastMath
 
+ENGINES = {"interpreter": "the reference interpreter", "xla": "XLA", "iree": "IREE"}
+
 
 @dataclass(frozen=True)
 class Settings:
-    engines: tuple[str, str] | None = None
+    """But for the last, these have the names of their flags."""
+
+    engine: tuple[str, str] | None = None
     """For the program before and the one after. None picks one for each function."""
     seed: int = 0
     rtol: float | None = None
     atol: float | None = None
     timeout: float = 30.0
     """Seconds for one run."""
-    given: Given = field(default_factory=Given)
-    shapes: InputShapes = field(default_factory=InputShapes)
+    inputs: Path | None = None
+    save_inputs: Path | None = None
+    input_shape: InputShapes = field(default_factory=InputShapes)
     fast_math: FastMath = FastMath.EXACT
+    given: Given = field(default_factory=Given)
+    """The arrays that were read from `inputs`, or from the program's comments."""

@@ -7,12 +7,12 @@ import numpy as np
 
 from hlo_opt.check import compare
 from hlo_opt.check.compare import Mismatch, Tolerance
-from hlo_opt.check.engines import ENGINES, Executable
+from hlo_opt.check.engines import Executable
 from hlo_opt.check.given import fit
 from hlo_opt.check.inputs import Draw, Inputs
 from hlo_opt.check.interface import places
 from hlo_opt.check.promises import probe
-from hlo_opt.check.settings import Settings
+from hlo_opt.check.settings import ENGINES, Settings
 from hlo_opt.check.verdict import BLANK, BROKEN_PROMISE, Difference, Finding, Outcome
 from hlo_opt.check.worker import CannotCheck, TimedOut
 from hlo_opt.ir.constants import Array

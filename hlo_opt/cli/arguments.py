@@ -2,7 +2,9 @@
 
 import os
 import re
-from collections.abc import Mapping, Sequence
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, redirect_stdout
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -10,8 +12,9 @@ from typing import Any
 import click
 
 from hlo_opt.cli import config
+from hlo_opt.ir.bindings import new_context
 from hlo_opt.ir.diagnostics import UsageError, suggest
-from hlo_opt.pipeline import native
+from hlo_opt.pipeline import native, plugins
 from hlo_opt.pipeline.registry import PASSES
 
 ISOLATED = "HLO_OPT_ISOLATED"
@@ -106,10 +109,26 @@ def _configured(
     return {name: value for name, value in defaults.items() if name not in overridden}
 
 
-def check_pass_flags(ctx: click.Context) -> None:
-    """A flag that is no pass may be a mistyped option, so suggest from both."""
-    for name in ctx.meta["pass_flags"]:
-        if name not in PASSES and not native.exists(name):
-            options = [o for param in ctx.command.get_params(ctx) for o in param.opts]
-            known = [*options, *(f"--{n}" for n in (*PASSES, *native.NATIVE_PASSES))]
-            raise UsageError(f"unknown option or pass '--{name}'{suggest(f'--{name}', known)}")
+def load_plugins(ctx: click.Context, paths: Sequence[Path]) -> None:
+    ctx.with_resource(redirect_stdout(sys.stderr))  # What a plug-in prints must not join the IR.
+    for path in paths:
+        plugins.load_file(path)
+
+
+@contextmanager
+def naming_flags(ctx: click.Context) -> Iterator[None]:
+    """If resolving fails: a flag that is no pass may be a mistyped option, so suggest from both."""
+    try:
+        yield
+    except UsageError:
+        plugins.load_installed()
+        with new_context():
+            unknown = [
+                n for n in ctx.meta["pass_flags"] if n not in PASSES and not native.exists(n)
+            ]
+        if not unknown:
+            raise
+        flag = f"--{unknown[0]}"
+        options = [o for param in ctx.command.get_params(ctx) for o in param.opts]
+        known = [*options, *(f"--{n}" for n in (*PASSES, *native.NATIVE_PASSES))]
+        raise UsageError(f"unknown option or pass '{flag}'{suggest(flag, known)}") from None

@@ -9,19 +9,19 @@ from contextlib import AbstractContextManager, closing, contextmanager, nullcont
 import click
 
 from hlo_opt.cli import files
+from hlo_opt.cli.file_work import FileWork
 from hlo_opt.cli.files import Route
-from hlo_opt.cli.task import Task
 from hlo_opt.jobs.report import Report
 
 
-def run(task: Task, routes: Sequence[Route], jobs: int, isolate: bool) -> list[Report]:
+def work_through(work: FileWork, routes: Sequence[Route], jobs: int, isolate: bool) -> list[Report]:
     """With `isolate`, the work is done in child processes, where the system can fork."""
     if not isolate or not hasattr(os, "fork"):
-        return [task.guarded(route) for route in routes]
+        return [work.do(route) for route in routes]
     from hlo_opt.cli import pool
 
     reports: list[Report] = []
-    with closing(pool.run(task, routes, jobs)) as results, _progress(len(routes)) as advance:
+    with closing(pool.in_workers(work, routes, jobs)) as results, _progress(len(routes)) as advance:
         for route, (report, death, out, err) in zip(routes, results, strict=True):
             with advance():
                 if out:
@@ -32,7 +32,7 @@ def run(task: Task, routes: Sequence[Route], jobs: int, isolate: bool) -> list[R
                     signal.raise_signal(signal.SIGPIPE)
                     return reports
                 reports.append(
-                    report or task.fail(Report(files.name_of(route.input)), _crash(death))
+                    report or work.fail(Report(files.name_of(route.input)), _crash(death))
                 )
     return reports
 

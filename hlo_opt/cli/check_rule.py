@@ -11,11 +11,13 @@ import click
 from hlo_opt.authoring.rule_check.lit import fault_of, lit_test
 from hlo_opt.authoring.rule_check.search import Report, check_rule
 from hlo_opt.check.verdict import Outcome
+from hlo_opt.check.words import counted
 from hlo_opt.check.worker import Worker
 from hlo_opt.cli import options
 from hlo_opt.cli.arguments import OptCommand
 from hlo_opt.cli.messages import printable_lines
-from hlo_opt.ir.diagnostics import UsageError, suggest
+from hlo_opt.ir.diagnostics import UsageError
+from hlo_opt.jobs.options import select_rules
 from hlo_opt.pipeline import plugins
 from hlo_opt.rewrite.rule import RULES, Rule
 
@@ -89,15 +91,9 @@ def _chosen(names: Sequence[str], files: Sequence[Path], everything: bool) -> li
     installed = set(RULES.values())
     for path in files:
         plugins.load_file(path)
-    known = {name for rule in RULES.values() for name in (rule.name, rule.family)}
-    for name in names:
-        if name not in known:
-            hint = suggest(name, known) or "; see hlo-opt --list-rules"
-            raise UsageError(f"there is no rule or family '{name}'{hint}")
-    if everything:
-        return list(RULES.values())
-    if names:
-        return [rule for rule in RULES.values() if rule.name in names or rule.family in names]
+    named = select_rules(names)
+    if everything or named:
+        return list(RULES.values()) if everything else named
     if not files:
         raise UsageError("name a rule or a family, or give --load-plugin or --all")
     if not (loaded := [rule for rule in RULES.values() if rule not in installed]):
@@ -106,7 +102,7 @@ def _chosen(names: Sequence[str], files: Sequence[Path], everything: bool) -> li
 
 
 def _summary(report: Report) -> str:
-    programs = f"{report.checked} program{'s' * (report.checked != 1)}"
+    programs = counted(report.checked, "program")
     unrun = f"; the interpreter could not run {report.unchecked} more" * bool(report.unchecked)
     return f"{report.rule.name}: held on {programs}, with {' '.join(sorted(report.dtypes))}{unrun}"
 

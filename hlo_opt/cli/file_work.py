@@ -10,12 +10,12 @@ from hlo_opt.cli.files import Route
 from hlo_opt.ir import emitting
 from hlo_opt.ir.diagnostics import Diagnostic, HloError, UsageError
 from hlo_opt.ir.source import SPLIT_MARKER, Source
-from hlo_opt.jobs.job import Job, Run
+from hlo_opt.jobs.job import Job, JobRun
 from hlo_opt.jobs.report import Message, Report
 
 
 @dataclass(frozen=True)
-class Task:
+class FileWork:
     """But for the first two, the settings have the names of their options."""
 
     job: Job
@@ -29,11 +29,11 @@ class Task:
     mlir_pass_statistics: bool
     stats: bool
 
-    def guarded(self, route: Route) -> Report:
+    def do(self, route: Route) -> Report:
         """Whatever goes wrong ends in the report, so that the other inputs go on."""
         report = Report(files.name_of(route.input))
         try:
-            self._process(route, report)
+            self._load_and_save(route, report)
         except HloError as error:
             return self.fail(report, error.diagnostics[0].message)
         except UsageError as error:
@@ -61,9 +61,9 @@ class Task:
                 raise UsageError("this format holds one module, so --split-input-file needs text")
         return source.split() if self.split_input_file else [source], emission
 
-    def _process(self, route: Route, report: Report) -> None:
+    def _load_and_save(self, route: Route, report: Report) -> None:
         parts, emission = self._load(route)
-        results = [self._run(parts.pop(0), emission, report) for _ in range(len(parts))]
+        results = [self._do_part(parts.pop(0), emission, report) for _ in range(len(parts))]
         outputs, changes = zip(*results, strict=True)
         if self.mlir_pass_statistics:
             click.echo(tables.statistics(report), err=True)
@@ -76,7 +76,7 @@ class Task:
             files.save(route.output, f"{SPLIT_MARKER}\n".encode().join(outputs), route.is_mirrored)
             report.output = None if route.output == files.STANDARD else str(route.output)
 
-    def _run(
+    def _do_part(
         self, source: Source, emission: emitting.Emission | None, report: Report
     ) -> tuple[bytes, bool]:
         held: list[Diagnostic] = []
@@ -87,7 +87,7 @@ class Task:
             else:
                 self.show(diagnostic, run.source)
 
-        run = Run(self.job, source, report, tell)
+        run = JobRun(self.job, source, report, tell)
         del source  # Only the run may hold it, to let go of the weights once they are read.
         output, code = run.execute(emission), run.exit_code
         if self.verify_diagnostics:

@@ -1,11 +1,15 @@
 """Which file is read and which is written, and what to say when that fails."""
 
 import os
+import traceback
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
+import click
+
+from hlo_opt.cli import messages
 from hlo_opt.ir.diagnostics import HloError, UsageError
 from hlo_opt.ir.emitting import INPUT_SUFFIXES
 from hlo_opt.ir.source import Source
@@ -97,6 +101,20 @@ def load(path: Path) -> Source:
     except OSError as error:
         raise HloError(f"cannot read this file: {error.strerror}") from None
     return Source.of(name_of(path), data)
+
+
+@contextmanager
+def opened(path: Path, debug: bool) -> Iterator[Source]:
+    """Loads a file. What then proves wrong with it is shown, and ends the command."""
+    source = Source(name_of(path), "")
+    try:
+        yield (source := load(path))
+    except HloError as error:
+        if debug:
+            traceback.print_exc()
+        for diagnostic in error.diagnostics:
+            messages.show(diagnostic, source)
+        raise click.exceptions.Exit(1) from None
 
 
 def save(path: Path, data: bytes, make_parents: bool = False) -> None:

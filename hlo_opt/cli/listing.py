@@ -4,11 +4,12 @@ import textwrap
 from collections.abc import Iterator
 
 from hlo_opt.ir.bindings import new_context
+from hlo_opt.jobs.options import needs_of
 from hlo_opt.pipeline import native
 from hlo_opt.pipeline.options import REQUIRED, Option
 from hlo_opt.pipeline.plugins import load_installed
 from hlo_opt.pipeline.registry import PASSES, Pass
-from hlo_opt.rewrite.rule import RULES, Rule
+from hlo_opt.rewrite.rule import RULES
 
 
 def list_passes() -> str:
@@ -35,10 +36,6 @@ def list_rules() -> str:
         heading = f"{rule.family} (in {rule.joins})" if rule.joins else rule.family
         families.setdefault(heading, []).append(f"  {rule.name:<40}  {text}".rstrip())
     return "\n\n".join(f"{name}:\n" + "\n".join(rows) for name, rows in sorted(families.items()))
-
-
-def needs_of(rule: Rule) -> str:
-    return ",".join(flag.name.lower() for flag in rule.needs if flag.name)
 
 
 def _rows(entry: Pass) -> Iterator[str]:

@@ -1,31 +1,34 @@
-"""The `hlo-opt` command."""
+"""The `hlo-opt` command.
+
+The flags become a `Job`: what to do with any program. `batch` hands each input to `FileWork`,
+which loads it, shows its messages and saves its output. In between, a `JobRun` reads the program,
+runs the passes, applies the gates and the check, and prints it.
+"""
 
 import json
 import os
 import sys
 from collections.abc import Sequence
-from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
 
 import click
 from click.core import ParameterSource
 
+from hlo_opt.check.settings import Settings
 from hlo_opt.cli import batch, files, messages, options, tables, watching
-from hlo_opt.cli.arguments import OptCommand, check_pass_flags
+from hlo_opt.cli.arguments import OptCommand, load_plugins, naming_flags
+from hlo_opt.cli.file_work import FileWork
 from hlo_opt.cli.listing import list_passes, list_rules
 from hlo_opt.cli.options import take
-from hlo_opt.cli.task import Task
 from hlo_opt.ir import emitting
-from hlo_opt.ir.bindings import new_context
 from hlo_opt.ir.diagnostics import UsageError
 from hlo_opt.ir.writing import PrintOptions
 from hlo_opt.jobs.gates import Gates
 from hlo_opt.jobs.job import Job
-from hlo_opt.jobs.options import CheckOptions
+from hlo_opt.jobs.options import resolve_steps
 from hlo_opt.jobs.report import Report, to_document
-from hlo_opt.pipeline import plugins, registry
-from hlo_opt.pipeline.steps import Step, resolve
+from hlo_opt.pipeline import registry
 
 EXAMPLES = """\
   hlo-opt model.mlir --pipeline='precompile{target=iree}' --check-equivalence -o out.mlir
@@ -47,23 +50,21 @@ def command(ctx: click.Context, /, paths: tuple[Path, ...], **settings: Any) -> 
     differ, and 4 if a check was asked for and could not be made.
     """
     stdout = sys.stdout
-    ctx.with_resource(redirect_stdout(sys.stderr))  # What a plug-in prints must not join the IR.
-    for path in settings["load_plugin"]:
-        plugins.load_file(path)
+    load_plugins(ctx, settings["load_plugin"])
     for listing in (list_passes, list_rules):
         if settings[listing.__name__]:
             click.echo(listing(), stdout)
             return 0
 
-    task = _task(_job(ctx, settings), settings)
+    work = _file_work(_job(ctx, settings), settings)
     destination = settings["output"], settings["output_dir"], settings["in_place"]
-    routes = files.plan(paths, *destination, writes=not task.job.must_not_change)
+    routes = files.plan(paths, *destination, writes=not work.job.must_not_change)
     _check_records(settings, routes)
     # Decided here, since a worker's messages reach the terminal through a file.
     ctx.color = os.isatty(2) and not os.environ.get("NO_COLOR")
     # A debugger, and a plug-in's own files and exit handlers, want this very process.
     here = len(routes) == 1 and (settings["debug"] or settings["load_plugin"])
-    reports = batch.run(task, routes, settings["jobs"], isolate=bool(ctx.obj) and not here)
+    reports = batch.work_through(work, routes, settings["jobs"], isolate=bool(ctx.obj) and not here)
     _record(reports, settings)
     return min((report.exit_code for report in reports if report.exit_code), default=0)
 
@@ -81,12 +82,13 @@ def _check_records(settings: dict[str, Any], routes: Sequence[files.Route]) -> N
 
 
 def _job(ctx: click.Context, settings: dict[str, Any]) -> Job:
-    shapes = str(settings["input_shape"])
-    steps = _steps(ctx, settings["pipeline"], shapes)
-    checking = take(CheckOptions, settings) if settings["check_equivalence"] else None
-    is_used = checking or any("input_shape" in step.arguments for step in steps)
-    if not is_used and ctx.get_parameter_source("input_shape") is ParameterSource.COMMANDLINE:
-        raise UsageError("no pass of this pipeline uses --input-shape; add refine-shapes")
+    checking = take(Settings, settings) if settings["check_equivalence"] else None
+    # A settings file may give sizes that only some of its pipelines use.
+    is_flag = ctx.get_parameter_source("input_shape") is ParameterSource.COMMANDLINE
+    with naming_flags(ctx):
+        steps = resolve_steps(
+            settings["pipeline"], settings["input_shape"], must_use=is_flag and not checking
+        )
     must_not_change = settings["check"] or settings["diff"]
     return take(
         Job,
@@ -106,24 +108,13 @@ def _job(ctx: click.Context, settings: dict[str, Any]) -> Job:
     )
 
 
-def _steps(ctx: click.Context, pipelines: Sequence[str], shapes: str) -> list[Step]:
-    defaults = {"input-shape": shapes} if shapes else {}
-    try:
-        return [step for pipeline in pipelines for step in resolve(pipeline, defaults)]
-    except UsageError:
-        plugins.load_installed()
-        with new_context():
-            check_pass_flags(ctx)
-        raise
-
-
-def _task(job: Job, settings: dict[str, Any]) -> Task:
+def _file_work(job: Job, settings: dict[str, Any]) -> FileWork:
     if settings["in_place"] and job.printing.elide_above is not None:
         raise UsageError("--in-place would lose the constants that are left out")
     emit = "bytecode" if settings["emit_bytecode"] else settings["emit"]
     emit = emitting.requested(emit, settings["target_version"])
     return take(
-        Task, settings, job=job, emit=emit, show=messages.FORMATS[settings["output_format"]]
+        FileWork, settings, job=job, emit=emit, show=messages.FORMATS[settings["output_format"]]
     )
 
 

@@ -9,13 +9,14 @@ from typing import Any, TypeVar
 
 import click
 
+from hlo_opt.check.settings import ENGINES
 from hlo_opt.cli.arguments import BareOption
 from hlo_opt.cli.messages import FORMATS
 from hlo_opt.ir import emitting
 from hlo_opt.ir.bindings import hlo
 from hlo_opt.ir.diagnostics import UsageError
 from hlo_opt.ir.input_shapes import InputShapes
-from hlo_opt.jobs.options import ENGINES, parse_engines, parse_fast_math
+from hlo_opt.jobs.options import parse_engines, parse_fast_math
 
 T = TypeVar("T")
 PATH = click.Path(path_type=Path, readable=False)
@@ -114,7 +115,7 @@ OUTPUT = [
     option("--target-version", metavar="X.Y.Z", help="Write a VHLO artifact for this StableHLO."),
 ]
 CHECKING = [
-    option("--engine", default="auto", parse=parse_engines, metavar="|".join(ENGINES),
+    option("--engine", default="auto", parse=parse_engines, metavar="|".join(["auto", *ENGINES]),
            help="What runs the programs. A,B runs the one before on A and the one after on B."),
     option("--seed", type=COUNT, default=0, metavar="N", help="The seed of the inputs."),
     option("--rtol", type=click.FloatRange(0), metavar="X", help="The relative tolerance."),

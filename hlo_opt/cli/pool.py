@@ -1,4 +1,4 @@
-"""Runs a task on many inputs in forked workers, so that a crash costs only its own input."""
+"""Works on many inputs in forked workers, so that a crash costs only its own input."""
 
 import gc
 import multiprocessing
@@ -14,8 +14,8 @@ from typing import NamedTuple
 
 from hlo_opt.check.process import end_with_parent
 from hlo_opt.cli import STOPS, files
+from hlo_opt.cli.file_work import FileWork
 from hlo_opt.cli.files import Route
-from hlo_opt.cli.task import Task
 from hlo_opt.ir import limits
 from hlo_opt.ir.writing import temporary_for
 from hlo_opt.jobs.report import Report
@@ -30,7 +30,7 @@ class Done(NamedTuple):
 
 
 class _Worker:
-    def __init__(self, task: Task, routes: Sequence[Route]) -> None:
+    def __init__(self, work: FileWork, routes: Sequence[Route]) -> None:
         # With one input there is no order to keep, so it may speak for itself.
         self.logs = [tempfile.TemporaryFile() for _ in range(2 * (len(routes) > 1))]  # noqa: SIM115
         self.connection, theirs = multiprocessing.Pipe()
@@ -40,15 +40,15 @@ class _Worker:
         if self.pid == 0:
             try:
                 self.connection.close()
-                self._serve(theirs, task, routes)
+                self._serve(theirs, work, routes)
             finally:
                 os._exit(1)
         theirs.close()
 
-    def _serve(self, connection: Connection, task: Task, routes: Sequence[Route]) -> None:
+    def _serve(self, connection: Connection, work: FileWork, routes: Sequence[Route]) -> None:
         end_with_parent()
         limits.make_expendable()
-        if task.job.checking:
+        if work.job.checking:
             os.setsid()  # A check starts processes that start others; they all end as one group.
         for stop in STOPS:  # The parent decides what these mean.
             signal.signal(stop, signal.SIG_IGN)
@@ -57,7 +57,7 @@ class _Worker:
         for descriptor, log in enumerate(self.logs, 1):
             os.dup2(log.fileno(), descriptor)
         while True:
-            report = task.guarded(routes[connection.recv()])
+            report = work.do(routes[connection.recv()])
             sys.stderr.flush()
             connection.send(report)
             if len(routes) > 1:
@@ -109,7 +109,7 @@ def _holding(signals: Sequence[int]) -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def run(task: Task, routes: Sequence[Route], jobs: int) -> Generator[Done, None, None]:
+def in_workers(work: FileWork, routes: Sequence[Route], jobs: int) -> Generator[Done, None, None]:
     """Gives what became of each input, in their order."""
     waiting, finished, turn = deque(range(len(routes))), {}, 0
     workers: dict[object, _Worker] = {}
@@ -118,7 +118,7 @@ def run(task: Task, routes: Sequence[Route], jobs: int) -> Generator[Done, None,
             while turn < len(routes):
                 while waiting and len(workers) < jobs:
                     with _holding(STOPS):
-                        worker = _Worker(task, routes)
+                        worker = _Worker(work, routes)
                         workers[worker.connection] = worker
                     worker.start(waiting.popleft())
                 for connection in wait([worker.connection for worker in workers.values()]):

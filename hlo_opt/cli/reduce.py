@@ -4,8 +4,6 @@ import os
 import re
 import sys
 import time
-import traceback
-from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
 
@@ -14,13 +12,10 @@ import click
 from hlo_opt.authoring.reducer.interest import ChangesResults, Command, TimedWorker, parse_command
 from hlo_opt.authoring.reducer.search import Reduction, Test
 from hlo_opt.check.settings import Settings
-from hlo_opt.cli import files, messages, options
-from hlo_opt.cli.arguments import OptCommand, check_pass_flags
+from hlo_opt.cli import files, options
+from hlo_opt.cli.arguments import OptCommand, load_plugins, naming_flags
 from hlo_opt.cli.options import option
-from hlo_opt.ir.bindings import new_context
-from hlo_opt.ir.diagnostics import HloError, UsageError
-from hlo_opt.ir.source import Source
-from hlo_opt.pipeline import plugins
+from hlo_opt.ir.diagnostics import UsageError
 from hlo_opt.pipeline.steps import resolve
 
 EXAMPLES = """\
@@ -84,18 +79,10 @@ def command(ctx: click.Context, /, path: Path, output: Path, **settings: Any) ->
 
     Exits 0 when done, 1 if the input is bad or not interesting, and 2 for bad usage.
     """
-    ctx.with_resource(redirect_stdout(sys.stderr))  # What a plug-in prints must not join the IR.
-    test = _test(ctx, settings)
-    source, start = Source(files.name_of(path), ""), time.monotonic()
-    try:
-        source = files.load(path)
+    load_plugins(ctx, settings["load_plugin"])
+    test, start = _test(ctx, settings), time.monotonic()
+    with files.opened(path, settings["debug"]) as source:
         reduction = Reduction(source, test, settings["allow_unregistered_dialect"])
-    except HloError as error:
-        if settings["debug"]:
-            traceback.print_exc()
-        for diagnostic in error.diagnostics:
-            messages.show(diagnostic, source)
-        return 1
 
     progress, ending = Progress(reduction, start), "stopped"
     try:
@@ -109,21 +96,16 @@ def command(ctx: click.Context, /, path: Path, output: Path, **settings: Any) ->
 
 
 def _test(ctx: click.Context, settings: dict[str, Any]) -> Test:
-    for path in settings["load_plugin"]:
-        plugins.load_file(path)
-    if ctx.meta["pass_flags"]:
-        plugins.load_installed()
-        with new_context():
-            check_pass_flags(ctx)
     pipeline = ",".join(settings["pipeline"])
+    with naming_flags(ctx):
+        resolve(pipeline)
     if bool(settings["test"]) == bool(pipeline):
         raise UsageError("say what is interesting, with either --test or --pipeline")
     if not pipeline:
         return Command(settings["test"], settings["timeout"], settings["error"])
     if settings["error"]:
         raise UsageError("--error needs --test; for a pipeline's errors, use --test 'hlo-opt ...'")
-    resolve(pipeline)
-    checking = options.take(Settings, settings, engines=settings["engine"])
+    checking = options.take(Settings, settings)
     worker = ctx.with_resource(TimedWorker())
     return ChangesResults(pipeline, settings["load_plugin"], checking, worker)
 

@@ -11,18 +11,17 @@ import click
 
 from hlo_opt.cli import files
 from hlo_opt.cli.messages import FORMATS, Show
-from hlo_opt.ir.diagnostics import UsageError, suggest
 from hlo_opt.ir.writing import to_text
-from hlo_opt.jobs.job import Run, Watcher
+from hlo_opt.jobs.job import JobRun, Watcher
+from hlo_opt.jobs.options import select_rules
 from hlo_opt.pipeline.plugins import load_installed
 from hlo_opt.pipeline.runner import Runner
 from hlo_opt.pipeline.steps import Step
-from hlo_opt.rewrite.rule import RULES
 
 
 @dataclass
 class IrPrinter:
-    run: Run
+    run: JobRun
     before_all: bool
     after_all: bool
     only_changes: bool
@@ -70,11 +69,7 @@ def _about_rules(traced: Sequence[str], explained: Sequence[str], show: Show) ->
         return lambda run: watch(subject, run, lambda said: show(said, run.source))
 
     load_installed()
-    groups = {"all", *(rule.family for rule in RULES.values())}
-    for names, known in ((traced, {*RULES, *groups}), (explained, {*RULES})):
-        for name in set(names) - known:
-            raise UsageError(f"unknown rule '{name}'{suggest(name, known) or '; see --list-rules'}")
+    select_rules([name for name in traced if name != "all"])
     tracers = [watcher(tracing, traced)] if traced else []
-    return tracers + [
-        watcher(explaining, RULES[name]) for name in reversed(explained)
-    ]  # They speak as they exit.
+    rules = [rule for name in explained for rule in select_rules([name])]
+    return tracers + [watcher(explaining, rule) for rule in rules[::-1]]  # They speak as they exit.

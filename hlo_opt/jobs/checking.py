@@ -4,6 +4,7 @@ import os
 import shlex
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -20,9 +21,7 @@ from hlo_opt.check.worker import Worker
 from hlo_opt.ir.diagnostics import Diagnostic
 from hlo_opt.ir.source import Source
 from hlo_opt.ir.writing import write_file
-from hlo_opt.jobs.options import CheckOptions
 from hlo_opt.pipeline.steps import Step
-from hlo_opt.rewrite.rule import FastMath
 
 WORKER = Worker()
 """One for all the inputs of a process, since starting XLA takes a second."""
@@ -32,21 +31,13 @@ class Check:
     """Remembers a program as it is now, to compare it with what it becomes."""
 
     def __init__(
-        self, source: Source, module: ir.Module, options: CheckOptions, fast_math: FastMath
+        self, source: Source, module: ir.Module, settings: Settings, worker: Worker | None = None
     ):
-        self.options = options
-        inputs = given.from_npz(options.inputs) if options.inputs else given.from_comments(source)
-        settings = Settings(
-            options.engine,
-            options.seed,
-            options.rtol,
-            options.atol,
-            options.timeout,
-            inputs,
-            options.input_shape,
-            fast_math,
+        path = settings.inputs
+        settings = replace(
+            settings, given=given.from_npz(path) if path else given.from_comments(source)
         )
-        self.checker = Checker(Program.of(module), settings, options.worker or WORKER)
+        self.checker = Checker(Program.of(module), settings, worker or WORKER)
         self.summary: dict[str, Any] = {}
         """The last verdict, for a report."""
 
@@ -80,7 +71,7 @@ class Check:
         if failure.difference is None or not failure.difference.draw.arrays:
             return
         try:
-            path = self.options.save_inputs or _temporary_file()
+            path = self.checker.settings.save_inputs or _temporary_file()
             write_file(path, given.to_npz(failure.function, failure.difference.draw.arrays))
         except OSError as error:
             yield Diagnostic("warning", f"the inputs are not saved: {error}")

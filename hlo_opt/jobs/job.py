@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from jaxlib.mlir import ir
 
+from hlo_opt.check.settings import Settings
 from hlo_opt.ir import reading
 from hlo_opt.ir.bindings import new_context
 from hlo_opt.ir.diagnostics import INPUT, Diagnostic, HloError, listening
@@ -18,7 +19,6 @@ from hlo_opt.ir.source import Source
 from hlo_opt.ir.writing import PrintOptions
 from hlo_opt.jobs.changes import Snapshot
 from hlo_opt.jobs.gates import Gates
-from hlo_opt.jobs.options import CheckOptions
 from hlo_opt.jobs.report import Message, Report, Stage
 from hlo_opt.pipeline.plugins import load_installed
 from hlo_opt.pipeline.runner import Instrument, Runner
@@ -27,12 +27,13 @@ from hlo_opt.rewrite.driver import Rewriting
 from hlo_opt.rewrite.rule import FastMath
 
 if TYPE_CHECKING:
+    from hlo_opt.check.worker import Worker
     from hlo_opt.cost.measure import Cost
 
 LARGE = 64 << 20
 """Bytes of input from which memory matters more than the time of a garbage collection."""
 
-Watcher = Callable[["Run"], AbstractContextManager[Instrument | None]]
+Watcher = Callable[["JobRun"], AbstractContextManager[Instrument | None]]
 """Entered once the input is read and left after the last pass. It may give an instrument."""
 
 
@@ -47,7 +48,9 @@ class Job:
     verify_each: bool = False
     printing: PrintOptions = field(default_factory=PrintOptions)
     gates: Gates = field(default_factory=Gates)
-    checking: CheckOptions | None = None
+    checking: Settings | None = None
+    worker: "Worker | None" = None
+    """What runs the check's programs, if not the one that the whole process shares."""
     measures: bool = False
     """Whether reports get the costs before and after."""
     compares: bool = False
@@ -57,7 +60,7 @@ class Job:
     debug: bool = False
 
 
-class Run:
+class JobRun:
     """A job on one input. `tell` hears each diagnostic as it comes."""
 
     def __init__(
@@ -86,7 +89,7 @@ class Run:
                 if is_large:
                     gc.collect()  # Old graphs hold copies of the constants that rules have read.
                 if emission is not None and not self.exit_code:
-                    with self._stage("Output"):
+                    with self._stage("write"):
                         return emission.write(self.module, self.printing, self.name)
             except HloError as error:
                 if self.job.debug:
@@ -104,7 +107,7 @@ class Run:
         self._tell(diagnostic)
 
     def _read(self) -> None:
-        with self._stage("Parser"):
+        with self._stage("read"):
             self.module = reading.read(self.source)
             if reading.has_locations(self.source, self.module):
                 self.printing = replace(self.printing, locations=True)
@@ -116,7 +119,7 @@ class Run:
         if job.checking:
             from hlo_opt.jobs.checking import Check  # Most runs need none of it.
 
-            check = Check(self.source, module, job.checking, job.fast_math)
+            check = Check(self.source, module, job.checking, job.worker)
         if job.measures:
             report.before = _measure(module)
         self.snapshots += [Snapshot(module, self.printing)] if job.compares else []
@@ -136,7 +139,7 @@ class Run:
             self.say(violation)
         if check and not self.exit_code:
             self.is_checking = True
-            with self._stage("Equivalence check"):
+            with self._stage("check"):
                 code = check.against(module, self.say, job.steps, job.rewrite_limit)
             self.exit_code, report.check = code or self.exit_code, check.summary
 
@@ -151,6 +154,9 @@ class Run:
 
     def around(self, step: Step, runner: Runner) -> AbstractContextManager[None]:
         return self._stage(step.name, is_pass=True)
+
+
+Run = JobRun
 
 
 def _measure(module: ir.Module) -> "Cost":

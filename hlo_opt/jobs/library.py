@@ -2,23 +2,23 @@
 
 import os
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Protocol
 
 from jaxlib.mlir import ir
 
+from hlo_opt.check.settings import Settings
 from hlo_opt.ir.bindings import new_context
 from hlo_opt.ir.diagnostics import Diagnostic, HloError, UsageError
-from hlo_opt.ir.emitting import Emission
+from hlo_opt.ir.emitting import INPUT_SUFFIXES, Emission
 from hlo_opt.ir.input_shapes import InputShapes
 from hlo_opt.ir.source import Source
 from hlo_opt.ir.writing import PrintOptions, to_bytecode, to_text
-from hlo_opt.jobs.job import Job, Run
-from hlo_opt.jobs.options import CheckOptions, parse_engines, parse_fast_math
+from hlo_opt.jobs.job import Job, JobRun
+from hlo_opt.jobs.options import parse_engines, parse_fast_math, resolve_steps
 from hlo_opt.jobs.report import Message, Report
-from hlo_opt.pipeline.steps import resolve
 
 
 class Lowered(Protocol):
@@ -99,25 +99,24 @@ def optimize(
 ) -> Result:
     """Runs a pipeline on a copy of `program`.
 
-    That is MLIR text, the bytes of a file, a `pathlib.Path`, an `ir.Module`, or what
+    That is a `str` of MLIR text, the bytes of a file, a `pathlib.Path`, an `ir.Module`, or what
     `jax.jit(f).lower(...)` or `jax.export` returns. The options are the command line's.
     Raises UsageError for a bad pipeline or option, and OptimizeError for anything else.
     """
     shapes, engines = InputShapes.parse([input_shape]), parse_engines(engine)
     flags = parse_fast_math(fast_math if isinstance(fast_math, str) else "all" * fast_math)
-    steps = resolve(pipeline, {"input-shape": input_shape} if input_shape else {})
+    steps = resolve_steps([pipeline], shapes, must_use=not check_equivalence)
     report, said = Report(_name(program)), list[Diagnostic]()
     with ExitStack() as stack:
-        checking = None
+        job = Job(steps, flags, measures=True)
         if check_equivalence:
             from hlo_opt.check.worker import Worker  # Most runs need none of it.
 
             # The call's own: another thread may be checking too, and no process is to stay.
-            worker = stack.enter_context(Worker())
-            checking = CheckOptions(engines, input_shape=shapes, worker=worker)
-        job = Job(steps, flags, checking=checking, measures=True)
+            checking = Settings(engines, input_shape=shapes, fast_math=flags)
+            job = replace(job, checking=checking, worker=stack.enter_context(Worker()))
         try:
-            run = Run(job, _source(program, report.input), report, said.append)
+            run = JobRun(job, _source(program, report.input), report, said.append)
             bytecode = run.execute(Emission("bytecode"))
         except UsageError:
             raise
@@ -139,18 +138,17 @@ def _explain(error: Exception) -> str:
     return str(error) if isinstance(error, HloError) else f"{type(error).__name__}: {error}"
 
 
-def _is_path(program: object) -> bool:
-    is_line = isinstance(program, str) and "\n" not in program
-    return isinstance(program, os.PathLike) or (is_line and os.path.isfile(str(program)))
-
-
 def _name(program: Any) -> str:
-    return os.fsdecode(program) if _is_path(program) else f"<{type(program).__name__}>"
+    return (
+        os.fsdecode(program) if isinstance(program, os.PathLike) else f"<{type(program).__name__}>"
+    )
 
 
 def _source(program: Any, name: str) -> Source:
-    if _is_path(program):
+    if isinstance(program, os.PathLike):
         program = Path(name).read_bytes()
+    elif isinstance(program, str) and "\n" not in program and program.endswith(INPUT_SUFFIXES):
+        raise UsageError(f"a str is a program's text; for a file, give Path({program!r})")
     elif hasattr(program, "mlir_module_serialized"):
         program = program.mlir_module_serialized
     elif hasattr(program, "compiler_ir"):

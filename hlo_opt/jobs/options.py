@@ -1,31 +1,36 @@
 """Settings that both the command line and Python give in words."""
 
-from dataclasses import dataclass, field
-from pathlib import Path
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Sequence
 
+from hlo_opt.check.settings import ENGINES
 from hlo_opt.ir.diagnostics import UsageError, suggest
 from hlo_opt.ir.input_shapes import InputShapes
-from hlo_opt.rewrite.rule import FastMath
-
-if TYPE_CHECKING:
-    from hlo_opt.check.worker import Worker
-
-ENGINES = ("auto", "interpreter", "xla", "iree")
+from hlo_opt.pipeline.steps import Step, resolve
+from hlo_opt.rewrite.rule import RULES, FastMath, Rule
 
 
-@dataclass(frozen=True)
-class CheckOptions:
-    engine: tuple[str, str] | None = None
-    seed: int = 0
-    rtol: float | None = None
-    atol: float | None = None
-    timeout: float = 30
-    inputs: Path | None = None
-    input_shape: InputShapes = field(default_factory=InputShapes)
-    save_inputs: Path | None = None
-    worker: "Worker | None" = None
-    """What runs the programs, if not the one that the whole process shares."""
+def resolve_steps(pipelines: Iterable[str], shapes: InputShapes, must_use: bool) -> list[Step]:
+    """Gives the shapes to each pass that takes them. With `must_use`, one has to."""
+    defaults = {"input-shape": str(shapes)} if str(shapes) else {}
+    steps = [step for pipeline in pipelines for step in resolve(pipeline, defaults)]
+    if must_use and defaults and not any("input_shape" in step.arguments for step in steps):
+        raise UsageError("no pass of this pipeline uses --input-shape; add refine-shapes")
+    return steps
+
+
+def select_rules(names: Sequence[str]) -> list[Rule]:
+    """The rules with these names, and those of these families."""
+    known = {name for rule in RULES.values() for name in (rule.name, rule.family)}
+    for name in names:
+        if name not in known:
+            hint = suggest(name, known) or "; see hlo-opt --list-rules"
+            raise UsageError(f"there is no rule or family '{name}'{hint}")
+    return [rule for rule in RULES.values() if rule.name in names or rule.family in names]
+
+
+def needs_of(rule: Rule) -> str:
+    """As `--fast-math` takes them."""
+    return ",".join(flag.name.lower() for flag in rule.needs if flag.name)
 
 
 def parse_fast_math(text: str) -> FastMath:
@@ -44,7 +49,7 @@ def parse_engines(text: str) -> tuple[str, str] | None:
     if names == ["auto"]:
         return None
     for name in names:
-        if name not in ENGINES[1:] or len(names) > 2:
-            hint = suggest(name, ENGINES[1:]) or f"; choose from {', '.join(ENGINES)}"
+        if name not in ENGINES or len(names) > 2:
+            hint = suggest(name, ENGINES) or f"; choose from auto, {', '.join(ENGINES)}"
             raise UsageError(f"unknown engine '{text}'{hint}")
     return names[0], names[-1]

@@ -40,7 +40,7 @@ class Message:
 
 @dataclass(frozen=True)
 class Stage:
-    """A pass, or reading, checking or writing."""
+    """A pass, or one of `read`, `check` and `write`."""
 
     name: str
     seconds: float

@@ -12,7 +12,7 @@
 
 // IDLE: trace.mlir:20:8: note: stablehlo.negate: it would fire, but no pass of this pipeline runs it; `simplify` does
 
-// TYPO: unknown rule 'cancel-negation'; did you mean 'cancel-negations'?
+// TYPO: there is no rule or family 'cancel-negation'; did you mean 'cancel-negations'?
 
 !t = tensor<4xf32>
 func.func @main(%x: !t) -> !t {

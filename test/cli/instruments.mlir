@@ -15,11 +15,11 @@
 // CHECK: cancel
 // CHECK-NEXT: (S) 1 double-negation
 // CHECK: Execution time report
-// CHECK: Parser
+// CHECK: %) read
 // CHECK-NEXT: cse
 // CHECK-NEXT: cancel
 // CHECK-NEXT: cse
-// CHECK-NEXT: Output
+// CHECK-NEXT: %) write
 // CHECK-NEXT: (100.0%) Total
 func.func @main(%x: tensor<2xf32>) -> tensor<2xf32> {
   %0 = stablehlo.negate %x : tensor<2xf32>

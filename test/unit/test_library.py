@@ -40,7 +40,7 @@ def test_every_kind_of_input_gives_what_the_command_prints(cli, program):
     module = optimize(PROGRAM, "").module()
     untouched, printed = str(module), cli(program, "--optimize").out
     binary = optimize(PROGRAM, "").bytecode
-    for given in (PROGRAM, PROGRAM.encode("utf-16"), binary, program, str(program), module):
+    for given in (PROGRAM, PROGRAM.encode("utf-16"), binary, program, module):
         assert optimize(given).text == printed
     assert str(module) == untouched
 
@@ -78,7 +78,15 @@ def test_bad_input(given, message):
 
 
 @pytest.mark.parametrize(
-    "wrong", [{"program": 3}, {"pipeline": "optimise"}, {"fast_math": "x"}, {"engine": "x"}]
+    "wrong",
+    [
+        {"program": 3},
+        {"program": "in.mlir"},
+        {"pipeline": "optimise"},
+        {"fast_math": "x"},
+        {"engine": "x"},
+        {"input_shape": "4"},
+    ],
 )
 def test_bad_usage(wrong):
     with pytest.raises(UsageError):
@@ -111,4 +119,6 @@ def test_check_that_fails(tmp_path, monkeypatch):
 def test_passes_do_not_pay_for_it():
     code = "import sys, hlo_opt.api; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert not {"jax", "click", "rich", "hlo_opt.check", "hlo_opt.cost.measure"} & set(loaded)
+    assert not {"jax", "click", "rich", "hlo_opt.check.worker", "hlo_opt.cost.measure"} & set(
+        loaded
+    )

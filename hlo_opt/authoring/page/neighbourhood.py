@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 
+from hlo_opt.check.words import counted
 from hlo_opt.ir.constants import CONSTANT_OPS
 from hlo_opt.rewrite.driver import Firing
 from hlo_opt.rewrite.node import ARGUMENT, OPS, CannotCopy, Node, current
@@ -55,9 +56,9 @@ def neighbourhood(firing: Firing) -> tuple[list[Box], list[Box]]:
             sources = [outputs.get(x) or x.owner or x for x in map(current, node.operands)]
             boxes.append(_box(node, role, [index[x] for x in sources if x in index]))
         if hidden:
-            boxes.append(Box("more", _count(len(hidden), "more op")))
+            boxes.append(Box("more", counted(len(hidden), "more op")))
         if others > 0:
-            label = _count(others, "more use" if users else "use")
+            label = counted(others, "more use" if users else "use")
             boxes.append(Box("more", label, inputs=sorted({index[x] for x in results})))
         return boxes
 
@@ -118,7 +119,3 @@ def _detail(node: Node) -> str:
         return ""
     lists = [v for v in node.attrs.values() if isinstance(v, tuple) and v and type(v[0]) is int]
     return " ".join(str(list(numbers)).replace(" ", "") for numbers in lists)[:200]
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"

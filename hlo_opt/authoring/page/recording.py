@@ -13,7 +13,7 @@ from hlo_opt.authoring.page.document import render
 from hlo_opt.authoring.page.neighbourhood import Box, neighbourhood
 from hlo_opt.cost.measure import measure
 from hlo_opt.ir.diagnostics import INPUT, HloError, position_of
-from hlo_opt.jobs.job import Run
+from hlo_opt.jobs.job import JobRun
 from hlo_opt.pipeline.plugins import load_installed
 from hlo_opt.pipeline.runner import Runner
 from hlo_opt.pipeline.steps import Step
@@ -57,7 +57,7 @@ class StepRecord:
 
 
 class Recorder:
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: JobRun) -> None:
         self.run, self.listing = run, _listing(run.module)
         self.initial = self.cost = _cost(run.module)
         self.steps = [StepRecord(step.name, step.call.options) for step in run.job.steps]
@@ -113,7 +113,7 @@ class Recorder:
 
 
 @contextmanager
-def recording(run: Run, save: Callable[[bytes], None]) -> Iterator[Recorder]:
+def recording(run: JobRun, save: Callable[[bytes], None]) -> Iterator[Recorder]:
     """A watcher that gives `save` the page, however the pipeline ends."""
     recorder = Recorder(run)
     run.rewriting.observers.append(recorder.observe)

@@ -5,10 +5,10 @@ from importlib import import_module
 
 from hlo_opt.check.interface import pack, unpack
 from hlo_opt.check.prepare import Prepared
+from hlo_opt.check.settings import ENGINES as ENGINES
 from hlo_opt.check.worker import Worker
 from hlo_opt.ir.constants import Array
 
-ENGINES = {"interpreter": "the reference interpreter", "xla": "XLA", "iree": "IREE"}
 COMPILE_TIME = 20
 """How many times longer than a run compiling may take."""
 
