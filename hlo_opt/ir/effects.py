@@ -1,5 +1,7 @@
 """Which ops only compute their results. Any op that is not listed may have an effect."""
 
+from functools import cache
+
 from hlo_opt.ir.constants import CONSTANT_OPS
 
 _STABLEHLO = """
@@ -19,6 +21,7 @@ _STABLEHLO = """
 _PURE = CONSTANT_OPS | {f"stablehlo.{name}" for name in _STABLEHLO.split()}
 
 
+@cache
 def is_pure(op: str) -> bool:
     """Whether an op of this name may be dropped or merged, if the ops in its regions may."""
     return op in _PURE or op.startswith("chlo.")

@@ -1,20 +1,26 @@
 """Applies rules to a function until none fires."""
 
+import math
 from collections import Counter, deque
 from collections.abc import Callable, Container, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from hlo_opt.ir.diagnostics import HloError, diagnose, warn
+from hlo_opt.ir.types import Type
 from hlo_opt.rewrite import annotations, uses
 from hlo_opt.rewrite.index import RuleIndex, retag
-from hlo_opt.rewrite.merging import CONTROL_FLOW, fingerprint, merge_common_ops
+from hlo_opt.rewrite.merging import CONTROL_FLOW, fingerprint, key_of, merge_common_ops
 from hlo_opt.rewrite.node import TRACE, CannotCopy, Node, Region, current
 from hlo_opt.rewrite.pattern import Match
 from hlo_opt.rewrite.rule import FastMath, Replacement, Rule
 
 MAX_IDLE_SWEEPS = 100
 """Sweeps in a row that change a function without shrinking it, before that counts as a loop."""
+REACH = 2
+"""How many users down from a change the next sweep looks. A thorough one finds the rest."""
+
+Seen = dict[Hashable, Node | None]
 
 
 class Firing(NamedTuple):
@@ -42,11 +48,11 @@ class Rewriting:
     fired: int = 0
     counts: Counter[str] = field(default_factory=Counter)
 
-    def record(self, firing: Firing) -> None:
+    def record(self, rule: Rule, root: Node, values: Sequence[Node], fresh: Sequence[Node]) -> None:
         self.fired += 1
-        self.counts[firing.rule.name] += 1
+        self.counts[rule.name] += 1
         for observer in self.observers:
-            observer(firing)
+            observer(Firing(self.fired, rule, root, values, tuple(fresh)))
 
 
 class RuleError(Exception):
@@ -58,6 +64,8 @@ class RuleError(Exception):
 
 
 class Driver:
+    """Sweeps over functions. After a thorough sweep, it looks only near what has changed."""
+
     def __init__(
         self,
         rules: Sequence[Rule],
@@ -65,103 +73,143 @@ class Driver:
         run: Rewriting,
         annotated: bool,
         allows: Callable[[Node], bool] | None,
+        size: int = 0,
     ) -> None:
         self.index, self.merges = RuleIndex(rules), merge_common_ops in rules
         self.settings = {r: {n: settings[n] for n in r.settings if n in settings} for r in rules}
         self.run, self.annotated, self.allows = run, annotated, allows
-        self.open: set[Region | None] = set()
-        self.recent: deque[str] = deque(maxlen=50)
-        self.changes = self.visited = self.max_generation = 0
-
-    def rewrite(self, function: Node) -> None:
         # Moving an op past every other takes a firing for each, so only longer runs are loops.
-        depths = [node.generation for node in function.subtree()]
-        self.max_generation = max(depths) + 4 * len(depths) + 1000
-        smallest, idle = len(depths), 0
-        if self.merges:  # First, so that a rule which asks for one user is told the truth.
-            self._sweep(function.regions[0], {}, ())
-        while True:
-            before, self.visited = self.changes, 0
-            self._sweep(function.regions[0], {}, self.index.by_root)
-            if self.changes == before:
-                return
-            smallest, idle = (self.visited, 0) if self.visited < smallest else (smallest, idle + 1)
-            if idle > MAX_IDLE_SWEEPS:
-                raise self._loop(function)
+        self.max_generation = run.fired + 4 * size + 1000
+        self.stale: set[Node] = set()
+        """The values that have changed, or lost a use, since the rules last saw them."""
+        self.touched: list[Node] = []
+        """All that this driver has changed."""
+        self._warm: dict[Node, int] = {}
+        """For a value near a change, how many users further down to look again."""
+        self._open: set[Region | None] = set()
+        self._recent: deque[str] = deque(maxlen=50)
+        self._fresh: list[Node] = []
+        self._changes = self._kept = 0
 
-    def _sweep(self, region: Region, seen: dict[Hashable, Node], roots: Container[str]) -> None:
-        """Visits ops in order. New ops are visited next, so no chain of rewrites recurses."""
-        self.open.add(region)
-        pending = region.nodes[::-1]
-        kept = []
+    def rewrite(self, function: Node, thorough: bool = True) -> bool:
+        """Sweeps until no rule fires near a change, and says whether anything changed."""
+        start, smallest, idle = self._changes, math.inf, 0
+        while self.sweep(function, thorough):
+            thorough = False
+            smallest, idle = (self._kept, 0) if self._kept < smallest else (smallest, idle + 1)
+            if idle > MAX_IDLE_SWEEPS:
+                raise self.endless(function)
+        return self._changes > start
+
+    def sweep(self, function: Node, thorough: bool, only: Container[Node] | None = None) -> bool:
+        """Goes through a function once, and says whether anything changed."""
+        before, self._kept = self._changes, 0
+        self._warm.clear()
+        token = TRACE.set(self._fresh)
+        try:
+            self._sweep(function.regions[0], {}, thorough, only)
+        finally:
+            TRACE.reset(token)
+        return self._changes > before
+
+    def _sweep(
+        self, region: Region, seen: Seen, thorough: bool, only: Container[Node] | None
+    ) -> bool:
+        """Says whether it looked at any op. New ops come next, so no chain of rewrites recurses."""
+        stale, warm, merges = self.stale, self._warm, self.merges
+        roots, tagged, is_cold = self.index.by_root, self.index.tagged, warm.keys().isdisjoint
+        for argument in stale.intersection(region.arguments):
+            self._heat(argument)
+        self._open.add(region)
+        pending, kept, looked = region.nodes[::-1], [], False
         while pending:
             node = pending.pop()
             if node.dead:
                 continue
+            look = thorough
+            if node in stale or not is_cold(node.operands):
+                look = True
+                self._heat(node)
             if not node.uses and node.pure:
-                uses.release(node)
-                self.changes += 1
+                self._release(node)
                 continue
-            for operand in node.operands:
-                if operand.forward is not None:
-                    node.operands = tuple(map(current, node.operands))
-                    break
-            for inner in node.regions:
-                self._sweep(inner, seen if node.op in CONTROL_FLOW else {}, roots)
-            if self.merges and node.pure and self._merge(node, seen):
-                continue
-            if roots and node.op in self.index.tagged:
-                retag(node)
-            if node.op in roots and (fresh := self._try_rules(node)) is not None:
-                pending += fresh[::-1]
-            else:
-                kept.append(node)
+            if node.regions:
+                for inner in node.regions:
+                    scope = seen if node.op in CONTROL_FLOW else {}
+                    look |= self._sweep(inner, scope, thorough, only)
+            if merges and node.pure:
+                twin = seen.setdefault(node.key or key_of(node), node)
+                if twin is not node and self._merge(node, twin, seen):
+                    continue
+            if look:
+                looked = True
+                if node.op in tagged:
+                    retag(node)
+                if node.op in roots and (only is None or node in only) and self._try_rules(node):
+                    pending += reversed(self._fresh)
+                    continue
+            kept.append(node)
         region.nodes = kept
-        self.visited += len(kept)
-        self.open.remove(region)
+        self._kept += len(kept)
+        self._open.remove(region)
+        return looked
 
-    def _merge(self, node: Node, seen: dict[Hashable, Node]) -> bool:
-        key = fingerprint(node)
-        twin = seen.setdefault(key, node)
-        if twin is node or self.run.fired == self.run.limit:
-            return False
-        if twin.dead or twin.region not in self.open:
+    def _heat(self, node: Node) -> None:
+        """Brings an op near a change up to date, and has its users looked at in turn."""
+        warm, reach = self._warm, 0
+        if node in self.stale:
+            self.stale.remove(node)
+            reach = REACH
+        for operand in node.operands:
+            if operand.forward is not None:
+                node.operands, node.key, reach = tuple(map(current, node.operands)), None, REACH
+                self.touched.append(node)
+                break
+            if (nearness := warm.get(operand, 0)) > reach:
+                reach = nearness - 1
+        if reach:
+            for result in node.results:
+                warm[result] = reach
+
+    def _merge(self, node: Node, twin: Node | None, seen: Seen) -> bool:
+        key = node.key
+        if node.regions:  # Their bodies are compared only once all else is equal.
+            if twin is not None and not twin.dead:
+                seen[fingerprint(twin)] = twin
+            seen[key], key = None, fingerprint(node)
+            twin = seen.get(key)
+        if twin is None or twin.dead or twin.region not in self._open:
             seen[key] = node
             return False
-        self._commit(merge_common_ops, node, twin.results, [])
+        if self.run.fired == self.run.limit:
+            return False
+        self._fresh.clear()
+        self._commit(merge_common_ops, node, twin.results)
         return True
 
-    def _try_rules(self, node: Node) -> list[Node] | None:
-        if not (candidates := self.index.candidates(node)):
-            return None
-        match = Match()
-        match.root = node
-        fresh: list[Node] = []
-        token = TRACE.set(fresh)
-        try:
-            for rule, pattern in candidates:
-                match.clear()
-                match["root"], match.refused = node, rule.refused
-                try:
-                    if not pattern.match(node, match):
-                        continue
-                    fresh.clear()
-                    arguments = [match[name] for name in rule.variables]
-                    replacement = rule.function(*arguments, **self.settings[rule])
-                except CannotCopy:
+    def _try_rules(self, node: Node) -> bool:
+        fresh = self._fresh
+        for rule, pattern in self.index.candidates(node):
+            match = Match(root=node)
+            match.root, match.refused = node, rule.refused
+            try:
+                if not pattern.match(node, match):
                     continue
-                except HloError as error:
-                    raise _located(error, node) from error
-                except Exception as error:
-                    raise RuleError(f"rule '{rule.name}' failed", node) from error
-                if replacement is not None and self._replace(rule, node, replacement, fresh):
-                    return fresh
-            return None
-        finally:
-            TRACE.reset(token)
+                fresh.clear()
+                arguments = [match[name] for name in rule.variables]
+                replacement = rule.function(*arguments, **self.settings[rule])
+            except CannotCopy:
+                continue
+            except HloError as error:
+                raise _located(error, node) from error
+            except Exception as error:
+                raise RuleError(f"rule '{rule.name}' failed", node) from error
+            if replacement is not None and self._replace(rule, node, replacement):
+                return True
+        return False
 
-    def _replace(self, rule: Rule, root: Node, replacement: Replacement, fresh: list[Node]) -> bool:
-        run = self.run
+    def _replace(self, rule: Rule, root: Node, replacement: Replacement) -> bool:
+        run, fresh = self.run, self._fresh
         values = checked_values(rule, root, replacement, fresh)
         if values is None or run.fired == run.limit:
             return False
@@ -170,25 +218,37 @@ class Driver:
         if self.annotated and annotations.carry(rule, root, values, fresh) is not None:
             return False
         if root.generation > self.max_generation:
-            raise self._loop(root)
+            raise self.endless(root)
         if rule.warns and not run.counts[rule.name]:
             warn(rule.warns, root)
-        self.recent.append(rule.name)
-        self._commit(rule, root, values, fresh)
+        self._recent.append(rule.name)
+        self._commit(rule, root, values)
         return True
 
-    def _commit(self, rule: Rule, root: Node, values: Sequence[Node], fresh: list[Node]) -> None:
-        self.changes += 1
-        self.run.record(Firing(self.run.fired + 1, rule, root, values, fresh))
+    def _commit(self, rule: Rule, root: Node, values: Sequence[Node]) -> None:
+        fresh = self._fresh
+        self.run.record(rule, root, values, fresh)
         for result, value in zip(root.results, values, strict=True):
             uses.count(value, result.uses)
             result.forward = value
-        assert root.region is not None
-        fresh[:] = uses.adopt(fresh, root.region, root, rule.name)
-        uses.release(root)
+            self._warm[result] = REACH
+        if fresh:
+            assert root.region is not None
+            fresh[:] = uses.adopt(fresh, root.region, root, rule.name)
+            for node in fresh:
+                self._touch(list(node.subtree()) if node.regions else [node])
+        self._release(root)
 
-    def _loop(self, at: Node) -> RuleError:
-        names = ", ".join(f"'{name}'" for name in sorted(set(self.recent)))
+    def _release(self, node: Node) -> None:
+        self._changes += 1
+        self._touch(uses.release(node))
+
+    def _touch(self, nodes: Sequence[Node]) -> None:
+        self.stale.update(nodes)
+        self.touched += nodes
+
+    def endless(self, at: Node) -> RuleError:
+        names = ", ".join(f"'{name}'" for name in sorted(set(self._recent)))
         return RuleError(f"rewriting does not end; these rules keep firing: {names}", at)
 
 
@@ -202,14 +262,17 @@ def checked_values(
         problem = f"returned {replacement!r}, which is not a node, a list of nodes or None"
         raise RuleError(f"rule '{rule.name}' {problem}", root)
     expected, given = [r.type for r in results], [v.type for v in values]
-    if len(given) != len(expected) or not all(
-        a.may_equal(b) for a, b in zip(given, expected, strict=True)
+    if given != expected and (
+        len(given) != len(expected) or not all(map(Type.may_equal, given, expected))
     ):
         raise RuleError(f"rule '{rule.name}' replaced {expected} by {given}", root)
     if replacement is root or (results and tuple(values) == results):
         return None
-    used = [operand for node in fresh for inner in node.subtree() for operand in inner.operands]
-    if not set(results).isdisjoint([*values, *used]):
+    used = list(values)
+    for node in fresh:
+        for inner in node.subtree() if node.regions else (node,):
+            used += inner.operands
+    if not set(results).isdisjoint(used):
         raise RuleError(f"rule '{rule.name}' built its replacement from the op it replaces", root)
     if given == expected:
         return list(values)

@@ -1,22 +1,39 @@
 """A module's functions as nodes, from lifting them to writing them back."""
 
-from collections.abc import Callable, Iterable, Iterator
-from typing import Any, TypeVar
+from collections.abc import Callable, Container, Iterable, Iterator
+from functools import partial
+from typing import Any, NamedTuple, TypeVar
 
 from jaxlib.mlir import ir
 
 from hlo_opt.ir.diagnostics import warn
 from hlo_opt.ir.symbols import symbol_name, symbol_tables
-from hlo_opt.rewrite.driver import Driver, Firing, Rewriting, RuleError
+from hlo_opt.rewrite.driver import Driver, Rewriting, RuleError
 from hlo_opt.rewrite.lift import Lifter, Unliftable
-from hlo_opt.rewrite.merging import merge_common_ops
 from hlo_opt.rewrite.node import Node
 from hlo_opt.rewrite.purity import mark_pure_calls
-from hlo_opt.rewrite.rule import Rule
+from hlo_opt.rewrite.rule import Rule, rules_of
 from hlo_opt.rewrite.writeback import Writer
 
 T = TypeVar("T")
 MAX_ROUNDS = 100
+
+
+class _Applying(NamedTuple):
+    """A call of `Graph.apply` that is under way, whose global rules may make further calls."""
+
+    driver: Driver
+    left_out: set[Rule]
+    """The rules of its groups that it was not given, and that those calls leave out too."""
+
+
+def _list(owner: Node, found: list[Node]) -> None:
+    for region in owner.regions:
+        for node in region.nodes:
+            if not node.dead:
+                found.append(node)
+                if node.regions:
+                    _list(node, found)
 
 
 class Graph:
@@ -26,13 +43,14 @@ class Graph:
         self.module = module
         """For reading what lies outside functions' bodies. Those are updated only at the end."""
         self._run = run or Rewriting()
-        self._allows: Callable[[Node], bool] | None = None
+        self._active: list[_Applying] = []
         self._edited = False
         self._lift(warn)
 
     def _lift(self, complain: Callable[[str, ir.Operation], None]) -> None:
         self._lifter, self._writer = Lifter(), Writer()
         self._tables: list[dict[str, Node]] = []
+        self._listed: dict[frozenset[str], list[Node]] = {}
         for table in symbol_tables(self.module):
             self._tables.append({})
             for name, op in table.items():
@@ -43,11 +61,14 @@ class Graph:
                     complain(f"@{symbol_name(op)} is left as it is: a region is not one block", op)
         self.functions = [function for table in self._tables for function in table.values()]
         """A node for each function with a body, which is its one region."""
+        for driver, _ in self._active:
+            driver.stale, driver.annotated = set(self._lifter.lifted), self._lifter.annotated
 
     def apply(
         self,
         rules: Iterable[Rule],
         *,
+        only: Container[Node] | None = None,
         allows: Callable[[Node], bool] | None = None,
         **settings: Any,
     ) -> bool:
@@ -55,55 +76,80 @@ class Graph:
 
         Unused pure ops are dropped. A rule receives those `settings` that it has keyword-only
         parameters for. A rewrite that makes an op which `allows` rejects does not take place.
+        With `only`, the rules are tried once, on just those ops.
         """
-        run, outer = self._run, self._allows
-        rules = list(rules)
-        run.applied.update(
-            dict.fromkeys([rule.name for rule in rules], (settings, allows or outer))
-        )
-        start, rules = run.fired, [rule for rule in rules if rule.needs in run.fast_math]
-        self._allows, fired = allows or outer, merge_common_ops
+        run, outer = self._run, self._active[-1] if self._active else None
+        rules, left_out = list(rules), outer.left_out if outer else set()
+        allows = allows or (outer.driver.allows if outer else None)
+        run.applied.update(dict.fromkeys([rule.name for rule in rules], (settings, allows)))
+        if not outer:
+            left_out = set(rules_of(*{rule.joins for rule in rules if rule.joins})) - set(rules)
+        rules = [rule for rule in rules if rule.needs in run.fast_math and rule not in left_out]
+        size, start = len(self._lifter.lifted), run.fired
+        driver = Driver(rules, settings, run, self._lifter.annotated, allows, size)
+        self._active.append(_Applying(driver, left_out))
         try:
-            for _ in range(MAX_ROUNDS):
-                self._sweep([rule for rule in rules if not rule.is_global], settings)
-                for fired in rules:
-                    if fired.is_global and self._fire(fired, settings):
-                        break
-                else:
-                    return run.fired > start
+            if driver.merges:  # First, so that a rule which asks for one user is told the truth.
+                self._sweep(driver, partial(driver.sweep, thorough=False, only=()))
+            if only is None:
+                self._settle(driver, [rule for rule in rules if rule.is_global])
+            else:
+                self._sweep(driver, partial(driver.sweep, thorough=True, only=only))
         finally:
-            self._allows = outer
-        raise RuleError(
-            f"rewriting does not end; rule '{fired.name}' keeps firing", self.functions[0]
-        )
+            self._active.pop()
+            for waiting, _ in self._active:
+                waiting.stale.update(driver.touched)
+        return run.fired > start
 
-    def _sweep(self, rules: list[Rule], settings: dict[str, Any]) -> None:
-        driver = Driver(rules, settings, self._run, self._lifter.annotated, self._allows)
+    def _settle(self, driver: Driver, global_rules: list[Rule]) -> None:
+        """Ends once a thorough sweep finds nothing, and nor does any global rule."""
+        firings = 0
+        for turn in range(MAX_ROUNDS):
+            changed = self._sweep(driver, driver.rewrite)
+            while (changed or not turn) and (fired := self._fire(global_rules, driver)):
+                if (firings := firings + 1) > MAX_ROUNDS:
+                    problem = f"rewriting does not end; rule '{fired.name}' keeps firing"
+                    raise RuleError(problem, self.functions[0])
+                self._sweep(driver, partial(driver.rewrite, thorough=False))
+                changed = True
+            if not changed:
+                return
+        raise driver.endless(self.functions[0])
+
+    def _sweep(self, driver: Driver, sweep: Callable[[Node], bool]) -> bool:
+        changed = False
         for table in self._tables:
-            if merge_common_ops in rules and len(table) > 1:
+            if driver.merges and len(table) > 1:
                 mark_pure_calls(table)
             for function in table.values():
-                driver.rewrite(function)
+                changed |= sweep(function)
+        if changed:
+            self._listed = {}
+        return changed
 
-    def _fire(self, rule: Rule, settings: dict[str, Any]) -> bool:
+    def _fire(self, global_rules: list[Rule], driver: Driver) -> Rule | None:
+        """The first that changes anything."""
         run = self._run
-        if run.fired == run.limit or not self.functions:
-            return False
-        if not rule.function(self, **{n: settings[n] for n in rule.settings if n in settings}):
-            return False
-        if run.fired != run.limit:
-            run.record(Firing(run.fired + 1, rule, self.functions[0], (), ()))
-        return True
+        for rule in global_rules:
+            if run.fired == run.limit or not self.functions:
+                break
+            if rule.function(self, **driver.settings[rule]):
+                if run.fired != run.limit:
+                    run.record(rule, self.functions[0], (), ())
+                return rule
+        return None
 
-    def nodes(self) -> Iterator[Node]:
-        """Every op in every function, in order, each before the ops in its regions."""
-        pending = self.functions[::-1]
-        while pending:
-            node = pending.pop()
-            if node.region is not None:
-                yield node
-            for region in reversed(node.regions):
-                pending += [inner for inner in reversed(region.nodes) if not inner.dead]
+    def nodes(self, *ops: str) -> Iterator[Node]:
+        """All functions' ops, or those named, in order: each before the ops in its regions."""
+        if (wanted := frozenset(ops)) not in self._listed:
+            found: list[Node] = []
+            if wanted:
+                found = [node for node in self.nodes() if node.op in wanted]
+            else:
+                for function in self.functions:
+                    _list(function, found)
+            self._listed[wanted] = found
+        return iter(self._listed[wanted])
 
     def edit(self, change: Callable[[ir.Module], T]) -> T:
         """Calls `change` on the up-to-date module, and lifts it again. Old nodes are void."""

@@ -1,12 +1,14 @@
 """Reads functions into nodes, looking at each op once."""
 
+from collections.abc import Hashable
 from typing import Any
 
 from jaxlib.mlir import ir
 
 from hlo_opt.ir.bindings import Value
 from hlo_opt.ir.types import Type, type_from_mlir
-from hlo_opt.rewrite.node import ARGUMENT, OPS, Node, Region
+from hlo_opt.rewrite.merging import digest
+from hlo_opt.rewrite.node import ARGUMENT, NO_TYPE, OPS, Node, Region
 
 
 class Unliftable(Exception):
@@ -37,6 +39,7 @@ class Lifter:
         self._values: dict[Value, Node] = {}
         self._types = _Types()
         self._annotations = _Annotations()
+        self._first_of_kind: dict[Hashable, Node] = {}
 
     def function(self, op: ir.Operation) -> Node:
         start = len(self.lifted)
@@ -66,24 +69,49 @@ class Lifter:
                 operand.uses += 1
                 if operand.owner is not None:
                     operand.owner.uses += 1
-            # An op goes before what it holds, which is therefore erased first.
-            place = len(lifted)
-            regions = tuple([self._region(r) for r in op.regions]) if len(op.regions) else ()
-            results = list(op.results)
-            node = Node(op.name, operands, [types[r.type] for r in results], None, regions)
+            results = op.results
+            if len(results) == 1 and not op.regions:  # As nearly all are.
+                node = Node(op.name, operands, (types[(result := results[0]).type],), None)
+                values[result] = node
+                lifted.append(node)
+            else:
+                node = self._compound(op, operands, region)
             node.handle = node.origin = op
             node.region = region
-            for value, result in zip(results, node.results, strict=True):
-                values[value] = result
-                result.region = region
-            for inner in regions:
-                inner.owner = node
-            if (keys := op.attributes.keys()) and (names := self._annotations[node.op, *keys]):
-                node.annotations = {name: _annotation(op, name) for name in names}
-                self.annotated = True
-            lifted.insert(place, node)
+            self._read_attributes(node, op)
             region.nodes.append(node)
         return region
+
+    def _compound(self, op: ir.Operation, operands: tuple[Node, ...], region: Region) -> Node:
+        place = len(self.lifted)  # An op goes before what it holds, which is erased first.
+        regions, results = tuple([self._region(inner) for inner in op.regions]), list(op.results)
+        node = Node(op.name, operands, [self._types[r.type] for r in results], None, regions)
+        for value, result in zip(results, node.results, strict=True):
+            self._values[value] = result
+            result.region = region
+        for inner in regions:
+            inner.owner = node
+        self.lifted.insert(place, node)
+        return node
+
+    def _read_attributes(self, node: Node, op: ir.Operation) -> None:
+        """Ops with the same type and attributes share what the first of them was found to have."""
+        attributes = op.attributes
+        names = attributes.keys()
+        try:
+            kind = node.op, node.type, *names, *[attributes[name] for name in names]
+        except TypeError:  # The bindings cannot read one of them.
+            kind = None
+        if first := self._first_of_kind.get(kind):
+            node.describe_as(first)
+            return
+        if names := self._annotations[node.op, *names]:
+            node.annotations = {name: _annotation(op, name) for name in names}
+            self.annotated = True
+        if kind and node.op in OPS and node.type is not NO_TYPE:
+            node.digest = digest(node)
+            if node.digest is not node:
+                self._first_of_kind[kind] = node
 
 
 def _annotation(op: ir.Operation, name: str) -> Any:

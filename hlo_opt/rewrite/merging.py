@@ -19,20 +19,24 @@ merge_common_ops = Rule(_merge_common_ops, None, "simplify")
 """The driver does the work of this rule, when it is among those to apply."""
 
 
+def key_of(node: Node) -> Hashable:
+    """Equal for ops that are the same but for their regions. Kept until an operand changes."""
+    node.key = _applied(node, node.operands)
+    return node.key
+
+
 def fingerprint(node: Node, local: dict[Node, int] | None = None) -> Hashable:
     """Equal for ops that are the same. `local` numbers the values of the enclosing regions."""
-    operands: Any = node.operands
-    if local is not None:
-        operands = tuple([local.get(o, o) for o in map(current, operands)])
-    definition = OPS.get(node.op)
-    if definition is not None and definition.commutative:
-        operands = frozenset(operands)
+    local = {} if local is None else local
+    key = _applied(node, tuple([local.get(o, o) for o in map(current, node.operands)]))
+    return key, *[_of_region(region, local) for region in node.regions]
+
+
+def _applied(node: Node, operands: tuple[Hashable, ...]) -> Hashable:
     if node.digest is None:
-        node.digest = _digest(node)
-    if not node.regions:
-        return node.digest, operands
-    inner = {} if local is None else local
-    return node.digest, operands, *[_of_region(region, inner) for region in node.regions]
+        node.digest = digest(node)
+    commutes = len(operands) == 2 and node.op in OPS and OPS[node.op].commutative
+    return node.digest, frozenset(operands) if commutes else operands
 
 
 def _of_region(region: Region, local: dict[Node, int]) -> Hashable:
@@ -52,7 +56,7 @@ def body_fingerprint(function: Node) -> Hashable:
     return _of_region(function.regions[0], {})
 
 
-def _digest(node: Node) -> Hashable:
+def digest(node: Node) -> Hashable:
     """All of an op but its operands and regions."""
     try:
         attrs = node.attrs

@@ -78,6 +78,7 @@ class Node(Operators):
         "generation",
         "handle",
         "index",
+        "key",
         "op",
         "operands",
         "origin",
@@ -119,6 +120,7 @@ class Node(Operators):
         self.dead = False
         self.tag: Hashable = op  # What the index of rules knows it by.
         self.digest: Hashable = None  # Its attributes and types, for merging.
+        self.key: Hashable = None  # Those and its operands.
         self.rule = ""  # What made it, and after how many firings in a row.
         self.generation = 0
 
@@ -194,6 +196,9 @@ class Node(Operators):
         node.origin = self.origin
         node.pure |= self.pure and not node.regions  # As a call of a pure function is.
         return node
+
+    def describe_as(self, other: Node) -> None:
+        self._attrs, self.annotations, self.digest = other._attrs, other.annotations, other.digest
 
     def update_purity(self) -> None:
         self.pure = is_pure(self.op) and all(region.is_pure for region in self.regions)

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 from hlo_opt.rewrite.node import Node, Region, current
 
+FEW = 2
+
 
 def count(value: Node, change: int) -> None:
     value.uses += change
@@ -29,9 +31,12 @@ def adopt(fresh: Sequence[Node], region: Region, root: Node, rule: str) -> list[
     return kept[::-1]
 
 
-def release(node: Node) -> None:
-    """Marks an op dead, and with it each pure op that only it kept alive."""
-    pending = [node]
+def release(node: Node) -> list[Node]:
+    """Marks an op dead, and with it each pure op that only it kept alive.
+
+    Gives the ops and arguments that are left with few uses, which may let a rule fire.
+    """
+    pending, freed = [node], []
     while pending:
         node = pending.pop()
         if node.dead:
@@ -39,8 +44,12 @@ def release(node: Node) -> None:
         for inner in list(node.subtree()) if node.regions else (node,):
             inner.dead = True
             for operand in inner.operands:
-                operand = current(operand)
+                if operand.forward is not None:
+                    operand = current(operand)
                 count(operand, -1)
                 source = operand.owner or operand
                 if source.pure and not source.uses:
                     pending.append(source)
+                elif operand.uses <= FEW:
+                    freed.append(source)
+    return freed
