@@ -1,7 +1,8 @@
 """What a change of layout does to the views at the border of a region."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from math import prod
 from typing import NamedTuple
 
@@ -9,20 +10,15 @@ from hlo_opt import Node, Region
 from hlo_opt.ops import broadcast, convolution, dot_general, other_dims, transpose
 
 from ..analysis.views import VIEW_OPS, Move, Shape, inverse, move_of, shortest
-from .layout import there_and_back
+from .layout import Layout, there_and_back
 from .members import LONGEST_ROUTE, is_free, is_plain
 from .regions import Members, Use, Users
 
 Moves = tuple[Move, ...]
+Need = tuple[Node, Moves, Use | None]
+"""A value that is wanted: some moves from a source, perhaps by an op that can absorb the last."""
 
-
-class Need(NamedTuple):
-    """A value that is wanted: some moves from a source."""
-
-    source: Node
-    moves: Moves
-    use: Use | None = None
-    """The op outside the region that wants it, and might absorb the last move."""
+ABSORBING = frozenset({convolution.name, dot_general.name})
 
 
 class Plan(NamedTuple):
@@ -68,30 +64,33 @@ class Borders:
         """The plan for a region, if it saves ops or elements and costs neither."""
         block = next(iter(members)).region
         changed = {
-            value: (result.shape(value.shape), back)
+            value: result
             for node, (_, _, result) in members.items()
             for value in node.results
-            if (back := there_and_back(result, value.shape)[1])
+            if there_and_back(result, value.type.shape)[1]
         }
         needs, released = _inflow(members, block)
-        kept = {need.source for need in needs}
+        kept = {source for source, _, _ in needs}
         dead = _dying(released, kept, block)
         outlets: list[Node] = []
-        for value in changed:
-            for user, index in self._outside(value, members, dead):
-                if not is_movable(user, block):
-                    needs.append(Need(value, (), (user, index)))
-                    continue
-                outlets.append(user)
-                uses = [*self._outside(user, members, dead), *[None] * (user in kept)]
-                needs += [Need(value, (move_of(user),), use) for use in uses]
+        for value, use in self._outside(changed, members, dead):
+            if not is_movable(user := use[0], block):
+                needs.append((value, (), use))
+                continue
+            outlets.append(user)
+            moves = (move_of(user),)
+            needs += [(value, moves, use) for _, use in self._outside([user], members, dead)]
+            if user in kept:
+                needs.append((value, moves, None))
 
         gone = dead.union(outlets)
-        removed = [move_of(view) for view in gone if not is_free(view)]
+        removed = [view for view in gone if not is_free(view)]
+        if not removed:
+            return None
         added: list[Move] = []
         for source, routes in _routes(needs, changed).items():
             steps = {moves[: n + 1] for moves in routes for n in range(len(moves))}
-            is_ours = released[source] == source.uses and source not in members
+            is_ours = released.get(source, 0) == source.uses and source not in members
             if is_ours and _absorbs_result(source, routes, block):
                 steps = {moves for moves in steps if len(moves) > 1}
             for moves in steps:
@@ -100,16 +99,21 @@ class Borders:
                     added.append(moves[-1])
                 else:
                     kept.add(twin)
-        saving = len(removed) - len(added), _written(removed) - _written(added)
+            if len(added) > len(removed):
+                return None
+        saving = len(removed) - len(added), _written(map(move_of, removed)) - _written(added)
         if min(saving) < 0 or not any(saving):
             return None
         return Plan(saving, members, outlets, gone.union(members, changed), kept)
 
-    def _outside(self, value: Node, members: Members, dead: set[Node]) -> Iterator[Use]:
-        """The uses that still want the value as it is."""
-        for user, index in self.users.get(value, ()):
-            if user not in dead and not (user in members and index in members[user].operands):
-                yield user, index
+    def _outside(
+        self, values: Iterable[Node], members: Members, dead: set[Node]
+    ) -> Iterator[tuple[Node, Use]]:
+        """The uses that still want these values as they are."""
+        for value in values:
+            for user, index in self.users.get(value, ()):
+                if not (user in members and index in members[user].operands) and user not in dead:
+                    yield value, (user, index)
 
     def _find(self, source: Node, moves: Moves, block: Region | None) -> Node | None:
         for move in moves:
@@ -119,49 +123,61 @@ class Borders:
         return source
 
 
-def _inflow(members: Members, block: Region | None) -> tuple[list[Need], Counter[Node]]:
+def _inflow(members: Members, block: Region | None) -> tuple[list[Need], dict[Node, int]]:
     """What the members need from outside, and how many uses of each value they give up."""
-    needs = []
-    released: Counter[Node] = Counter()
+    released: dict[Node, int] = {}
+    inputs = {}
     for node, (indices, layout, _) in members.items():
         for index in indices:
-            operand = node.operands[index]
-            if operand in members and members[operand].result == layout:
-                continue
-            released[operand] += 1
-            if not is_free(operand):
-                needs.append(Need(*route(operand, there_and_back(layout, operand.shape)[0], block)))
+            x = node.operands[index]
+            if x not in members or members[x].result is not layout:
+                released[x] = released.get(x, 0) + 1
+                inputs[x, layout] = None
+    needs: list[Need] = [
+        (*route(x, there_and_back(layout, x.shape)[0], block), None)
+        for x, layout in inputs
+        if not is_free(x)
+    ]
     return needs, released
 
 
-def _routes(needs: list[Need], changed: dict[Node, tuple[Shape, Moves]]) -> dict[Node, set[Moves]]:
+def _routes(needs: list[Need], changed: dict[Node, Layout]) -> dict[Node, set[Moves]]:
     """The moves to be made from each source, once those that change have their new shapes."""
     routes = defaultdict(set)
     for source, moves, use in needs:
-        shape, back = changed.get(source, (source.shape, ()))
-        if back and (direct := shortest(shape, moves := back + moves)) is not None:
-            moves = direct
-        if use and _ends_in_transpose(shape, moves) and _absorbs_operand(*use, moves[-1]):
-            moves = moves[:-1]
+        shape = source.shape
+        if source in changed:
+            shape, moves = _from_new(changed[source], shape, moves)
+        if use and use[0].op in ABSORBING and _ends_in_transpose(shape, moves):
+            moves = moves[:-1] if _absorbs_operand(*use, moves[-1]) else moves
         routes[source].add(moves)
     return routes
 
 
-def _dying(released: Counter[Node], kept: set[Node], block: Region | None) -> set[Node]:
+@lru_cache(maxsize=1 << 12)
+def _from_new(layout: Layout, old: Shape, moves: Moves) -> tuple[Shape, Moves]:
+    """A value's shape in `layout`, and the moves from there that equal `moves` from `old`."""
+    shape, moves = layout.shape(old), there_and_back(layout, old)[1] + moves
+    direct = shortest(shape, moves)
+    return shape, moves if direct is None else direct
+
+
+def _dying(released: dict[Node, int], kept: set[Node], block: Region | None) -> set[Node]:
     """The views that lose all their uses. Adds what they release in turn."""
     dead: set[Node] = set()
-    pending = list(released)
+    pending = [node for node in released if node.op in VIEW_OPS]
     while pending:
         node = pending.pop()
         unused = released[node] == node.uses and node not in kept
         if unused and node not in dead and is_movable(node, block):
             dead.add(node)
-            released[node.operands[0]] += 1
-            pending.append(node.operands[0])
+            source = node.operands[0]
+            released[source] = released.get(source, 0) + 1
+            pending.append(source)
     return dead
 
 
-def _written(moves: Sequence[Move]) -> int:
+def _written(moves: Iterable[Move]) -> int:
     return sum(move.written for move in moves)
 
 
@@ -176,7 +192,7 @@ def _ends_in_transpose(source: Shape, moves: Moves) -> bool:
 
 def _absorbs_operand(user: Node, index: int, move: Move) -> bool:
     """Whether a dot or a convolution takes an operand as well without this transpose."""
-    if user.op not in (convolution.name, dot_general.name) or not is_plain(user):
+    if not is_plain(user):
         return False
     if user.op == convolution.name:
         return True
@@ -187,7 +203,7 @@ def _absorbs_operand(user: Node, index: int, move: Move) -> bool:
 
 def _absorbs_result(source: Node, routes: set[Moves], block: Region | None) -> bool:
     """Whether all routes begin with one transpose, which a dot or a convolution can do itself."""
-    if source.op not in (convolution.name, dot_general.name) or source.region is not block:
+    if source.op not in ABSORBING or source.region is not block:
         return False
     first, *others = {moves[:1] for moves in routes}
     if others or not _ends_in_transpose(source.shape, first) or not is_plain(source):

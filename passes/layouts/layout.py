@@ -1,7 +1,7 @@
 """Another way to hold a tensor, told by dimension, so that it also fits the tensor's neighbours."""
 
-from collections.abc import Container
-from functools import lru_cache
+from dataclasses import dataclass
+from functools import cache, cached_property, lru_cache
 from math import prod
 from typing import NamedTuple
 
@@ -15,37 +15,48 @@ class Axis(NamedTuple):
     extent: int | None = None
 
 
-class Layout(NamedTuple):
-    """A transpose or a reshape of tensors of some `rank`. Dimensions in no axis have extent 1."""
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """A transpose or a reshape of tensors of some `rank`. Dimensions in no axis have extent 1.
+
+    Get one from `layout_of`, so that equal layouts are the same object.
+    """
 
     rank: int
     axes: tuple[Axis, ...]
 
-    @property
+    @cached_property
     def is_identity(self) -> bool:
         return self.axes == tuple(Axis((d,)) for d in range(self.rank))
 
     def shape(self, old: Shape) -> Shape:
         return tuple(extent or prod(old[d] for d in dims) for dims, extent in self.axes)
 
-    def place(self, dimension: int) -> int | None:
-        """Where a dimension goes, if it stays whole."""
-        axis = Axis((dimension,))
-        return self.axes.index(axis) if axis in self.axes else None
+    @cached_property
+    def places(self) -> dict[int, int]:
+        """Where each dimension that stays whole goes."""
+        return {dims[0]: d for d, (dims, n) in enumerate(self.axes) if len(dims) == 1 and n is None}
 
     def leads(self, dimension: int) -> int | None:
         """The new dimension whose outermost part this one is, if it is not split."""
         heads = [dims[0] if extent is None else None for dims, extent in self.axes]
         return heads.index(dimension) if dimension in heads else None
 
-    def without(self, reduced: Container[int]) -> "Layout | None":
-        """The layout of what a reduction leaves; None if that would change the reduction."""
-        kept = [d for d in range(self.rank) if d not in reduced]
-        gone = [dims for dims, _ in self.axes if any(d in reduced for d in dims)]
-        if gone != sorted(gone) or any(d in kept for dims in gone for d in dims):
-            return None
-        axes = (Axis(tuple(map(kept.index, dims)), n) for dims, n in self.axes if dims not in gone)
-        return Layout(len(kept), tuple(axes))
+
+@cache
+def layout_of(rank: int, axes: tuple[Axis, ...]) -> Layout:
+    return Layout(rank, axes)
+
+
+@lru_cache(maxsize=1 << 12)
+def without(layout: Layout, reduced: Shape) -> Layout | None:
+    """The layout of what a reduction leaves; None if that would change the reduction."""
+    kept = [d for d in range(layout.rank) if d not in reduced]
+    gone = [dims for dims, _ in layout.axes if any(d in reduced for d in dims)]
+    if gone != sorted(gone) or any(d in kept for dims in gone for d in dims):
+        return None
+    axes = (Axis(tuple(map(kept.index, dims)), n) for dims, n in layout.axes if dims not in gone)
+    return layout_of(len(kept), tuple(axes))
 
 
 @lru_cache(maxsize=1 << 12)
@@ -61,7 +72,7 @@ def there_and_back(layout: Layout, old: Shape) -> tuple[tuple[Move, ...], tuple[
 
 @lru_cache(maxsize=1 << 12)
 def transposed(permutation: Shape) -> Layout:
-    return Layout(len(permutation), tuple(Axis((d,)) for d in permutation))
+    return layout_of(len(permutation), tuple(Axis((d,)) for d in permutation))
 
 
 @lru_cache(maxsize=1 << 12)
@@ -88,4 +99,4 @@ def reshaped(old: Shape, new: Shape) -> Layout:
             i, j = i + 1, j + 1
             extents = new[start:j] if j - start > 1 else [None]
             axes += [Axis(tuple(range(first, i)), extent) for extent in extents]
-    return Layout(len(old), tuple(axes))
+    return layout_of(len(old), tuple(axes))

@@ -1,11 +1,13 @@
 """The ops that can run in another layout, and how."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
-from hlo_opt import Node, splat_value
+from hlo_opt import DotDimensions, Node, splat_value
 from hlo_opt.ops import (
     ELEMENTWISE_OPS,
+    bitcast_convert,
     clamp,
     concatenate,
     constant,
@@ -19,7 +21,7 @@ from hlo_opt.ops import (
 )
 
 from ..analysis.views import VIEW_OPS
-from .layout import Axis, Layout, there_and_back
+from .layout import Axis, Layout, layout_of, there_and_back, without
 
 LONGEST_ROUTE = 4
 """How many views to look through: one more than a collapsed chain can have."""
@@ -30,20 +32,23 @@ MAX_CONSTANT = 1 << 14
 CONSTANTS = frozenset({"stablehlo.constant", "arith.constant"})
 POINTWISE = ELEMENTWISE_OPS | CONSTANTS | {iota.name}
 STRUCTURAL = frozenset(op.name for op in (concatenate, pad, reverse, slice_))
+UNIFORM = ELEMENTWISE_OPS - {select.name, clamp.name, bitcast_convert.name}
+"""The ops whose operands all have the result's shape."""
 
 
 def is_plain(node: Node) -> bool:
     """Annotations may speak of dimensions, so an op that has any keeps its layout."""
-    values = (*node.results, *node.operands)
-    return not node.annotations and all(x.size and x.type.is_plain for x in values)
+    for x in node.results + node.operands:
+        if not (x.type.size and x.type.is_plain):
+            return False
+    return not node.annotations
 
 
 def is_free(value: Node) -> bool:
     """Whether it is a splat that can be made anew in any shape, with no annotation lost."""
-    for _ in range(LONGEST_ROUTE):
-        if value.annotations or value.op not in VIEW_OPS:
-            break
-        value = value.operands[0]
+    depth = 0
+    while value.op in VIEW_OPS and not value.annotations and depth < LONGEST_ROUTE:
+        value, depth = value.operands[0], depth + 1
     return value.op in CONSTANTS and not value.annotations and splat_value(value) is not None
 
 
@@ -69,30 +74,38 @@ def member(node: Node, layout: Layout, side: int = 0) -> Member | None:
     """How the op runs in `layout`, if it can. Of a dot, only one `side` does."""
     if not is_plain(node):
         return None
+    if node.op in UNIFORM:
+        return _throughout(len(node.operands), layout)
     if node.op == dot_general.name:
-        result = _of_product(node, layout, side)
+        result = _of_product(node.attrs["dot_dimension_numbers"], node.rank, layout, side)
         return result and Member([side], layout, result)
     if node.op == reduce.name:
-        result = layout.without(node.attrs["dimensions"])
+        result = without(layout, node.attrs["dimensions"])
         return result and Member(laid_out(node), layout, result)
     return Member(laid_out(node), layout, layout) if _fits(node, layout) else None
 
 
-def _of_product(dot: Node, layout: Layout, side: int) -> Layout | None:
+@lru_cache(maxsize=1 << 12)
+def _throughout(operands: int, layout: Layout) -> Member:
+    return Member(range(operands), layout, layout)
+
+
+@lru_cache(maxsize=1 << 12)
+def _of_product(numbers: DotDimensions, rank: int, layout: Layout, side: int) -> Layout | None:
     """The layout of a dot's result, whose free dimensions follow those of the operand."""
-    batch, contracting = dot.attrs["dot_dimension_numbers"][side::2]
-    if any(layout.place(d) is None for d in (*batch, *contracting)):
-        return None
+    batch, contracting = numbers[side::2]
     bound = {*batch, *contracting}
+    if not bound <= layout.places.keys():
+        return None
     free = [d for d in range(layout.rank) if d not in bound]
-    start = dot.rank - len(free) if side else len(batch)
-    axes = [Axis((d,)) for d in range(dot.rank)]
+    start = rank - len(free) if side else len(batch)
+    axes = [Axis((d,)) for d in range(rank)]
     axes[start : start + len(free)] = [
         Axis(tuple(start + free.index(d) for d in dims), extent)
         for dims, extent in layout.axes
         if bound.isdisjoint(dims)
     ]
-    return Layout(dot.rank, tuple(axes))
+    return layout_of(rank, tuple(axes))
 
 
 def _fits(node: Node, layout: Layout) -> bool:
@@ -102,7 +115,7 @@ def _fits(node: Node, layout: Layout) -> bool:
         return layout.leads(node.attrs["dimension"]) is not None
     if len(node.operands) == 1 and node.operands[0].rank != node.rank:  # A bitcast between widths.
         return False
-    return all(layout.place(d) is not None for d in _worked_on(node))
+    return layout.places.keys() >= {*_worked_on(node)}
 
 
 def _worked_on(node: Node) -> Sequence[int]:
@@ -110,7 +123,8 @@ def _worked_on(node: Node) -> Sequence[int]:
     if node.op in ELEMENTWISE_OPS:
         return ()
     if node.op == slice_.name:
-        return [d for d, n in enumerate(node.shape) if n != node.operands[0].shape[d]]
+        whole = node.operands[0].shape
+        return [d for d, n in enumerate(node.shape) if n != whole[d]]
     if node.op == pad.name:
         return [d for d in range(node.rank) if any(sizes[d] for sizes in node.attrs.values())]
     if node.op == reverse.name:
@@ -133,7 +147,7 @@ def _attributes(node: Node, change: Member) -> dict[str, Any]:
 
     def moved(name: str, others: Iterable[int]) -> list[int]:
         """An attribute with an entry for each dimension; regrouped ones take `others`."""
-        entries = {layout.place(d): entry for d, entry in enumerate(attrs[name])}
+        entries = {layout.places.get(d): entry for d, entry in enumerate(attrs[name])}
         return [entries.get(d, other) for d, other in enumerate(others)]
 
     if node.op in ELEMENTWISE_OPS:
@@ -143,7 +157,7 @@ def _attributes(node: Node, change: Member) -> dict[str, Any]:
         return {"dimensions": [d for d, axis in enumerate(layout.axes) if old & set(axis.dims)]}
     if node.op == dot_general.name:
         dims, (side,) = list(attrs["dot_dimension_numbers"]), change.operands
-        dims[side::2] = [[layout.place(d) for d in part] for part in dims[side::2]]
+        dims[side::2] = [[layout.places[d] for d in part] for part in dims[side::2]]
         return {"dot_dimension_numbers": dims}
     shape = layout.shape(node.shape)
     if node.op == slice_.name:

@@ -4,15 +4,15 @@ Each reshape and transpose proposes two layouts: its operand's for the ops after
 for the ops before it. A proposal spreads from op to op as far as it fits.
 """
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import starmap
 
 from hlo_opt import Node, Region
 from hlo_opt.ops import dot_general, reduce, reshape, transpose
 
 from ..analysis.views import VIEW_OPS, inverse
 from .layout import Layout, reshaped, transposed
-from .members import POINTWISE, STRUCTURAL, Member, is_free, is_plain, laid_out, member
+from .members import POINTWISE, STRUCTURAL, UNIFORM, Member, is_free, is_plain, laid_out, member
 
 MAX_PROPOSALS = 8
 """How many layouts are tried on one op, which keeps the search linear."""
@@ -29,13 +29,17 @@ WIDE = NARROW | STRUCTURAL | CONTRACTING
 
 
 def regions(views: Sequence[Node], users: Users) -> Iterator[Members]:
-    for reach in (NARROW, WIDE):
-        search = _Search(users, reach)
-        for view in views:
-            if view.op in (reshape.name, transpose.name) and is_plain(view):
-                for value, layout in _proposals(view):
-                    if members := search.spread(value, layout, view.region):
-                        yield members
+    proposals = [
+        (value, layout, view.region)
+        for view in views
+        if view.op in (reshape.name, transpose.name) and is_plain(view)
+        for value, layout in _proposals(view)
+    ]
+    narrow = list(starmap(_Search(users, NARROW).spread, proposals))
+    yield from filter(None, narrow)
+    for wide, known in zip(starmap(_Search(users, WIDE).spread, proposals), narrow, strict=True):
+        if wide and wide != known:
+            yield wide
 
 
 def _proposals(view: Node) -> list[tuple[Node, Layout]]:
@@ -52,41 +56,49 @@ class _Search:
     def __init__(self, users: Users, reach: frozenset[str]) -> None:
         self.users, self.reach = users, reach
         self.ops = reach | {reduce.name}
-        self.tried: dict[Node, set[Layout]] = defaultdict(set)
+        self.tried: dict[Node, tuple[Layout, ...]] = {}
         self.refused: set[tuple[Node, Layout, int]] = set()
 
     def spread(self, seed: Node, layout: Layout, block: Region | None) -> Members:
         members: Members = {}
         pending = [(seed, layout)]
-
-        def join(node: Node, layout: Layout, side: int = 0) -> None:
-            key = node, layout, side if node.op == dot_general.name else 0
-            if node.region is not block or key in self.refused:
-                return
-            if (change := member(*key)) is None or not self._wants(node, change):
-                self.refused.add(key)
-                return
-            members[node] = change
-            if node.op in self.reach and not change.result.is_identity:
-                pending.extend((value, change.result) for value in node.results)
-            for index in change.operands:
-                # A wide region also takes in the other users of its inputs, such as of a mask.
-                if self.reach is WIDE or node.operands[index].op in NARROW:
-                    pending.append((node.operands[index], layout))
-
         while pending:
             value, layout = pending.pop()
-            tried = self.tried[value]
+            tried = self.tried.get(value, ())
             if layout in tried or len(tried) == MAX_PROPOSALS or is_free(value):
                 continue
-            tried.add(layout)
+            self.tried[value] = (*tried, layout)
+            neighbours = self.users.get(value, ())
             # The result of a reduction or a dot does not tell the layout of its operands.
-            if value.op in self.ops and value.op not in CONTRACTING and value not in members:
-                join(value, layout)
-            for user, index in self.users.get(value, ()):
-                if user.op in self.ops and user not in members and index in laid_out(user):
-                    join(user, layout, index)
+            if value not in members and value.op not in CONTRACTING:
+                neighbours = [(value, None), *neighbours]
+            for node, index in neighbours:
+                if node in members or node.op not in self.ops or node.region is not block:
+                    continue
+                change = (
+                    member(node, layout) if node.op in UNIFORM else self._try(node, layout, index)
+                )
+                if change is None:
+                    continue
+                indices, _, result = members[node] = change
+                if node.op in self.reach and not result.is_identity:
+                    for x in node.results:
+                        pending.append((x, result))
+                for i in indices:
+                    # A wide region also takes in the other users of its inputs, such as of a mask.
+                    if self.reach is WIDE or node.operands[i].op in NARROW:
+                        pending.append((node.operands[i], layout))
         return members
+
+    def _try(self, node: Node, layout: Layout, index: int | None) -> Member | None:
+        """How an op joins if its result, or else operand `index`, takes the layout."""
+        key = node, layout, (index or 0) if node.op == dot_general.name else 0
+        if key in self.refused or (index is not None and index not in laid_out(node)):
+            return None
+        if (change := member(*key)) and self._wants(node, change):
+            return change
+        self.refused.add(key)
+        return None
 
     def _wants(self, node: Node, change: Member) -> bool:
         if node.op == dot_general.name:  # Otherwise it absorbs the change without joining.
