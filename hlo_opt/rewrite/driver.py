@@ -105,6 +105,7 @@ class Driver:
         """Goes through a function once, and says whether anything changed."""
         before, self._kept = self._changes, 0
         self._warm.clear()
+        self._open.clear()
         token = TRACE.set(self._fresh)
         try:
             self._sweep(function.regions[0], {}, thorough, only)

@@ -65,13 +65,15 @@ class OpDef(Generic[P]):
             for p in self.__signature__.parameters.values()
         ]
         self.attributes = {p.name: p for p in self.parameters if isinstance(p.role, Codec)}
+        self._defaults = [p.default for p in self.parameters]
+        self._required = sum(default is REQUIRED for default in self._defaults)
         OPS.update(dict.fromkeys(self.names, self))
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> Node:
         if TRACE.get() is None:
             return self._pattern(args, kwargs)  # type: ignore[return-value]
-        values: Sequence[Any] = args
-        if kwargs or len(args) != len(self.parameters):
+        values: Sequence[Any] = (*args, *self._defaults[len(args) :])
+        if kwargs or not self._required <= len(args) <= len(self._defaults):
             bound = self.__signature__.bind(*args, **kwargs)
             bound.apply_defaults()
             values = bound.args
@@ -81,9 +83,9 @@ class OpDef(Generic[P]):
         regions: list[Region] = []
         attrs = {}
         for (name, role, _), value in zip(self.parameters, values, strict=True):
-            if role is Node or role == Nodes:
+            if role is Node or role is Nodes:
                 operands += [value] if role is Node else value
-            elif role is Region or role == Regions:
+            elif role is Region or role is Regions:
                 regions += [value] if role is Region else value
             elif name in self.attributes:
                 attrs[name] = None if value is None else role.normalise(value)

@@ -165,7 +165,6 @@ class _Search:
         folder, outer = str(Path(self.source).parent), sys.gettrace()
         sys.settrace(on_call)
         try:
-            self.probe.open.clear()
             self.probe.rewrite(function)
         except (_Fired, RuleError, HloError):
             return True
@@ -182,7 +181,7 @@ class _Search:
         # Whoever applies a lowering decides where, and so when it ends.
         graph = Graph(module, Rewriting(rule.needs, limit=1 if rule.is_lowering else None))
         try:
-            if not graph.apply([rule], **self.settings):
+            if not graph.apply([rule], **self.probe.settings[rule]):
                 raise Unfit
             graph.write_back()
             module.operation.verify()
