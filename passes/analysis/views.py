@@ -17,6 +17,8 @@ from hlo_opt.patterns import any_of
 Shape = tuple[int, ...]
 
 VIEW_OPS = frozenset(op.name for op in (reshape, transpose, broadcast, broadcast_in_dim))
+REARRANGING = frozenset({reshape.name, transpose.name})
+"""The views that never repeat an element."""
 view = any_of(*VIEW_OPS)
 
 
@@ -47,6 +49,11 @@ def move_of(node: Node) -> Move:
 
 
 def inverse(permutation: Sequence[int]) -> Shape:
+    return _inverse(tuple(permutation))
+
+
+@lru_cache(maxsize=1 << 12)
+def _inverse(permutation: Shape) -> Shape:
     return tuple(sorted(range(len(permutation)), key=permutation.__getitem__))
 
 

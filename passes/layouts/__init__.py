@@ -5,13 +5,14 @@ A layout is an order and a grouping of dimensions. `regions` finds what could ch
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from weakref import WeakKeyDictionary
 
 from hlo_opt import Graph, Node, global_rule, merge_common_ops, rule, splat_value
 from hlo_opt.ops import constant
 from hlo_opt.patterns import any_of
 
-from ..analysis.views import VIEW_OPS, apply, move_of
+from ..analysis.views import REARRANGING, VIEW_OPS, apply, move_of
 from ..rules.convolutions import (
     absorb_input_transpose,
     absorb_kernel_transpose,
@@ -33,23 +34,36 @@ COUNTED_ON = [
 ]
 """The rules that remove the views which a plan takes to be free."""
 
+SINGLE_ROUNDS = 20
+"""How often to hand back after one round of plans. A global rule may not fire without end."""
+_rounds: WeakKeyDictionary[Graph, int] = WeakKeyDictionary()
+
 
 @global_rule(joins="assign-layouts")
 def choose_layouts(graph: Graph) -> bool:
     """view(f(view(x), ...)) -> f(x, ...), for whole regions, where the border gets cheaper"""
-    views, users = _survey(graph)
     changed = False
-    while plans := _best_plans(views, users):
-        members = {node: change for plan in plans for node, change in plan.members.items()}
-        outlets = {view for plan in plans for view in plan.outlets}
-        graph.apply([change_layout], members=members, outlets=outlets)
-        graph.apply(COUNTED_ON)
-        before = _cost(views)
-        views, users = _survey(graph)
-        if _cost(views) >= before:  # The target, or a limit on rewrites, refused a part.
+    while _improve(graph):
+        changed, _rounds[graph] = True, _rounds.get(graph, 0) + 1
+        if _rounds[graph] <= SINGLE_ROUNDS:  # The other rules leave less for the next search.
             break
-        changed = True
     return changed
+
+
+def _improve(graph: Graph) -> bool:
+    """Carries out one round of plans, and says whether the views got cheaper."""
+    views = list(graph.nodes(*VIEW_OPS))
+    if not any(view.op in REARRANGING for view in views):
+        return False
+    if not (plans := _best_plans(views, _users(graph))):
+        return False
+    before = _cost(views)
+    members = {node: change for plan in plans for node, change in plan.members.items()}
+    outlets = {view for plan in plans for view in plan.outlets}
+    graph.apply([change_layout], only=outlets.union(members), members=members, outlets=outlets)
+    graph.apply(COUNTED_ON)
+    # The target, or a limit on rewrites, may have refused a part.
+    return _cost(graph.nodes(*VIEW_OPS)) < before
 
 
 @rule(any_of(*WIDE, *VIEW_OPS)(), joins=None)
@@ -73,17 +87,15 @@ def change_layout(
     return [apply(new, there_and_back(result, old.shape)[1]) for old, new in results]
 
 
-def _survey(graph: Graph) -> tuple[list[Node], Users]:
-    views, users = [], defaultdict(list)
+def _users(graph: Graph) -> Users:
+    users = defaultdict(list)
     for node in graph.nodes():
-        if node.op in VIEW_OPS:
-            views.append(node)
         for index, operand in enumerate(node.operands):
             users[operand].append((node, index))
-    return views, users
+    return users
 
 
-def _cost(views: Sequence[Node]) -> tuple[int, int]:
+def _cost(views: Iterable[Node]) -> tuple[int, int]:
     static = [view for view in views if view.type.is_static and not is_free(view)]
     return len(static), sum(move_of(view).written for view in static)
 

@@ -8,9 +8,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import starmap
 
 from hlo_opt import Node, Region
-from hlo_opt.ops import dot_general, reduce, reshape, transpose
+from hlo_opt.ops import dot_general, reduce, reshape
 
-from ..analysis.views import VIEW_OPS, inverse
+from ..analysis.views import REARRANGING, VIEW_OPS, inverse
 from .layout import Layout, reshaped, transposed
 from .members import POINTWISE, STRUCTURAL, UNIFORM, Member, is_free, is_plain, laid_out, member
 
@@ -32,7 +32,7 @@ def regions(views: Sequence[Node], users: Users) -> Iterator[Members]:
     proposals = [
         (value, layout, view.region)
         for view in views
-        if view.op in (reshape.name, transpose.name) and is_plain(view)
+        if view.op in REARRANGING and is_plain(view)
         for value, layout in _proposals(view)
     ]
     narrow = list(starmap(_Search(users, NARROW).spread, proposals))
