@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from hlo_opt import Graph, Node, register_graph_pass, rule
-from hlo_opt.ops import transpose
+from hlo_opt.ops import reshape, transpose
 from hlo_opt.patterns import INNER, OUTER, PERMUTATION, X
 
 from .analysis.views import VIEW_OPS, Move, apply, move_of, shortest, view
@@ -15,6 +15,8 @@ LONGEST_CHAIN = 8
 @rule(view(X), quantized=True)
 def drop_identity_view(root: Node, x: Node) -> Node | None:
     """view(x) -> x, or reshape(x), where no element moves"""
+    if root.op == reshape.name and root.type is not x.type:
+        return None
     if root.size != x.size or root.dtype is not x.dtype or x.dtype.is_per_axis:
         return None
     move = move_of(root)

@@ -51,24 +51,39 @@ def cheaper_dot(
     commutes: bool,
 ) -> Plan | None:
     """The plan with the fewest ops, then elements written, then views ahead of the dot."""
-
-    def price(plan: Plan) -> tuple[int, ...]:
-        views, ahead = list(plan.moves), 0
-        for (_, steps), depth, reshapes in zip(operands, plan.depths, plan.reshapes, strict=True):
-            views += [*surviving(steps, depth), *reshapes]
-            ahead += len(reshapes) - depth
-        return *cost(views, prod(plan.shape)), ahead
-
-    plans = [present := Plan((0, 0), ((), ()), False, dims, shape, moves)]
+    best = None
+    least = (*cost([*_surviving(operands, (0, 0)), *moves], prod(shape)), 0)
     for depths in product(*(range(len(operand.steps) + 1) for operand in operands)):
-        plans += _plans(operands, depths, dims, moves)
-    best = min((plan for plan in plans if commutes or not plan.swapped), key=price)
-    return None if best is present else best
+        stay = _surviving(operands, depths)
+        if len(stay) > least[0] or not (found := _followed(operands, depths, dims, moves)):
+            continue
+        a, b, result, final = found
+        kept = flat(final)
+        size = prod(factor.size for factor in {*flat(a), *flat(b)}.intersection(kept))
+        if (*cost(stay, size), -sum(depths)) >= least:
+            continue
+        for x, y in _forms(a, b, final):
+            reshapes = _reshape(a, x), _reshape(b, y)
+            views = [*stay, *reshapes[0], *reshapes[1]]
+            ahead = len(views) - len(stay) - sum(depths)
+            for swapped, numbers, made in _dots(x, y, kept, commutes):
+                if (*cost(views, size), ahead) >= least:  # Even with no moves after it.
+                    break
+                rest = route(made, result, moves)
+                if rest is not None and (price := (*cost([*views, *rest], size), ahead)) < least:
+                    least = price
+                    best = Plan(depths, reshapes, swapped, numbers, shape_of(made), rest)
+    return best
 
 
-def _plans(
+def _surviving(operands: Sequence[Operand], depths: Sequence[int]) -> list[Move]:
+    return surviving(operands[0].steps, depths[0]) + surviving(operands[1].steps, depths[1])
+
+
+def _followed(
     operands: Sequence[Operand], depths: Sequence[int], dims: DotDimensions, moves: Sequence[Move]
-) -> Iterator[Plan]:
+) -> tuple[Layout, Layout, Layout, Layout] | None:
+    """The layouts of the two sources, of the dot's result, and of that after `moves`."""
     lhs, rhs = (layout_for(operand.shape) for operand in operands)
     for left, right in (dims[:2], dims[2:]):
         for i, j in zip(left, right, strict=True):
@@ -77,22 +92,34 @@ def _plans(
     a = before(lhs, operands[0].steps[: depths[0]])
     b = before(rhs, operands[1].steps[: depths[1]])
     if a is None or b is None:
-        return
+        return None
     final = after(result, moves)
-    kept = flat(final)
-    if not {*flat(lhs)} - {*kept} <= {*flat(a)} & {*flat(b)}:  # A broadcast is contracted.
-        return
+    if not {*flat(lhs)} - {*flat(final)} <= {*flat(a)} & {*flat(b)}:  # A broadcast is contracted.
+        return None
+    return a, b, result, final
+
+
+def _forms(a: Layout, b: Layout, final: Layout) -> Iterator[tuple[Layout, Layout]]:
+    """The shapes in which a dot could take these sources."""
+    seen, kept = [], flat(final)
     for guides in ((a, b), (b, a), (a, final), (b, final)):
-        for x, y in _with_units(a, b, *_regrouped(a, b, kept, guides)):
-            reshapes = [
-                [Move(shape_of(new))] if shape_of(new) != shape_of(old) else []
-                for old, new in ((a, x), (b, y))
-            ]
-            for swapped, (p, q) in ((False, (x, y)), (True, (y, x))):
-                for numbers in _numbers(p, q, kept):
-                    made = _result(p, q, numbers)
-                    if (rest := route(made, result, moves)) is not None:
-                        yield Plan(depths, reshapes, swapped, numbers, shape_of(made), rest)
+        if (regrouped := _regrouped(a, b, kept, guides)) not in seen:
+            seen.append(regrouped)
+            yield from _with_units(a, b, *regrouped)
+
+
+def _reshape(old: Layout, new: Layout) -> list[Move]:
+    return [] if (shape := shape_of(new)) == shape_of(old) else [Move(shape)]
+
+
+def _dots(
+    x: Layout, y: Layout, kept: Sequence[Factor], commutes: bool
+) -> Iterator[tuple[bool, DotDimensions, Layout]]:
+    """Whether the operands are swapped, the dimension numbers, and the result's layout."""
+    for swapped in (False, True) if commutes else (False,):
+        p, q = (y, x) if swapped else (x, y)
+        for numbers in _numbers(p, q, kept):
+            yield swapped, numbers, _result(p, q, numbers)
 
 
 def _result(lhs: Layout, rhs: Layout, dims: DotDimensions) -> Layout:

@@ -5,13 +5,13 @@ each dimension of a tensor; a unit dimension has none.
 """
 
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from math import prod
 from typing import NamedTuple
 
 from hlo_opt import Node
-from hlo_opt.ops import reshape, transpose
 
-from .views import VIEW_OPS, Move, Shape, inverse, move_of, shortest
+from .views import REARRANGING, VIEW_OPS, Move, Shape, inverse, move_of, shortest
 
 LONGEST_CHAIN = 3
 """A collapsed view takes at most this many ops."""
@@ -32,15 +32,18 @@ def layout_for(shape: Shape) -> list[list[Factor]]:
 
 def leaves(factors: Iterable[Factor]) -> list[Factor]:
     """The factors as they have been split so far."""
-    return [leaf for factor in factors for leaf in leaves(factor.parts) or [factor]]
+    found = []
+    for factor in factors:
+        found += leaves(factor.parts) if factor.parts else [factor]
+    return found
 
 
 def flat(layout: Layout) -> list[Factor]:
-    return leaves(factor for dimension in layout for factor in dimension)
+    return leaves(chain.from_iterable(layout))
 
 
 def shape_of(layout: Layout) -> Shape:
-    return tuple(prod(factor.size for factor in dimension) for dimension in layout)
+    return tuple([prod([factor.size for factor in dimension]) for dimension in layout])
 
 
 def _reshaped(layout: Layout, shape: Shape) -> Layout | None:
@@ -91,15 +94,18 @@ def behind(value: Node, depth: int) -> Node:
 def producer(root: Node, op: str) -> tuple[Node, tuple[Move, ...]] | None:
     """The `op` that only `root` uses, through reshapes and transposes, and those in order."""
     node = root
-    moves: tuple[Move, ...] = ()
-    while node.op in (reshape.name, transpose.name) and len(moves) < LONGEST_CHAIN:
-        view, node = node, node.operands[0]
+    views: list[Node] = []
+    while node.op in REARRANGING and len(views) < LONGEST_CHAIN:
+        views.append(node)
+        node = node.operands[0]
         if node.uses > 1 or node.region is not root.region or not node.type.is_plain:
             return None
-        moves = (move_of(view), *moves)
-    if node.op != op or any(not x.type.is_plain or not x.size for x in node.operands):
+    if node.op != op:
         return None
-    return node, moves
+    for x in node.operands:
+        if not (x.type.is_plain and x.type.size):
+            return None
+    return node, tuple(map(move_of, reversed(views)))
 
 
 def before(layout: Layout, steps: Iterable[Step]) -> Layout | None:
@@ -128,8 +134,8 @@ def route(source: Layout, target: Layout, then: Sequence[Move]) -> tuple[Move, .
     """The fewest moves that take `source` to `target` and on through `then`."""
     given, wanted = flat(source), flat(target)
     moves = (
-        Move(tuple(factor.size for factor in given)),
-        Move(tuple(factor.size for factor in wanted), tuple(map(wanted.index, given))),
+        Move(tuple([factor.size for factor in given])),
+        Move(tuple([factor.size for factor in wanted]), tuple(map(wanted.index, given))),
         Move(shape_of(target)),
     )
     return shortest(shape_of(source), (*moves, *then))
@@ -137,7 +143,7 @@ def route(source: Layout, target: Layout, then: Sequence[Move]) -> tuple[Move, .
 
 def cost(moves: Sequence[Move], written: int) -> tuple[int, int]:
     """The number of moves, and the elements that they and an op that has `written` write."""
-    return len(moves), written + sum(move.written for move in moves)
+    return len(moves), written + sum([move.written for move in moves])
 
 
 def surviving(steps: Sequence[Step], depth: int) -> list[Move]:

@@ -18,12 +18,15 @@ from hlo_opt.patterns import ANY, X, any_of
 from ..analysis.views import Move, Shape, apply, move_of, shortest
 
 elementwise = any_of(*ELEMENTWISE_OPS)
-repeating = any_of(broadcast, broadcast_in_dim, iota, "stablehlo.constant", "arith.constant")()
+SPREADING = frozenset(op.name for op in (broadcast, broadcast_in_dim, iota))
+repeating = any_of(*SPREADING, "stablehlo.constant", "arith.constant")()
 
 
 @rule(any_of(broadcast, broadcast_in_dim)(X))
 def respell_broadcast(root: Node, x: Node) -> Node | None:
     """broadcast(x) -> one spelling for equal values, so that they merge"""
+    if root.op == broadcast_in_dim.name and not x.type.rank and root.type.size > 1:
+        return None
     move = move_of(root)
     moves = shortest(x.shape, (move,))
     if moves is None or len(moves) != 1:
@@ -47,6 +50,11 @@ def sink_broadcasts_beside_scalar(root: Node) -> Node | None:
 
 
 def _sunk(root: Node) -> Node | None:
+    for operand in root.operands:
+        if operand.op in SPREADING and dies_with(operand, root):
+            break
+    else:  # No op would be saved.
+        return None
     placed: dict[Node, dict[int, int]] = {}
     for operand in root.operands:
         if operand.rank and operand.shape != root.shape:  # A bitcast between widths.

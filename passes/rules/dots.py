@@ -1,6 +1,7 @@
 """Dots absorb the ops that only rearrange their operands and results."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 
 from jaxlib.mlir.dialects import stablehlo
 
@@ -10,7 +11,7 @@ from hlo_opt.patterns import ANY, DIMS, PERMUTATION, PRECISION, PRODUCT, A, B, a
 
 from ..analysis.contractions import Operand, cheaper_dot
 from ..analysis.factors import behind, producer, steps_to
-from ..analysis.views import apply
+from ..analysis.views import VIEW_OPS, apply
 
 any_dot = any_of(dot_general)
 
@@ -40,10 +41,9 @@ def generalize_dot(root: Node, a: Node, b: Node, precision: Sequence[str] | None
 @rule(any_dot(), dynamic=True)
 def absorb_transpose_into_dot(root: Node) -> Node | None:
     """dot(transpose(a), b) -> dot(a, b)"""
-    dims = root.attrs["dot_dimension_numbers"]
     for side, operand in enumerate(root.operands):
         if operand.op == transpose.name:
-            order = operand.attrs["permutation"]
+            dims, order = root.attrs["dot_dimension_numbers"], operand.attrs["permutation"]
             free = [order[d] for d in other_dims(operand.rank, *dims[side::2])]
             if free == sorted(free):
                 operands, dims = list(root.operands), list(dims)
@@ -79,12 +79,12 @@ def absorb_transpose_of_dot(
 @rule(any_of(dot_general, reshape, transpose)())
 def absorb_views_into_dot(root: Node) -> Node | None:
     """view(dot(view(a), view(b))) -> dot(a, b), with the fewest views that must remain"""
+    if root.op == dot_general.name and VIEW_OPS.isdisjoint([x.op for x in root.operands]):
+        return None
     if not (found := producer(root, dot_general.name)):
         return None
     product, moves = found
-    operands = tuple(Operand(x.shape, steps_to(x, product)) for x in product.operands)
-    if not moves and not any(operand.steps for operand in operands):
-        return None
+    operands = tuple([Operand(x.shape, steps_to(x, product)) for x in product.operands])
     dims = product.attrs["dot_dimension_numbers"]
     if not (plan := cheaper_dot(operands, dims, product.shape, moves, _commutes(product))):
         return None
@@ -143,17 +143,23 @@ def transpose_equal_dot(root: Node, *, twins: Mapping[Node, tuple[Node, list[int
 @global_rule()
 def merge_commuted_dots(graph: Graph) -> bool:
     """dot(a, b), dot(b, a) -> one dot and its transpose"""
+    by_operands = defaultdict(list)
+    for node in graph.nodes(dot_general.name):
+        if node.type.is_plain and not node.annotations:
+            by_operands[frozenset(node.operands)].append(node)
+    twins = dict(pair for dots in by_operands.values() if dots[1:] for pair in _twins(dots))
+    return bool(twins) and graph.apply([transpose_equal_dot], only=twins, twins=twins)
+
+
+def _twins(dots: Sequence[Node]) -> Iterator[tuple[Node, tuple[Node, list[int]]]]:
+    """Each dot that is an earlier one transposed, with that one and the permutation."""
     seen: dict[Hashable, tuple[Node, list[Axis]]] = {}
-    twins = {}
-    for node in graph.nodes():
-        if node.op != dot_general.name or node.annotations or not node.type.is_plain:
-            continue
+    for node in dots:
         key, axes = _described(node, swapped=False)
         if key in seen:
             twin, order = seen[key]
-            twins[node] = twin, [order.index(axis) for axis in axes]
+            yield node, (twin, [order.index(axis) for axis in axes])
             continue
         for swapped in (True, False) if _commutes(node) else (False,):
             key, axes = _described(node, swapped)
             seen[key] = node, axes
-    return bool(twins) and graph.apply([transpose_equal_dot], twins=twins)

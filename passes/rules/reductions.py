@@ -51,7 +51,7 @@ from ..analysis.factors import (
     surviving,
 )
 from ..analysis.monoids import combining_op, is_idempotent, is_identity, is_same_scalar, may_repeat
-from ..analysis.views import Move, Shape, apply
+from ..analysis.views import VIEW_OPS, Move, Shape, apply
 
 MOST_UNITS = 4
 """How many unit dimensions are tried both reduced and kept."""
@@ -140,7 +140,7 @@ class Plan(NamedTuple):
     moves: Sequence[Move]
 
 
-@rule(any_of(reduce, reshape, transpose)())
+@rule(any_of(reduce, reshape, transpose)(any_of(reduce, *VIEW_OPS)()))
 def absorb_views_into_reduce(root: Node) -> Node | None:
     """view(reduce(view(x))) -> reduce(x), with the fewest views that must remain"""
     found = producer(root, reduce.name)
@@ -162,6 +162,8 @@ def _cheapest(
     present: Plan, shape: Shape, steps: tuple[Step, ...], commutes: bool, idempotent: bool
 ) -> Plan:
     def plans(depth: int) -> Iterator[Plan]:
+        if not depth and not present.moves:
+            return
         layout = layout_for(shape)
         if (source := before(layout, steps[:depth])) is None:
             return
