@@ -21,7 +21,7 @@ _FLOAT_RANGES = {
 
 
 class Range(NamedTuple):
-    """Every element lies between these, or is NaN. -0.0 lies below 0.0."""
+    """Every element lies between these, or is a NaN of either sign. -0.0 lies below 0.0."""
 
     low: Any
     high: Any
@@ -135,3 +135,14 @@ def _of_integers(x: Node, op: str, look: Look) -> Range | None:
 
 def is_never_nan(x: Node) -> bool:
     return not x.dtype.is_float or ((element := splat_value(x)) is not None and element == element)
+
+
+def is_never_negative(x: Node) -> bool:
+    """Nor -0.0. It may still be a NaN whose sign is set."""
+    return is_ordered(x) and range_of(x).is_at_least(Range(0, 0))
+
+
+def is_within(x: Node, low: int, high: int) -> bool:
+    """Whether low <= x <= high is certain."""
+    least, most = range_of(x)
+    return bool(low <= least and most <= high)

@@ -4,7 +4,8 @@ from hlo_opt import DYNAMIC, GatherDimensions, Node, element_type, expansion, fo
 from hlo_opt.ops import cast, gather, other_dims, transpose
 from hlo_opt.patterns import ANY, DIMS, INDICES, SIZES, X
 
-from .indices import clamped, is_within
+from ..analysis.ranges import is_within
+from .indices import clamped
 
 I64 = element_type("i64")
 any_gather = gather(X, INDICES, DIMS, SIZES, ANY)

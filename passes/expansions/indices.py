@@ -3,15 +3,9 @@
 from hlo_opt import Node, element_type
 from hlo_opt.ops import cast, clamp, constant
 
-from ..analysis.ranges import range_of
+from ..analysis.ranges import is_within
 
 I32 = element_type("i32")
-
-
-def is_within(x: Node, low: int, high: int) -> bool:
-    """Whether low <= x <= high is certain."""
-    least, most = range_of(x)
-    return bool(low <= least and most <= high)
 
 
 def clamped(x: Node, low: int, high: int) -> Node:

@@ -12,7 +12,7 @@ from hlo_opt import Node, rule
 from hlo_opt import ops as o
 from hlo_opt.patterns import INNER, INTEGERS, A, B, C, X, Y, any_of, once, splat
 
-from ..analysis.ranges import Range, is_ordered, range_of
+from ..analysis.ranges import is_never_nan, is_never_negative, is_ordered, range_of
 
 rounding = any_of(o.floor, o.ceil, o.round_nearest_even, o.round_nearest_afz)
 shift = any_of(o.shift_left, o.shift_right_logical, o.shift_right_arithmetic)
@@ -154,9 +154,9 @@ def expand_small_power(x: Node, c: Any) -> Node | None:
 
 @rule(o.abs_(X), dynamic=True)
 def drop_abs(x: Node) -> Node | None:
-    """abs(x) -> x, where x is known not to be negative, or is an abs"""
-    is_idle = is_ordered(x) and (x.op == o.abs_.name or range_of(x).is_at_least(Range(0, 0)))
-    return x if is_idle else None
+    """abs(x) -> x, where x is an abs, or is known to be neither negative nor NaN"""
+    # abs clears the sign of a NaN too, which signbit, copysign and TOTALORDER see.
+    return x if x.op == o.abs_.name or (is_never_nan(x) and is_never_negative(x)) else None
 
 
 @rule(o.abs_(X) * o.abs_(X), dynamic=True)

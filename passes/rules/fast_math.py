@@ -23,6 +23,7 @@ from hlo_opt.patterns import (
     splat,
 )
 
+from ..analysis.ranges import is_never_negative
 from .arithmetic import combine
 from .comparisons import OPPOSITE
 from .selection import choice
@@ -78,6 +79,12 @@ def minus_itself(x: Node) -> Node:
 def assume_finite(root: Node) -> Node:
     """is_finite(x) -> true"""
     return o.full_like(root, True)
+
+
+@rule(o.abs_(X), needs=FastMath.NNAN, dynamic=True, on=FLOATS)
+def drop_float_abs(x: Node) -> Node | None:
+    """abs(x) -> x, where x is known not to be negative"""
+    return x if is_never_negative(x) else None
 
 
 @rule(o.compare(X, X, DIRECTION, ANY), needs=FastMath.NNAN)

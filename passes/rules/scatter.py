@@ -22,8 +22,8 @@ from hlo_opt.patterns import ANY, DIMS, INDICES, U, X
 from ..analysis.access import lattice, scalar_starts, window_starts, without_vector
 from ..analysis.bargains import no_worse
 from ..analysis.boxes import overwritten, reshaped, shape_of, steps, take, whole
+from ..analysis.ranges import is_within
 from ..analysis.views import Move, apply, inverse, shortest
-from ..expansions.indices import is_within
 
 single_scatter = scatter([X], INDICES, [U], ANY, DIMS, ANY, ANY)
 

@@ -301,18 +301,29 @@ func.func @powers(%x: tensor<4xf32>, %d: tensor<4xf64>, %z: tensor<4xcomplex<f32
 
 // CHECK-LABEL: @absolute_values(
 // CHECK-NEXT: %0 = stablehlo.abs %arg0 :
-// CHECK-NEXT: %1 = stablehlo.multiply %arg1, %arg1 :
+// CHECK-NEXT: %1 = stablehlo.convert %arg2 :
 // CHECK-NEXT: %2 = stablehlo.multiply %arg1, %arg1 :
 // CHECK-NEXT: return %0, %1, %2 :
-func.func @absolute_values(%i: tensor<4xi32>, %x: tensor<4xf32>) -> (tensor<4xi32>, tensor<4xf32>, tensor<4xf32>) {
+func.func @absolute_values(%i: tensor<4xi32>, %x: tensor<4xf32>, %u: tensor<4xui8>) -> (tensor<4xi32>, tensor<4xi32>, tensor<4xf32>) {
   %0 = stablehlo.abs %i : tensor<4xi32>
   %1 = stablehlo.abs %0 : tensor<4xi32>
-  %2 = stablehlo.multiply %x, %x : tensor<4xf32>
-  %3 = stablehlo.abs %2 : tensor<4xf32>
+  %2 = stablehlo.convert %u : (tensor<4xui8>) -> tensor<4xi32>
+  %3 = stablehlo.abs %2 : tensor<4xi32>
   %4 = stablehlo.abs %x : tensor<4xf32>
   %5 = stablehlo.abs %x : tensor<4xf32>
   %6 = stablehlo.multiply %4, %5 : tensor<4xf32>
-  return %1, %3, %6 : tensor<4xi32>, tensor<4xf32>, tensor<4xf32>
+  return %1, %3, %6 : tensor<4xi32>, tensor<4xi32>, tensor<4xf32>
+}
+
+// CHECK-LABEL: @abs_clears_the_sign_of_a_nan(
+// CHECK-NEXT: %0 = stablehlo.multiply %arg0, %arg0 :
+// CHECK-NEXT: %1 = stablehlo.abs %0 :
+// INPUT 0: dense<[0xFFC00000, 1.0]> : tensor<2xf32>
+func.func @abs_clears_the_sign_of_a_nan(%x: tensor<2xf32>) -> tensor<2xi1> {
+  %0 = stablehlo.multiply %x, %x : tensor<2xf32>
+  %1 = stablehlo.abs %0 : tensor<2xf32>
+  %2 = stablehlo.compare LT, %x, %1, TOTALORDER : (tensor<2xf32>, tensor<2xf32>) -> tensor<2xi1>
+  return %2 : tensor<2xi1>
 }
 
 // CHECK-LABEL: @needed_abs_stays(

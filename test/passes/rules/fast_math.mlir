@@ -33,6 +33,17 @@ func.func @finite(%x: tensor<4xf32>) -> (tensor<4xf32>, tensor<4xf32>, tensor<4x
   return %1, %2, %3, %4 : tensor<4xf32>, tensor<4xf32>, tensor<4xi1>, tensor<4xi1>
 }
 
+// CHECK-LABEL: @absolute_values(
+// CHECK-NEXT: %0 = stablehlo.multiply %arg0, %arg0 :
+// CHECK-NEXT: %1 = stablehlo.abs %arg0 :
+// CHECK-NEXT: return %0, %1 :
+func.func @absolute_values(%x: tensor<4xf32>) -> (tensor<4xf32>, tensor<4xf32>) {
+  %0 = stablehlo.multiply %x, %x : tensor<4xf32>
+  %1 = stablehlo.abs %0 : tensor<4xf32>
+  %2 = stablehlo.abs %x : tensor<4xf32>
+  return %1, %2 : tensor<4xf32>, tensor<4xf32>
+}
+
 // CHECK-LABEL: @order(
 // CHECK-NEXT: %0 = stablehlo.compare GE, %arg0, %arg1 :
 // CHECK-NEXT: %1 = stablehlo.maximum %arg0, %arg2 :
