@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from hlo_opt.ir.constants import CONSTANT_OPS
-from hlo_opt.ops import ELEMENTWISE_OPS, Window, windows
+from hlo_opt.ops import ELEMENTWISE_OPS, Window, windows_of
 from hlo_opt.rewrite.attributes import ConvDimensions
 from hlo_opt.rewrite.node import Node
 
@@ -65,13 +65,9 @@ def flops(op: Node, per_call: Sequence[int]) -> int | None:
 
 def _products(conv: Node) -> int:
     """The multiplications of a convolution, leaving out those with padding and holes."""
-    (image, kernel), attrs = conv.operands, conv.attrs
-    dims: ConvDimensions = attrs["dimension_numbers"]
-    slides = windows(
-        [kernel.shape[d] for d in dims.kernel_spatial],
-        *map(attrs.get, ("window_strides", "lhs_dilation", "rhs_dilation", "padding")),
-    )
-    taps = math.prod(map(_taps, slides, [image.shape[d] for d in dims.input_spatial]))
+    image, kernel = conv.operands
+    dims: ConvDimensions = conv.attrs["dimension_numbers"]
+    taps = math.prod(_taps(window, image.shape[d]) for d, window in windows_of(conv).items())
     outputs = conv.shape[dims.output_batch] * conv.shape[dims.output_feature]
     return taps * outputs * kernel.shape[dims.kernel_input_feature]
 

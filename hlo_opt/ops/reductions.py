@@ -11,7 +11,7 @@ from hlo_opt.rewrite.opdef import Nodes, op
 
 __all__ = [
     "Window", "combiner", "reduce", "reduce_window", "reduce_with", "select_and_scatter", "sort",
-    "windows",
+    "windows", "windows_of",
 ]  # fmt: skip
 
 
@@ -45,6 +45,20 @@ def windows(
     columns = (sizes, strides or ones, base_dilations or ones, window_dilations or ones)
     pads = padding or [(0, 0)] * len(sizes)
     return [Window(*row, *pad) for *row, pad in zip(*columns, pads, strict=True)]
+
+
+def windows_of(node: Node) -> dict[int, Window]:
+    """The windows of a convolution, reduce_window or select_and_scatter, by input dimension."""
+    attrs, dims = node.attrs, range(node.operands[0].rank)
+    if node.op == "stablehlo.convolution":
+        numbers, dilations = attrs["dimension_numbers"], ("lhs_dilation", "rhs_dilation")
+        dims = numbers.input_spatial
+        sizes = [node.operands[1].shape[d] for d in numbers.kernel_spatial]
+    else:
+        dilations = ("base_dilations", "window_dilations")
+        sizes = attrs["window_dimensions"] or [1] * len(dims)
+    slides = windows(sizes, *map(attrs.get, ("window_strides", *dilations, "padding")))
+    return dict(zip(dims, slides, strict=True))
 
 
 @op("reduce")

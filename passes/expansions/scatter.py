@@ -2,6 +2,9 @@
 
 That is the row scatter `x[i[n, 0], ...] = body(x[i[n, 0], ...], u[n, ...])`, of one tensor, with
 i32 indices that are all in bounds. Updates of one element keep their order throughout.
+
+A window that is partly out of bounds is dropped whole, as XLA does. The specification keeps the
+part that is inside, but a model's author has seen XLA's numbers.
 """
 
 import math
@@ -32,10 +35,13 @@ from hlo_opt.ops import (
 )
 from hlo_opt.patterns import ANY, BODY, DIMS, INDICES, INPUTS, UNIQUE, UPDATES
 
-from .indices import I32, as_i32, clamped, is_within
+from ..analysis.ranges import is_within
+from .indices import I32, as_i32, clamped
 
 MAX_ROWS = I32.limits[1] - 2
 STATIC_SHAPES = "give the sizes with --input-shape, if they are dynamic"
+Terms = dict[int, Node]
+"""For some dimensions of the input, a part of each update's coordinate."""
 any_scatter = scatter(INPUTS, INDICES, UPDATES, BODY, DIMS, ANY, UNIQUE)
 
 
@@ -95,9 +101,12 @@ def scatter_to_rows(
     if max(rows, count) > MAX_ROWS:
         return None
 
-    terms = _coordinate_terms(indices, dims, window, axes, grid)
-    coordinates = [reduce(add, terms.get(d) or [full(grid, 0, I32)]) for d in outer]
-    index, is_injective = _row_index(coordinates, extents, grid)
+    starts, offsets = _coordinates(indices, dims, window, axes, grid)
+    index = _row_major({d: x.shape[d] for d in outer}, starts, offsets) or full(grid, 0, I32)
+    sizes = {d: update.shape[window[d]] if d in window else 1 for d in outer}
+    # With one coordinate and windows of one row, an index out of bounds is a row out of bounds.
+    tests = [] if [*sizes.values()] == [1] else _bounds_tests(starts, sizes, x.shape)
+    index = select(reduce(and_, tests), index, -1) if tests else index
     order = [*outer, *whole]
     scattered = scatter(
         [reshape_to(_permuted(x, order), [rows, *row]) for x in inputs],
@@ -105,7 +114,7 @@ def scatter_to_rows(
         [reshape_to(_permuted(u, [*axes, *whole.values()]), [count, *row]) for u in updates],
         body,
         row_dimensions(1 + len(row)),
-        unique_indices=unique and is_injective,
+        unique_indices=unique and not tests,
     )
     back = [order.index(d) for d in range(x.rank)]
     return [_permuted(reshape_to(y, [*extents, *row]), back) for y in scattered.results]
@@ -115,46 +124,47 @@ def _permuted(x: Node, order: Sequence[int]) -> Node:
     return x if list(order) == sorted(order) else transpose(x, order)
 
 
-def _coordinate_terms(
+def _coordinates(
     indices: Node, dims: ScatterDimensions, window: dict[int, int], axes: list[int], grid: list[int]
-) -> dict[int, list[Node]]:
-    """For dimensions of the input, what adds up to each update's coordinate.
+) -> tuple[Terms, Terms]:
+    """Where each update's window starts, and how far into the window or the batch it lies.
 
-    The terms have the shape `grid`, which is that of the updates along `axes`. A sum that wraps
-    around is negative, and so still out of bounds.
+    All have the shape `grid`, which is that of the updates along `axes`.
     """
     batch = other_dims(indices.rank, [dims.index_vector_dim])
     places = [place for place, axis in enumerate(axes) if axis not in dims.update_window_dims]
-    terms = {
-        d: [iota(grid, I32, axes.index(axis))]
+    offsets = {
+        d: iota(grid, I32, axes.index(axis))
         for d, axis in window.items()
         if axis in axes and grid[axes.index(axis)] > 1
     }
     for d, source in zip(dims.input_batching_dims, dims.scatter_indices_batching_dims, strict=True):
-        terms[d] = [iota(grid, I32, places[batch.index(source)])]
-    indices = as_i32(indices)
+        offsets[d] = iota(grid, I32, places[batch.index(source)])
+    starts, indices = {}, as_i32(indices)
     for k, d in enumerate(dims.scattered_dims_to_operand_dims):
         start = indices
         if len(dims.scattered_dims_to_operand_dims) > 1:
             start = _between(indices, dims.index_vector_dim, k, k + 1)
-        start = reshape_to(start, [indices.shape[b] for b in batch])
-        terms.setdefault(d, []).append(broadcast_to(start, grid, places))
-    return terms
+        starts[d] = broadcast_to(reshape_to(start, [indices.shape[b] for b in batch]), grid, places)
+    return starts, offsets
 
 
-def _row_index(coordinates: list[Node], extents: list[int], grid: list[int]) -> tuple[Node, bool]:
-    """The row-major index, and whether different coordinates are sure to give different ones."""
-    if len(coordinates) <= 1:
-        return coordinates[0] if coordinates else full(grid, 0, I32), True
-    index = coordinates[0]
-    for coordinate, extent in zip(coordinates[1:], extents[1:], strict=True):
-        index = index * extent + coordinate
-    tests = [
-        compare(coordinate, 0, "GE") & compare(coordinate, extent, "LT")
-        for coordinate, extent in zip(coordinates, extents, strict=True)
-        if not is_within(coordinate, 0, extent - 1)
+def _row_major(extents: dict[int, int], starts: Terms, offsets: Terms) -> Node | None:
+    """The index of `starts + offsets` among these dimensions; None if it has no terms."""
+    index = None
+    for d, extent in extents.items():
+        terms = [index and index * extent, starts.get(d), offsets.get(d)]
+        index = reduce(add, filter(None, terms)) if any(terms) else None
+    return index
+
+
+def _bounds_tests(starts: Terms, sizes: dict[int, int], shape: Sequence[int]) -> list[Node]:
+    """What must hold for a window to lie wholly inside, and is not known to."""
+    return [
+        compare(start, 0, "GE") & compare(start, shape[d] - sizes[d], "LE")
+        for d, start in starts.items()
+        if not is_within(start, 0, shape[d] - sizes[d])
     ]
-    return select(reduce(and_, tests), index, -1) if tests else index, not tests
 
 
 def _between(x: Node, dimension: int, start: int, limit: int) -> Node:

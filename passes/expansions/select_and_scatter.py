@@ -12,15 +12,15 @@ from hlo_opt.ops import (
     scatter,
     select,
     select_and_scatter,
-    windows,
+    windows_of,
 )
-from hlo_opt.patterns import CHOOSE, COMBINE, INIT, PADDING, SIZES, SOURCE, STRIDES, X
+from hlo_opt.patterns import ANY, CHOOSE, COMBINE, INIT, SOURCE, X
 
 from .indices import I32
 from .scatter import MAX_ROWS, row_dimensions
 
 
-@expansion(select_and_scatter(X, SOURCE, INIT, CHOOSE, COMBINE, SIZES, STRIDES, PADDING))
+@expansion(select_and_scatter(X, SOURCE, INIT, CHOOSE, COMBINE, ANY, ANY, ANY))
 def split_select_and_scatter(
     root: Node,
     x: Node,
@@ -28,9 +28,6 @@ def split_select_and_scatter(
     init: Node,
     choose: Region,
     combine: Region,
-    sizes: tuple[int, ...] | None,
-    strides: tuple[int, ...] | None,
-    padding: tuple[tuple[int, int], ...] | None,
 ) -> Node | None:
     """select_and_scatter(x, s, init) -> scatter(init, the place chosen in each window of x, s)"""
     init = cast(init, root.dtype)
@@ -45,7 +42,7 @@ def split_select_and_scatter(
         return [select(keep, a, b), select(keep, a_place, b_place)]
 
     # What no window reaches is cropped: IREE fails on it where a dimension has a single window.
-    slides = windows(sizes or (), strides, padding=padding)
+    slides = windows_of(root).values()
     cropped = [
         (w.low, (count - 1) * w.stride + w.size - w.low - extent)
         for w, count, extent in zip(slides, source.shape, x.shape, strict=True)
@@ -54,8 +51,8 @@ def split_select_and_scatter(
         [x, reshape_to(iota([x.size], I32, 0), x.shape)],
         [constant(0, x.dtype), constant(-1, I32)],
         region([tensor((), x.dtype), tensor((), I32)] * 2, better),
-        sizes or (),
-        strides,
+        [w.size for w in slides],
+        [w.stride for w in slides],
         padding=cropped if any(map(any, cropped)) else None,
     ).results[1]
     scattered = scatter(

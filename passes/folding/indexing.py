@@ -6,7 +6,7 @@ from math import prod
 import numpy as np
 
 from hlo_opt import Array, GatherDimensions, Node, Region, ScatterDimensions
-from hlo_opt.ops import other_dims, windows
+from hlo_opt.ops import other_dims, windows_of
 
 from .arrays import along, common_splat, cut, same
 from .evaluator import Evaluator, kernel, require
@@ -97,16 +97,15 @@ def _scatter(evaluator: Evaluator, node: Node, *values: Array) -> list[Array]:
 
 @kernel("select_and_scatter")
 def _select_and_scatter(evaluator: Evaluator, node: Node, x: Array, *rest: Array) -> list[Array]:
-    (select, scatter), attrs = node.regions, node.attrs
+    select, scatter = node.regions
     source, init = (promoted(evaluator, y, node.operands[0].dtype, node.dtype) for y in rest)
     # How often the init value is combined in varies, so that must not matter.
     require(commutative_op(scatter) and same(evaluator.map(scatter, [init, init])[0], init))
-    sizes = attrs["window_dimensions"] or [1] * x.ndim
-    slides = windows(sizes, attrs["window_strides"], padding=attrs["padding"])
+    slides = list(windows_of(node).values())
     evaluator.spend(x.size)
     elements, chosen = x.flatten(), np.full(source.shape, -1)
     places = slide(evaluator, np.arange(x.size).reshape(x.shape), np.array(-1), slides)
-    for index in indices(evaluator, sizes):
+    for index in indices(evaluator, [w.size for w in slides]):
         place = cut(places, (*[slice(None)] * x.ndim, *index))
         (stays,) = evaluator.map(select, [cut(elements, [chosen]), cut(elements, [place])])
         chosen = np.where((place < 0) | (stays & (chosen >= 0)), chosen, place)

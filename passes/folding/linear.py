@@ -5,7 +5,7 @@ from math import prod
 import numpy as np
 
 from hlo_opt import Array, DotDimensions, ElementType, Node, element_type
-from hlo_opt.ops import Window, other_dims, windows
+from hlo_opt.ops import Window, other_dims, windows_of
 
 from .arithmetic import add, divide, multiply
 from .arrays import along, compact
@@ -66,11 +66,10 @@ def _convolution(evaluator: Evaluator, node: Node, lhs: Array, rhs: Array) -> Ar
     lhs = lhs.transpose(dims.input_batch, *dims.input_spatial, dims.input_feature)
     rhs = rhs.transpose(dims.kernel_output_feature, *dims.kernel_spatial, dims.kernel_input_feature)
     require(lhs.size and rhs.size)
-    names = ("window_strides", "lhs_dilation", "rhs_dilation", "padding")
-    spatial = windows(rhs.shape[1:-1], *(attrs[name] for name in names))
-    features = Window(rhs.shape[-1], rhs.shape[-1], 1, 1, 0, 0)
+    batch, features = (Window(n, n, 1, 1, 0, 0) for n in (1, rhs.shape[-1]))
+    slides = [batch, *windows_of(node).values(), features]
     # Batch, position, feature group; then a unit dimension, place in the window, feature.
-    view = slide(evaluator, lhs, np.zeros((), lhs.dtype), [*windows([1]), *spatial, features])
+    view = slide(evaluator, lhs, np.zeros((), lhs.dtype), slides)
     reversal = attrs["window_reversal"] or ()
     view = np.flip(view, tuple(rank + 1 + d for d, is_on in enumerate(reversal) if is_on))
     if (groups := attrs["batch_group_count"]) > 1:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from hlo_opt import Array, ElementType, Node, Region
-from hlo_opt.ops import Window, other_dims, windows
+from hlo_opt.ops import Window, other_dims, windows_of
 
 from .arrays import compact, cut
 from .conversions import convert
@@ -119,7 +119,6 @@ def slide(evaluator: Evaluator, x: Array, fill: Array, slides: Sequence[Window])
 @kernel("reduce_window")
 def _reduce_window(evaluator: Evaluator, node: Node, *values: Array) -> list[Array]:
     inputs, inits = _operands(evaluator, node, values)
-    names = ("window_dimensions", "window_strides", "base_dilations", "window_dilations", "padding")
-    slides = windows(*(node.attrs[name] for name in names))
+    slides = list(windows_of(node).values())
     views = [slide(evaluator, x, init, slides) for x, init in zip(inputs, inits, strict=True)]
     return _combine(evaluator, node, views, inits, len(slides))

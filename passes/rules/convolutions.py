@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from hlo_opt import ConvDimensions, Node, rule
-from hlo_opt.ops import convolution, pad, reverse, transpose, windows
+from hlo_opt.ops import convolution, pad, reverse, transpose, windows_of
 from hlo_opt.patterns import ANY, CONV, DIMS, PADDED, PERMUTATION, W, X, any_of, once, splat
 
 from ..analysis.views import inverse
@@ -46,11 +46,8 @@ def absorb_output_transpose(root: Node, conv: Node, permutation: Sequence[int]) 
 @rule(any_convolution(PADDED(any_of(pad)(X, splat(0.0))), W))
 def absorb_pad_into_convolution(root: Node, padded: Node, x: Node, w: Node) -> Node | None:
     """convolution(pad(x, 0), w) -> convolution(x, w), with more padding"""
-    attrs, spatial = root.attrs, root.attrs["dimension_numbers"].input_spatial
-    slides = windows([1] * len(spatial), None, attrs["lhs_dilation"], None, attrs["padding"])
-    if not (padding := with_padding(padded, dict(zip(spatial, slides, strict=True)))):
-        return None
-    return root.rebuild([x, w], padding=padding)
+    padding = with_padding(padded, windows_of(root))
+    return root.rebuild([x, w], padding=padding) if padding else None
 
 
 @rule(any_convolution(X, reverse(W, DIMS)))

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from hlo_opt import Node, rule
-from hlo_opt.ops import Window, pad, reduce_window, slice_, transpose, windows
+from hlo_opt.ops import Window, pad, reduce_window, slice_, transpose, windows_of
 from hlo_opt.patterns import FILL, INIT, INNER, OUTER, PADDED, POOL, X, any_of, once
 
 from ..analysis.monoids import combining_op, is_identity, is_same_scalar, may_repeat
@@ -17,10 +17,6 @@ _PER_DIMENSION = (
     "window_dilations",
     "padding",
 )
-
-
-def _windows(pool: Node) -> list[Window]:
-    return windows(*(pool.attrs[name] for name in _PER_DIMENSION))
 
 
 def with_padding(padded: Node, slides: Mapping[int, Window]) -> list[tuple[int, int]] | None:
@@ -45,15 +41,14 @@ def absorb_pad_into_window(
         return None
     if not may_repeat(init, root.regions[0]):  # XLA skips a window's own padding.
         return None
-    if not (padding := with_padding(padded, dict(enumerate(_windows(root))))):
-        return None
-    return root.rebuild([x, init], padding=padding)
+    padding = with_padding(padded, windows_of(root))
+    return root.rebuild([x, init], padding=padding) if padding else None
 
 
 @rule(pooling(X, INIT))
 def slice_for_unit_window(root: Node, x: Node, init: Node) -> Node | None:
     """reduce_window(x, identity) -> x, or slice(x), where a window is one element"""
-    slides = _windows(root)
+    slides = windows_of(root).values()
     if x.dtype is not root.dtype or not is_identity(init, root.regions[0]):
         return None
     if any((w.size, w.base_dilation, w.low, w.high) != (1, 1, 0, 0) for w in slides):

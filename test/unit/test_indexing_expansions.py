@@ -5,6 +5,7 @@ import subprocess
 import sys
 from importlib.util import find_spec
 
+import numpy as np
 import pytest
 
 INDEX_TYPES = ["i8", "i32", "i32", "i64", "ui8", "ui32", "ui64"]
@@ -63,6 +64,15 @@ class Indexing:
     def _literal(self, shape, draw):
         return [self._literal(shape[1:], draw) for _ in range(shape[0])] if shape else draw()
 
+    def move_cut_windows_inside(self):
+        """Leaves each window wholly inside or wholly outside."""
+        indices = np.array(self.indices, object)
+        for place in np.ndindex(indices.shape):
+            d = self.mapped[place[self.vector] if self.vector < len(place) else 0]
+            if -self.sizes[d] < indices[place] < self.shape[d]:
+                indices[place] = min(max(indices[place], 0), self.shape[d] - self.sizes[d])
+        self.indices = indices.tolist()
+
     def index_ops(self):
         """The barrier hides the indices from both compilers."""
         return f"""%known = stablehlo.constant dense<{self.indices}> : {self.index_type}
@@ -81,8 +91,10 @@ def gather(rng):
     return [x], text, [result]
 
 
-def scatter(rng):
+def scatter(rng, cut_windows=False):
     s, dtype, n = Indexing(rng), rng.choice(VALUE_TYPES), rng.choice([1, 1, 1, 2])
+    if not cut_windows:  # The interpreter keeps the part that is inside; XLA and we do not.
+        s.move_cut_windows_inside()
     x, update, scalar = (tensor(shape, dtype) for shape in (s.shape, s.slices, []))
     operands = [f"%a{k}" for k in range(2 * n)]
     operands.insert(n, "%i")
@@ -144,6 +156,10 @@ def check(folder, make, seeds, engine):
 @pytest.mark.parametrize(("make", "count"), [(gather, 20), (scatter, 50), (select_and_scatter, 8)])
 def test_in_the_interpreter(tmp_path, make, count):
     check(tmp_path, make, range(count), "interpreter")
+
+
+def test_windows_partly_outside_on_xla(tmp_path):
+    check(tmp_path, lambda rng: scatter(rng, cut_windows=True), range(20), "xla")
 
 
 @pytest.mark.skipif(not find_spec("iree"), reason="IREE is not installed")

@@ -84,9 +84,13 @@ func.func @columns_become_rows(%x: tensor<3x5xf32>, %j: tensor<2x1xi32>, %u: ten
 
 // -----
 
-// CHECK-LABEL: @a_window_may_be_partly_outside
-// CHECK: (tensor<7xf32>, tensor<3x1xi32>, tensor<3xf32>)
-func.func @a_window_may_be_partly_outside(%x: tensor<5xf32>, %i: tensor<1xi64>, %u: tensor<3xf32>) -> tensor<5xf32> {
+// CHECK-LABEL: @a_window_that_is_inside_is_not_tested
+// CHECK-NOT: stablehlo.select
+// CHECK: (tensor<5xf32>, tensor<3x1xi32>, tensor<3xf32>)
+func.func @a_window_that_is_inside_is_not_tested(%x: tensor<5xf32>, %j: tensor<1xi64>, %u: tensor<3xf32>) -> tensor<5xf32> {
+  %zero = stablehlo.constant dense<0> : tensor<i64>
+  %two = stablehlo.constant dense<2> : tensor<i64>
+  %i = stablehlo.clamp %zero, %j, %two : (tensor<i64>, tensor<1xi64>, tensor<i64>) -> tensor<1xi64>
   %0 = "stablehlo.scatter"(%x, %i, %u) ({
   ^bb0(%a: tensor<f32>, %b: tensor<f32>):
     %c = stablehlo.add %a, %b : tensor<f32>
