@@ -14,8 +14,8 @@ from hlo_opt.rewrite.node import ARGUMENT, Node
 from hlo_opt.targets.custom_calls import CUSTOM_CALL, target_of
 
 
-def _ops(names: str) -> set[str]:
-    return {f"stablehlo.{name}" for name in names.split()}
+def _ops(names: str, dialect: str = "stablehlo") -> set[str]:
+    return {f"{dialect}.{name}" for name in names.split()}
 
 
 _ALGORITHMS = _ops("""cholesky triangular_solve fft batch_norm_grad batch_norm_inference
@@ -24,7 +24,15 @@ _ACCUMULATING = _ALGORITHMS | _ops("dot dot_general convolution einsum custom_ca
 _COMBINING = _ops("reduce reduce_window scatter select_and_scatter all_reduce reduce_scatter")
 _TRANSCENDENTAL = _ops("""atan2 cbrt cosine exp2 exponential exponential_minus_one log log2
     log_plus_one logistic power rsqrt sine tan tanh""")
+CHLO_TRANSCENDENTAL = _ops(
+    """acos acosh asin asinh atan atanh bessel_i1e cosh digamma erf erf_inv
+    erfc lgamma polygamma sinh tan zeta""",
+    "chlo",
+)
+EXPANDED = "hlo_opt.transcendental"
+"""The attribute of an op that passes on what the expansion of one of those has computed."""
 _ARITHMETIC = _ops("add subtract multiply divide")
+_SUMS = _ops("add subtract")
 _COMPLEX_FORMULAS = _ops("abs divide multiply sign sqrt")
 _MOVING = _ops("broadcast broadcast_in_dim concatenate convert reshape slice transpose")
 _PLUMBING = _ops("while if case tuple get_tuple_element optimization_barrier") | {
@@ -92,6 +100,19 @@ def analyse(module: ir.Module) -> Profile:
     )
 
 
+def constant_terms(module: ir.Module) -> list[tuple[ir.Operation, int]]:
+    """Each floating-point sum of a constant and a value that varies, with the constant's place."""
+    flow = Flow(Graph(module))
+    varying = flow.forward(flow.functions["main"].regions[0].arguments)
+    return [
+        (node.handle.operation, place)
+        for node in flow.nodes
+        if node.handle and node in varying and _is_float(node, _SUMS)
+        for place, term in enumerate(node.operands)
+        if term not in varying
+    ]
+
+
 def _epsilon(value: Node) -> float:
     return float(value.dtype.finfo.eps) if value.dtype.real.is_float else 0.0
 
@@ -112,6 +133,8 @@ def _is_open(node: Node, is_constant: bool) -> bool:
         return any(
             _is_float(inner, _ARITHMETIC | _TRANSCENDENTAL) for inner in node.regions[-1].ops
         )
+    if is_constant and node.op == "stablehlo.reshape":
+        return EXPANDED in node.annotations
     if is_constant and node.op in _COMPLEX_FORMULAS:
         return node.operands[0].dtype.is_complex
     return _is_float(node, _ACCUMULATING) or (is_constant and _is_float(node, _TRANSCENDENTAL))

@@ -29,7 +29,7 @@ def restate(op: ir.Operation) -> None:
         op.erase()
 
 
-def constant(value: int | None, type: Type) -> Value:
+def constant(value: float | None, type: Type) -> Value:
     array = np.broadcast_to(np.array(value, type.dtype.numpy), type.shape)
     attributes: dict[str, ir.Attribute] = {"value": to_attribute(array, type.dtype)}
     return ir.Operation.create("stablehlo.constant", [_native(type)], [], attributes).result

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from jaxlib.mlir import ir
 
 from hlo_opt.check import custom_calls, interface, plain
-from hlo_opt.check.analysis import Profile, analyse
+from hlo_opt.check.analysis import CHLO_TRANSCENDENTAL, EXPANDED, Profile, analyse
 from hlo_opt.check.program import entries
 from hlo_opt.check.worker import CannotCheck
 from hlo_opt.ir.bindings import Value, new_context, run_native, walk
@@ -48,18 +48,36 @@ def prepare(bytecode: bytes, name: str, types: Sequence[Type], bind: int | None)
         stand_ins = custom_calls.replace_unknown(module)
         if any(type_from_mlir(v.type).dtype.is_quantized for v in _values(module)):
             run_native(module, "func.func(stablehlo-legalize-quant-to-math)")
-        if any(op.name.startswith("chlo.") for op in walk(module)):
-            run_native(module, "func.func(chlo-legalize-to-stablehlo,shape-legalize-to-stablehlo)")
-        run_native(module, "func.func(stablehlo-legalize-deprecated-ops{fail-on-unused=false})")
-        for op in walk(module):
-            if reason := _UNCHECKABLE.get(op.name.removeprefix("stablehlo.")):
-                raise CannotCheck(f"{op.name} {reason}")
-            plain.restate(op)
-        function = _rename(module, "main", TESTED)
-        arguments, results = interface.wrap(module, function)
-        module.operation.verify()
-        profile = analyse(module)
-        return Prepared(to_bytecode(module), arguments, results, profile, stand_ins)
+        program = prepare_module(module)
+        return program._replace(bytecode=to_bytecode(module), stand_ins=stand_ins)
+
+
+def prepare_module(module: ir.Module) -> Prepared:
+    """The last steps, in place, on a static `main` with plain constants. Gives no bytecode."""
+    if chlo := [op for op in walk(module) if op.name.startswith("chlo.")]:
+        _mark_transcendentals(chlo)
+        run_native(module, "func.func(chlo-legalize-to-stablehlo,shape-legalize-to-stablehlo)")
+    run_native(module, "func.func(stablehlo-legalize-deprecated-ops{fail-on-unused=false})")
+    for op in walk(module):
+        if reason := _UNCHECKABLE.get(op.name.removeprefix("stablehlo.")):
+            raise CannotCheck(f"{op.name} {reason}")
+        plain.restate(op)
+    arguments, results = interface.wrap(module, _rename(module, "main", TESTED))
+    module.operation.verify()
+    return Prepared(b"", arguments, results, analyse(module), frozenset())
+
+
+def _mark_transcendentals(ops: Sequence[ir.Operation]) -> None:
+    """Once expanded, one may be a polynomial, which the analysis would take for exact."""
+    for op in ops:
+        if op.name in CHLO_TRANSCENDENTAL and type_from_mlir(op.result.type).is_static:
+            mark: dict[str, ir.Attribute] = {EXPANDED: ir.UnitAttr.get()}
+            point = ir.InsertionPoint(op)
+            copy = ir.Operation.create(
+                "stablehlo.reshape", [op.result.type], [op.result], mark, ip=point
+            )
+            copy.move_after(op)
+            op.result.replace_all_uses_except(copy.result, copy)
 
 
 def _isolate(bytecode: bytes, name: str) -> ir.Module:

@@ -1,17 +1,19 @@
 """Runs two executables on the same inputs, and judges each result."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from functools import cache, partial
 
 import numpy as np
 
-from hlo_opt.check import compare
+from hlo_opt.check import compare, variants
 from hlo_opt.check.compare import Mismatch, Tolerance
-from hlo_opt.check.engines import Executable
+from hlo_opt.check.engines import Edit, Side
 from hlo_opt.check.given import fit
 from hlo_opt.check.inputs import Draw, Inputs
 from hlo_opt.check.interface import places
-from hlo_opt.check.promises import probe
+from hlo_opt.check.promises import COUNT, count_forbidden
 from hlo_opt.check.settings import ENGINES, Settings
 from hlo_opt.check.verdict import BLANK, BROKEN_PROMISE, Difference, Finding, Outcome
 from hlo_opt.check.worker import CannotCheck, TimedOut
@@ -20,6 +22,8 @@ from hlo_opt.ir.types import Type
 from hlo_opt.rewrite.rule import FastMath
 
 NUDGES = 6
+CONSTANT_NUDGES = 3
+"""Fewer, as each is a program to compile."""
 NOISE_MARGIN = 4
 """A difference is excused if it is at most this many times what nudging the inputs causes."""
 MAX_EXCUSED = 0.25
@@ -27,14 +31,17 @@ MAX_EXCUSED = 0.25
 MAX_FAILURES = 4
 WORK_BUDGET = 32_000
 
+Runs = list[list[Array]]
+"""The results of each of some runs."""
+
 
 class Trial:
-    def __init__(self, function: str, before: Executable, after: Executable, settings: Settings):
+    def __init__(self, function: str, before: Side, after: Side, settings: Settings):
         self.before, self.after, self.settings = before, after, settings
         self.finding = Finding(function, Outcome.AGREE, engines=(before.engine, after.engine))
         program, profiles = before.program, (before.program.profile, after.program.profile)
         self.types = program.results
-        self._probe: Executable | None = None
+        self._variants: dict[str, Side | None] = {}
         self.inputs = Inputs(program.arguments, profiles[0], settings.seed, settings.fast_math)
 
         reorders = settings.fast_math & (FastMath.ARCP | FastMath.REASSOC)
@@ -92,7 +99,7 @@ class Trial:
             if self.blank:
                 yield draw
 
-    def _attempt(self, side: Executable, arrays: list[Array] | None) -> list[Array]:
+    def _attempt(self, side: Side, arrays: list[Array] | None) -> list[Array]:
         try:
             side.compile()
             results = [] if arrays is None else side.run(arrays)
@@ -101,18 +108,24 @@ class Trial:
             raise type(error)(message) from None
         return [compare.widen(r, type.dtype) for r, type in zip(results, self.types, strict=False)]
 
+    def _variant(self, name: str, edit: Edit) -> Side | None:
+        if name not in self._variants:
+            self._variants[name] = self.before.variant(name, edit)
+        return self._variants[name]
+
     def _breaks_promise(self, draw: Draw) -> bool:
         promised = self.settings.fast_math & (FastMath.NNAN | FastMath.NINF)
         if not promised:
             return False
-        if self._probe is None:
-            side = self.before
-            program = side.worker.call(side.seconds, probe, side.program, promised)
-            self._probe = Executable(side.worker, "probe", side.engine, program, side.seconds)
-        return bool(self._probe.run(draw.arrays)[0])
+        probe = self._variant("probe", partial(count_forbidden, fast_math=promised))
+        assert probe
+        probe.program = probe.program._replace(results=[COUNT])
+        return bool(probe.run(draw.arrays)[0])
 
     def _judge(self, draw: Draw, expected: list[Array], actual: list[Array]) -> Difference | None:
-        nudged: dict[float, list[list[Array]]] = {}
+        nudged_inputs = cache(partial(self._with_nudged_inputs, draw))
+        nudged_constants = cache(partial(self._with_nudged_constants, draw))
+        no_inits = cache(partial(self._edited, draw, "without inits", variants.drop_zero_inits))
         overridden = (self.settings.rtol, self.settings.atol) != (None, None)
         is_given = draw.name == self.settings.given.origin
         unjudged = () if is_given or _is_finite(draw, self.inputs.types) else self.finite_only
@@ -124,20 +137,34 @@ class Trial:
             tolerance = self._tolerance(i, before, compare.roundings(epsilon))
             mismatch = Mismatch.find(before, after, tolerance)
             if mismatch and epsilon and not overridden:
-                # How far rounding can move a result depends on the program, so measure it.
-                if epsilon not in nudged:
-                    nudged[epsilon] = self._run_nudged(draw, epsilon)
-                noise = NOISE_MARGIN * _noise(before, [results[i] for results in nudged[epsilon]])
-                if noise > MAX_EXCUSED:
+                reruns = partial(nudged_inputs, epsilon), nudged_constants
+                if (measured := self._measure(i, before, after, reruns)) is None:
                     continue
-                mismatch = Mismatch.find(
-                    before, after, self._tolerance(i, before, tolerance.rtol + noise)
-                )
+                mismatch = Mismatch.find(before, after, tolerance := measured)
+            if mismatch and epsilon and (others := no_inits()):
+                # The sign of a zero sum is open, and a division turns it into that of an infinity.
+                other = others[0][i]
+                closer = np.where(compare.differing(other, after, tolerance), before, other)
+                mismatch = Mismatch.find(closer, after, tolerance)
             if mismatch:
                 return Difference(i, self.types[i], mismatch, draw)
             if compare.is_informative(before) or i in self.constant:
                 self.blank.discard(i)
         return None
+
+    def _measure(
+        self, i: int, before: Array, after: Array, reruns: Sequence[Callable[[], Runs]]
+    ) -> Tolerance | None:
+        """How far rounding moves this result, by as few reruns as needed. None if it is too far."""
+        changed: list[Array] = []
+        for rerun in reruns:
+            changed += [results[i] for results in rerun()]
+            if (noise := NOISE_MARGIN * _noise(before, changed)) > MAX_EXCUSED:
+                return None
+            tolerance = self._tolerance(i, before, compare.roundings(self.epsilons[i]) + noise)
+            if not compare.differing(before, after, tolerance).any():
+                break
+        return tolerance
 
     def _tolerance(self, i: int, before: Array, rtol: float) -> Tolerance:
         settings, dtype = self.settings, self.types[i].dtype
@@ -151,9 +178,24 @@ class Trial:
             atol += min(float(dtype.finfo.tiny), float(np.finfo(np.float32).tiny))
         return Tolerance(rtol, atol, signed_zeros, settings.fast_math)
 
-    def _run_nudged(self, draw: Draw, epsilon: float) -> list[list[Array]]:
+    def _with_nudged_inputs(self, draw: Draw, epsilon: float) -> Runs:
         nudges = (self.inputs.nudged(draw.arrays, epsilon) for _ in range(NUDGES))
         return [self._attempt(self.before, arrays) for arrays in nudges]
+
+    def _with_nudged_constants(self, draw: Draw) -> Runs:
+        """Constants that cancel each other lose digits in one order of a sum and not in another."""
+        runs: Runs = []
+        for seed in range(CONSTANT_NUDGES) if FastMath.REASSOC in self.settings.fast_math else ():
+            runs += self._edited(
+                draw, f"nudged {seed}", partial(variants.nudge_constant_terms, seed=seed)
+            )
+        return runs
+
+    def _edited(self, draw: Draw, name: str, edit: Edit) -> Runs:
+        with suppress(CannotCheck):  # Then it excuses nothing.
+            if side := self._variant(name, edit):
+                return [self._attempt(side, draw.arrays)]
+        return []
 
     def _conclude(self) -> Finding:
         finding = self.finding

@@ -318,3 +318,56 @@ def test_inputs_that_break_a_fast_math_promise(equiv):
     code, err = equiv(given + is_number("sqrt %x"), always, "--fast-math")
     assert code == 3
     assert "that --fast-math rules out" in err
+
+
+def test_promise_that_is_broken_in_a_callee(equiv):
+    def is_number(op, value):
+        callee = f"""func.func private @f(%x: tensor<4xf32>) -> tensor<4xi1> {{
+          %y = stablehlo.{op} %x : tensor<4xf32>
+          %r = stablehlo.compare {value}, %y, %y : (tensor<4xf32>, tensor<4xf32>) -> tensor<4xi1>
+          return %r : tensor<4xi1> }}\n"""
+        body = "%r = call @f(%x) : ($T) -> tensor<4xi1>"
+        return function(body, result="tensor<4xi1>", head=callee)
+
+    assert equiv(is_number("sqrt", "EQ"), is_number("abs", "EQ"), "--fast-math=nnan")[0] == 0
+    assert equiv(is_number("sqrt", "EQ"), is_number("abs", "NE"), "--fast-math=nnan")[0] == 3
+
+
+def test_chlo_transcendental_may_round_differently_only_on_constants(equiv):
+    def erf(operand, factor):
+        return function(f"""%c = stablehlo.constant dense<[0.3, 0.5, 1.25, -0.7]> : $T
+            %k = stablehlo.constant dense<{factor}> : $T
+            %e = chlo.erf {operand} : $T -> $T
+            %r = stablehlo.multiply %e, %k : $T""")
+
+    assert equiv(erf("%c", 1.0), erf("%c", 1.0000001))[0] == 0
+    assert equiv(erf("%c", 1.0), erf("%c", 1.0001))[0] == 3
+    assert equiv(erf("%x", 1.0), erf("%x", 1.0000001))[0] == 3
+
+
+def test_sum_may_lose_its_zero_init_but_not_the_sign_of_its_terms(equiv):
+    def inverse(of):
+        return function(f"""%z = stablehlo.constant dense<0.0> : tensor<f32>
+            %one = stablehlo.constant dense<1.0> : $T
+            %zero = stablehlo.constant dense<0.0> : $T
+            %sum = stablehlo.reduce(%x init: %z) applies stablehlo.add across dimensions = []
+              : ($T, tensor<f32>) -> $T
+            %minus = stablehlo.subtract %zero, %x : $T
+            %flipped = stablehlo.negate %minus : $T
+            %r = stablehlo.divide %one, {of} : $T""")
+
+    assert equiv(inverse("%sum"), inverse("%x"))[0] == 0
+    assert equiv(inverse("%sum"), inverse("%flipped"))[0] == 3  # 0.0 becomes -0.0.
+
+
+def test_constants_that_cancel_may_be_reassociated(equiv):
+    def biased(first, second):
+        return function(f"""%b = stablehlo.constant dense<{first}> : $T
+            %c = stablehlo.constant dense<{second}> : $T
+            %s = stablehlo.add %x, %b : $T
+            %r = stablehlo.add %s, %c : $T""")
+
+    before = biased(300.0, -299.5)
+    assert equiv(before, biased(0.5, 0.0), "--fast-math=reassoc")[0] == 0
+    assert equiv(before, biased(0.5, 0.0), "--fast-math=arcp")[0] == 3
+    assert equiv(before, biased(0.51, 0.0), "--fast-math=reassoc")[0] == 3

@@ -98,6 +98,11 @@ def test_declared_flags_are_granted(check):
     assert " --fast-math=nsz " in out
 
 
+@pytest.mark.parametrize("needs", ["FastMath.NNAN", "FastMath.REASSOC"])
+def test_flags_excuse_no_wrong_rule(check, needs):
+    assert check(plugin=f"@rule(X - Y, needs={needs})\ndef mine(x, y): return x + y")[0] == 3
+
+
 @pytest.mark.parametrize(
     ("body", "code", "message"),
     [

@@ -8,22 +8,17 @@ from jaxlib.mlir import ir
 
 from hlo_opt.authoring.rule_check import values
 from hlo_opt.check import interface, plain
-from hlo_opt.check.analysis import analyse
-from hlo_opt.check.engines import Executable
+from hlo_opt.check.engines import Edit, interpreter
 from hlo_opt.check.inputs import Draw
-from hlo_opt.check.prepare import TESTED, Prepared
+from hlo_opt.check.prepare import Prepared, prepare_module
 from hlo_opt.check.settings import Settings
 from hlo_opt.check.trial import Trial
 from hlo_opt.check.verdict import Difference
 from hlo_opt.check.worker import CannotCheck
-from hlo_opt.ir.bindings import hlo, new_context, run_native, walk
-from hlo_opt.ir.constants import Array, from_attribute, to_attribute
-from hlo_opt.ir.types import type_from_mlir
+from hlo_opt.ir.bindings import new_context
+from hlo_opt.ir.constants import Array
+from hlo_opt.ir.writing import to_bytecode
 from hlo_opt.rewrite.rule import FastMath
-
-_LOWERING = (
-    "func.func(chlo-legalize-to-stablehlo,stablehlo-legalize-deprecated-ops{fail-on-unused=false})"
-)
 
 
 @cache
@@ -32,42 +27,41 @@ def _context() -> ir.Context:
         return context
 
 
-class _Interpreted(Executable):
-    """Skips the contexts and messages that cost far more than running so small a program."""
+class _Interpreted:
+    """A `Side` without the contexts and messages that cost far more than so small a program."""
 
-    def __init__(self, side: str, text: str) -> None:
-        self.side, self.engine = side, "interpreter"
-        self.module = module = ir.Module.parse(text)
-        function = module.body.operations[0].operation
-        function.attributes["sym_name"] = ir.StringAttr.get(TESTED)
+    engine = "interpreter"
+
+    def __init__(self, side: str, module: ir.Module, program: Prepared) -> None:
+        self.side, self.module, self.program = side, module, program
+        self._main = interpreter.runner(module)
+
+    @staticmethod
+    def of(side: str, text: str) -> "_Interpreted":
+        module = ir.Module.parse(text)
         plain.inline_constants(module)
-        run_native(module, _LOWERING)
-        for op in walk(module):
-            plain.restate(op)
-        arguments, results = interface.wrap(module, function)
-        self.program = Prepared(b"", arguments, results, analyse(module), frozenset())
-        self._dtypes = [
-            interface.carrier(arguments[i].dtype)[0] for i in interface.places(arguments)
-        ]
+        return _Interpreted(side, module, prepare_module(module))
 
     def compile(self) -> None:
         pass
 
     def run(self, inputs: Sequence[Array]) -> list[Array]:
-        packed = interface.pack(inputs, self.program.arguments)
         try:
-            results = hlo.eval_module(self.module, list(map(to_attribute, packed, self._dtypes)))
+            results = self._main(interface.pack(inputs, self.program.arguments))
         except ValueError as error:
             raise CannotCheck(str(error)) from None
-        arrays = (from_attribute(result, type_from_mlir(result.type)) for result in results)
-        return interface.unpack(arrays, self.program.results)
+        return interface.unpack(results, self.program.results)
+
+    def variant(self, name: str, edit: Edit) -> "_Interpreted | None":
+        copy = ir.Module.parse(to_bytecode(self.module))
+        return _Interpreted(name, copy, self.program) if edit(copy) else None
 
 
 def judge(before: str, after: str, granted: FastMath, seed: int, rounds: int) -> Difference | None:
     if granted & values.REORDERING:  # One order may meet an infinity where another does not.
         granted |= FastMath.NNAN | FastMath.NINF
     with _context(), ir.Location.unknown():
-        sides = _Interpreted("before", before), _Interpreted("after", after)
+        sides = _Interpreted.of("before", before), _Interpreted.of("after", after)
         trial = Trial("main", *sides, Settings(seed=seed, fast_math=granted))
         draws = (draw for draw in _draws(trial, granted, rounds) if _is_promised(draw, granted))
         return trial.run(draws).difference

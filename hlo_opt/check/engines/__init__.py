@@ -1,20 +1,42 @@
-"""The engines that run programs. Everything here but `Executable` runs in the worker."""
+"""The engines that run programs. The functions here run in the worker."""
 
 from collections.abc import Callable, Sequence
 from importlib import import_module
+from typing import Protocol
+
+from jaxlib.mlir import ir
 
 from hlo_opt.check.interface import pack, unpack
 from hlo_opt.check.prepare import Prepared
 from hlo_opt.check.settings import ENGINES as ENGINES
 from hlo_opt.check.worker import Worker
+from hlo_opt.ir.bindings import new_context
 from hlo_opt.ir.constants import Array
+from hlo_opt.ir.writing import to_bytecode
 
 COMPILE_TIME = 20
 """How many times longer than a run compiling may take."""
 
 Runnable = Callable[[Sequence[Array]], list[Array]]
+Edit = Callable[[ir.Module], bool]
+"""Changes a prepared module, and says whether it did."""
 
 _slots: dict[str, Runnable] = {}
+
+
+class Side(Protocol):
+    """What a trial needs of a program."""
+
+    side: str
+    engine: str
+    program: Prepared
+
+    def compile(self) -> None: ...
+
+    def run(self, inputs: Sequence[Array]) -> list[Array]: ...
+
+    def variant(self, name: str, edit: Edit) -> "Side | None":
+        """An edited copy, unless the edit changes nothing."""
 
 
 class Executable:
@@ -35,6 +57,19 @@ class Executable:
         self.compile()
         packed = pack(inputs, self.program.arguments)
         return unpack(self.worker.call(self.seconds, _run, self.side, packed), self.program.results)
+
+    def variant(self, name: str, edit: Edit) -> "Executable | None":
+        bytecode = self.worker.call(self.seconds * COMPILE_TIME, _edit, self.program.bytecode, edit)
+        program = self.program._replace(bytecode=bytecode)
+        return (
+            Executable(self.worker, name, self.engine, program, self.seconds) if bytecode else None
+        )
+
+
+def _edit(bytecode: bytes, edit: Edit) -> bytes:
+    with new_context():
+        module = ir.Module.parse(bytecode)
+        return to_bytecode(module) if edit(module) else b""
 
 
 def _load(side: str, engine: str, bytecode: bytes) -> None:

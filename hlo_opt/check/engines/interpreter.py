@@ -14,10 +14,14 @@ from hlo_opt.ir.types import type_from_mlir
 
 
 def load(bytecode: bytes) -> Runnable:
-    with new_context() as context:
-        module = ir.Module.parse(bytecode)
-        parameters = next(symbol_tables(module))["main"].regions[0].blocks[0].arguments
-        dtypes = [type_from_mlir(parameter.type).dtype for parameter in parameters]
+    with new_context():
+        return runner(ir.Module.parse(bytecode))
+
+
+def runner(module: ir.Module) -> Runnable:
+    context = module.context
+    parameters = next(symbol_tables(module))["main"].regions[0].blocks[0].arguments
+    dtypes = [type_from_mlir(parameter.type).dtype for parameter in parameters]
 
     def run(inputs: Sequence[Array]) -> list[Array]:
         problems: list[str] = []
