@@ -17,16 +17,10 @@ def _never_wins(bound: Node, x: Node, is_lower: bool) -> bool:
     return a.is_at_least(b) if is_lower else b.is_at_least(a)
 
 
-@rule(o.maximum(X, Y), dynamic=True)
-def drop_idle_maximum(x: Node, y: Node) -> Node | None:
-    """max(x, y) -> x, where x is known to be at least y, as it is for y = -inf"""
-    return x if _never_wins(y, x, is_lower=True) else None
-
-
-@rule(o.minimum(X, Y), dynamic=True)
-def drop_idle_minimum(x: Node, y: Node) -> Node | None:
-    """min(x, y) -> x, where x is known to be at most y, as it is for y = inf"""
-    return x if _never_wins(y, x, is_lower=False) else None
+@rule(extreme(X, Y), dynamic=True)
+def drop_idle_extreme(root: Node, x: Node, y: Node) -> Node | None:
+    """max(x, y) -> x, where x is known to be at least y, as it is for y = -inf; likewise min"""
+    return x if _never_wins(y, x, is_lower=root.op == o.maximum.name) else None
 
 
 @rule(o.clamp(LOW, X, HIGH), dynamic=True)

@@ -13,22 +13,24 @@ def _all_ones(x: Node) -> Any:
     return -1 if x.dtype.is_signed else x.dtype.limits[1]
 
 
+def _identity(op: Node) -> Any:
+    return _all_ones(op) if op.op == o.and_.name else 0
+
+
+def _absorber(op: Node) -> Any:
+    return 0 if op.op == o.and_.name else _all_ones(op)
+
+
 @rule(any_of(o.add, o.maximum, o.multiply, o.minimum)(X, Y), dynamic=True, on=BOOLEANS)
 def boolean_arithmetic(root: Node, x: Node, y: Node) -> Node:
     """p + q, max(p, q) -> p | q; p * q, min(p, q) -> p & q"""
     return x | y if root.op in (o.add.name, o.maximum.name) else x & y
 
 
-@rule(X & Y(splat(C)), dynamic=True)
-def and_constant(x: Node, y: Node, c: Any) -> Node | None:
-    """x & 0 -> 0, and x & ~0 -> x"""
-    return y if c == 0 else x if c == _all_ones(x) else None
-
-
-@rule(X | Y(splat(C)), dynamic=True)
-def or_constant(x: Node, y: Node, c: Any) -> Node | None:
-    """x | 0 -> x, and x | ~0 -> ~0"""
-    return x if c == 0 else y if c == _all_ones(x) else None
+@rule(junction(X, Y(splat(C))), dynamic=True)
+def and_or_constant(root: Node, x: Node, y: Node, c: Any) -> Node | None:
+    """x & ~0, x | 0 -> x; x & 0 -> 0; x | ~0 -> ~0"""
+    return x if c == _identity(root) else y if c == _absorber(root) else None
 
 
 @rule(X ^ splat(C), dynamic=True)
@@ -61,28 +63,16 @@ def cancel_nots(x: Node) -> Node:
     return x
 
 
-@rule(X & ~X)
-def contradiction(x: Node) -> Node:
-    """x & ~x -> 0"""
-    return o.full_like(x, 0)
+@rule(junction(X, ~X))
+def and_or_complement(root: Node) -> Node:
+    """x & ~x -> 0, and x | ~x -> ~0"""
+    return o.full_like(root, _absorber(root))
 
 
-@rule(X | ~X)
-def tautology(x: Node) -> Node:
-    """x | ~x -> ~0"""
-    return o.full_like(x, _all_ones(x))
-
-
-@rule(X & INNER(junction()), dynamic=True)
-def absorb_in_and(x: Node, inner: Node) -> Node | None:
-    """x & (x | y) -> x, and x & (x & y) -> x & y"""
-    return None if x not in inner.operands else inner if inner.op == o.and_.name else x
-
-
-@rule(X | INNER(junction()), dynamic=True)
-def absorb_in_or(x: Node, inner: Node) -> Node | None:
-    """x | (x & y) -> x, and x | (x | y) -> x | y"""
-    return None if x not in inner.operands else inner if inner.op == o.or_.name else x
+@rule(junction(X, INNER(junction())), dynamic=True)
+def absorb_and_or(root: Node, x: Node, inner: Node) -> Node | None:
+    """x & (x | y) -> x, and x & (x & y) -> x & y; likewise with & and | exchanged"""
+    return None if x not in inner.operands else inner if inner.op == root.op else x
 
 
 @rule(junction(once(~X), once(~Y)), dynamic=True)
