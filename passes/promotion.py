@@ -1,11 +1,21 @@
 """Reductions whose body is wider than their operands get explicit conversions."""
 
-from hlo_opt import ElementType, Graph, Node, lowering, region, register_graph_pass, tensor, warn
+from hlo_opt import (
+    ElementType,
+    Graph,
+    Node,
+    expansion,
+    form,
+    region,
+    register_graph_pass,
+    tensor,
+    warn,
+)
 from hlo_opt.ops import cast, reduce, reduce_window, scatter, select_and_scatter
 from hlo_opt.patterns import any_of
 
-_REDUCTIONS = (reduce, reduce_window, "stablehlo.all_reduce", "stablehlo.reduce_scatter")
-PROMOTING_OPS = (*_REDUCTIONS, scatter, select_and_scatter)
+_COLLECTIVES = ("stablehlo.all_reduce", "stablehlo.reduce_scatter")
+_promoting = any_of(reduce, reduce_window, scatter, select_and_scatter, *_COLLECTIVES)
 
 
 def _wanted(root: Node) -> list[ElementType]:
@@ -16,18 +26,20 @@ def _wanted(root: Node) -> list[ElementType]:
     return wide * (len(root.operands) // len(wide))
 
 
-def is_promoted(root: Node) -> bool:
+@form(_promoting(), way_out="convert the operands to the body's type in the export")
+def promoted_reduction(root: Node) -> bool:
+    """a reduction or scatter whose body is wider than its operands"""
     return [x.dtype for x in root.operands] != _wanted(root)
 
 
-def promote(root: Node) -> Node | None:
-    """The op on converted operands; None if it needs no conversion, or none would be exact."""
-    if not is_promoted(root):
-        return None
+@expansion(promoted_reduction, dynamic=True, quantized=True)
+def promote_operands(root: Node) -> Node | None:
+    """reduce(x, init, wide body) -> reduce(convert(x), convert(init), wide body); also scatters"""
     operands = list(map(cast, root.operands, _wanted(root)))
     narrow, wide = root.operands[0].dtype, operands[0].dtype
     if root.op != select_and_scatter.name or narrow is wide:
         return root.rebuild(operands)
+    # `select` must still see x in its own type, which takes a conversion that can be undone.
     if not wide.holds(narrow) and not (wide.is_integer and wide.bits >= narrow.bits):
         return None
     select, combine = root.regions
@@ -37,31 +49,10 @@ def promote(root: Node) -> Node | None:
     return root.rebuild(operands, regions=[wide_select, combine])
 
 
-@lowering(any_of(*_REDUCTIONS)(), dynamic=True, quantized=True)
-def promote_reduction(root: Node) -> Node | None:
-    """reduce(x, init, wide body) -> reduce(convert(x), convert(init), wide body)"""
-    return promote(root)
-
-
-@lowering(any_of(scatter)(), dynamic=True, quantized=True)
-def promote_scatter(root: Node) -> Node | None:
-    """scatter(x, i, u, wide body) -> scatter(convert(x), i, convert(u), wide body)"""
-    return promote(root)
-
-
-@lowering(any_of(select_and_scatter)(), dynamic=True, quantized=True)
-def promote_select_and_scatter(root: Node) -> Node | None:
-    """select_and_scatter(x, s, init) -> the same, converted; `select` still sees x's own type"""
-    return promote(root)
-
-
-RULES = [promote_reduction, promote_scatter, promote_select_and_scatter]
-
-
 @register_graph_pass("legalize-promoted-reductions")
 def legalize_promoted_reductions(graph: Graph) -> None:
     """Makes the promotion in reductions, scatters and collectives explicit."""
-    graph.apply(RULES)
+    graph.apply([promote_operands])
     for node in graph.nodes():
         if (
             node.op == select_and_scatter.name
