@@ -15,6 +15,8 @@ from hlo_opt import (
     warn,
 )
 
+from .analysis.names import SIZED_AT_RUN_TIME
+
 TargetOption = Annotated[Target, "iree, xla, default, or a FILE.toml."]
 DEFAULT: Any = "default"
 SHOWN_PLACES = 3
@@ -24,10 +26,6 @@ COLLECTIVES = frozenset(
     collective_reduce cross-replica-sum reduce_scatter""".split()  # noqa: SIM905
 )
 DEVICE_IDS = ("stablehlo.partition_id", "stablehlo.replica_id")
-_SIZED_AT_RUN_TIME = {"stablehlo.real_dynamic_slice", "stablehlo.set_dimension_size"} | {
-    f"stablehlo.dynamic_{name}"
-    for name in ("broadcast_in_dim", "conv", "gather", "iota", "pad", "reshape")
-}
 FLATTEN = "precompile keeps public signatures, so export the function without tuples"
 _EXPAND = "if precompile leaves it, change the export or add an expansion in a plug-in"
 _ONE_DEVICE = "this work is shared among several devices, so export the model for one"
@@ -103,7 +101,7 @@ def _explain(refusal: Refusal) -> tuple[str, str]:
         return f"custom call @{name}", "add a lowering in a plug-in, or list it in a target file"
     if kind == "composite":
         return f"composite '{name}'", "run legalize, or list it in a target file"
-    if kind == "dynamic shape" or name in _SIZED_AT_RUN_TIME:
+    if kind == "dynamic shape" or name in SIZED_AT_RUN_TIME:
         return name or "dynamic shapes", "give the sizes to precompile with --input-shape"
     if name == "quantised":
         return "quantised types", "run stablehlo-legalize-quant-to-math, which changes signatures"

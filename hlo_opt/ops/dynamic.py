@@ -29,6 +29,7 @@ __all__ = [
     "full_like",
     "ramp",
     "reshape_to",
+    "shape_tensor",
 ]  # fmt: skip
 
 Extent = int | Node
@@ -59,7 +60,8 @@ def _static(shape: Sequence[Extent]) -> tuple[int, ...]:
     return tuple(DYNAMIC if isinstance(n, Node) else n for n in shape)
 
 
-def _as_tensor(shape: Sequence[Extent]) -> Node:
+def shape_tensor(shape: Sequence[Extent]) -> Node:
+    """The extents as the i64 vector that dynamic ops take."""
     parts = [reshape(n, [1]) if isinstance(n, Node) else constant([n], _I64) for n in shape]
     return concatenate(parts, 0) if len(parts) > 1 else parts[0]
 
@@ -70,7 +72,7 @@ def reshape_to(x: Node, shape: Sequence[Extent]) -> Node:
     if static == x.shape and static.count(DYNAMIC) <= (0 not in static):
         return x
     if DYNAMIC in static or not x.type.is_static:
-        return dynamic_reshape(x, _as_tensor(shape), static) if shape else reshape(x, ())
+        return dynamic_reshape(x, shape_tensor(shape), static) if shape else reshape(x, ())
     return reshape(x, static)
 
 
@@ -85,7 +87,7 @@ def broadcast_to(x: Node, shape: Sequence[Extent], dims: Iterable[int] = ()) -> 
     expanding = [d for d, n in enumerate(x.shape) if n == 1]
     others = [d for d, n in enumerate(x.shape) if n != 1]
     return dynamic_broadcast_in_dim(
-        x, _as_tensor(shape), static, dims, expanding or None, others or None
+        x, shape_tensor(shape), static, dims, expanding or None, others or None
     )
 
 
@@ -105,5 +107,5 @@ def ramp(shape: Sequence[Extent], dtype: ElementType, dimension: int) -> Node:
     """A tensor whose elements are their own index along `dimension`."""
     static = _static(shape)
     if DYNAMIC in static:
-        return dynamic_iota(_as_tensor(shape), static, dtype, dimension)
+        return dynamic_iota(shape_tensor(shape), static, dtype, dimension)
     return iota(static, dtype, dimension)

@@ -21,6 +21,8 @@ __all__ = [
 ]  # fmt: skip
 
 _BOOL = element_type("i1")
+_UNARY: list[str] = []
+_BINARY: list[str] = []
 
 
 def _aligned(a: Any, b: Any, *rest: Any) -> Sequence[Any]:
@@ -38,6 +40,7 @@ def _unary(name: str) -> OpDef[[Node]]:
     def unary(operand: Node) -> Type:
         return operand.type
 
+    _UNARY.append(name)
     return unary
 
 
@@ -50,6 +53,7 @@ def _approximate(name: str) -> _Approximate:
     def approximate(operand: Node, result_accuracy: Raw = None) -> Type:
         return operand.type
 
+    _UNARY.append(name)
     return approximate
 
 
@@ -58,6 +62,7 @@ def _real_valued(name: str) -> OpDef[[Node]]:
     def real_valued(operand: Node) -> Type:
         return operand.type.with_dtype(operand.dtype.real)
 
+    _UNARY.append(name)
     return real_valued
 
 
@@ -66,6 +71,7 @@ def _binary(name: str, commutative: bool = False) -> OpDef[[Operand, Operand]]:
     def binary(lhs: Operand, rhs: Operand) -> Type:
         return lhs.type  # type: ignore[no-any-return]
 
+    _BINARY.append(name)
     return binary
 
 
@@ -179,16 +185,15 @@ def cast(x: Node, dtype: DType) -> Node:
     return uniform_quantize(x, dtype) if dtype.is_quantized else convert(x, dtype)
 
 
-def _names(dialect: str, names: str) -> frozenset[str]:
-    return frozenset(f"{dialect}.{name}" for name in names.split())
+def _names(dialect: str, names: str, *more: str) -> frozenset[str]:
+    return frozenset(f"{dialect}.{name}" for name in (*names.split(), *more))
 
 
 UNARY_OPS = _names(
     "stablehlo",
-    """abs bitcast_convert cbrt ceil convert cosine count_leading_zeros exp2 exponential
-    exponential_minus_one floor imag is_finite log log2 log_plus_one logistic negate not popcnt
-    real reduce_precision round_nearest_afz round_nearest_even rsqrt sign sine sqrt tan tanh
-    uniform_dequantize uniform_quantize""",
+    """bitcast_convert convert exp2 is_finite log2 reduce_precision uniform_dequantize
+    uniform_quantize""",
+    *_UNARY,
 ) | _names(
     "chlo",
     """acos acosh asin asinh atan atanh bessel_i1e conj cosh digamma erf erf_inv erfc is_inf
@@ -199,10 +204,6 @@ UNARY_OPS = _names(
 ELEMENTWISE_OPS = (
     UNARY_OPS
     | _names("chlo", "mulhi next_after polygamma zeta")
-    | _names(
-        "stablehlo",
-        """add and atan2 clamp compare complex divide fma maximum minimum multiply or power
-        remainder select shift_left shift_right_arithmetic shift_right_logical subtract xor""",
-    )
+    | _names("stablehlo", "clamp compare complex fma select", *_BINARY)
 )
 """All elementwise ops. The predicate of `select` and the bounds of `clamp` may be scalars."""

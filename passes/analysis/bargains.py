@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from hlo_opt import Node, splat_value
+from hlo_opt import CONSTANT_OPS, Node, splat_value
 from hlo_opt.ops import reshape
 
 ELEMENTS_PER_OP = 1 << 12
@@ -62,6 +62,6 @@ def _price(nodes: Iterable[Node]) -> Price:
     for node in nodes:
         if node.operands or splat_value(node) is None:
             ops += 1 + sum(len(region.ops) for region in node.regions)
-            is_free = node.op == reshape.name or node.op.endswith(".constant")
+            is_free = node.op == reshape.name or node.op in CONSTANT_OPS
             written += 0 if is_free else max(node.size, 0)
     return Price(ops, written)

@@ -193,14 +193,6 @@ def place(x: Node, value: Node, box: Box, shape: Sequence[int]) -> Node:
     return pad(x, value, [r.start for r in box], high, [(r.step - 1) * (len(r) > 1) for r in box])
 
 
-def same_fill(a: Node, b: Node) -> bool:
-    """Whether two scalars or splats are known to repeat the same bits."""
-    if a is b and not a.rank:
-        return True
-    x, y = splat_value(a), splat_value(b)
-    return x is not None and y is not None and x.tobytes() == y.tobytes()
-
-
 def overwritten(x: Node, update: Node, box: Box) -> Node | None:
     """`x` with `update` at `box`, as a pad or a concatenation, if it is either."""
     partial = [d for d, n in enumerate(x.shape) if len(box[d]) < n]

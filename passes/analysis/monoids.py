@@ -41,10 +41,11 @@ def is_identity(value: Node, body: Region) -> bool:
 
 
 def is_same_scalar(a: Node, b: Node) -> bool:
-    if a is b:
+    """Whether two scalars or splats are known to repeat the same bits."""
+    if a is b and not a.rank:
         return True
     x, y = splat_value(a), splat_value(b)
-    return a.type is b.type and x is not None and y is not None and x.tobytes() == y.tobytes()
+    return x is not None and y is not None and a.dtype is b.dtype and x.tobytes() == y.tobytes()
 
 
 def may_repeat(init: Node, body: Region) -> bool:

@@ -1,18 +1,10 @@
 """The batch norms, as the specification's formulas, computed in at least 32 bits."""
 
 from hlo_opt import Node, attribute_value, element_type, expansion
-from hlo_opt.ops import (
-    add,
-    broadcast_to,
-    cast,
-    divide,
-    extent_product,
-    extents,
-    other_dims,
-    reduce_with,
-    sqrt,
-)
+from hlo_opt.ops import broadcast_to, cast, divide, extents, other_dims, sqrt
 from hlo_opt.patterns import any_of
+
+from ..analysis.statistics import mean, per_element, total
 
 
 class _Norm:
@@ -30,13 +22,6 @@ class _Norm:
     def spread(self, x: Node) -> Node:
         return broadcast_to(x, self.shape, [self.feature])
 
-    def sum(self, x: Node) -> Node:
-        return reduce_with(add, x, 0, self.others)
-
-    def average(self, total: Node) -> Node:
-        count = extent_product(self.shape[d] for d in self.others)
-        return divide(total, cast(count, self.dtype) if isinstance(count, Node) else count)
-
     def normalise(self, centred: Node, variance: Node) -> Node:
         return divide(centred, self.spread(sqrt(variance + self.epsilon)))
 
@@ -48,8 +33,8 @@ class _Norm:
 def expand_batch_norm_inference(root: Node) -> list[Node]:
     """batch_norm_inference -> scale * (x - mean) / sqrt(variance + epsilon) + offset"""
     norm = _Norm(root)
-    x, scale, offset, mean, variance = norm.operands
-    normalised = norm.normalise(x - norm.spread(mean), variance)
+    x, scale, offset, centre, variance = norm.operands
+    normalised = norm.normalise(x - norm.spread(centre), variance)
     return norm.results(norm.spread(scale) * normalised + norm.spread(offset))
 
 
@@ -58,19 +43,20 @@ def expand_batch_norm_training(root: Node) -> list[Node]:
     """batch_norm_training -> the same with the batch's own mean and variance, and those two"""
     norm = _Norm(root)
     x, scale, offset = norm.operands
-    mean = norm.average(norm.sum(x))
-    centred = x - norm.spread(mean)
-    variance = norm.average(norm.sum(centred * centred))
+    centre = mean(x, norm.others)
+    centred = x - norm.spread(centre)
+    variance = mean(centred * centred, norm.others)
     output = norm.spread(scale) * norm.normalise(centred, variance) + norm.spread(offset)
-    return norm.results(output, mean, variance)
+    return norm.results(output, centre, variance)
 
 
 @expansion(any_of("stablehlo.batch_norm_grad")(), dynamic=True)
 def expand_batch_norm_grad(root: Node) -> list[Node]:
     """batch_norm_grad -> scale / std * (g - mean(g) - y * mean(g * y)), sum(g * y), sum(g)"""
     norm = _Norm(root)
-    x, scale, mean, variance, grad = norm.operands
-    y = norm.normalise(x - norm.spread(mean), variance)
-    of_scale, of_offset = norm.sum(grad * y), norm.sum(grad)
-    centred = grad - norm.spread(norm.average(of_offset)) - y * norm.spread(norm.average(of_scale))
+    x, scale, centre, variance, grad = norm.operands
+    y, dims = norm.normalise(x - norm.spread(centre), variance), norm.others
+    of_scale, of_offset = total(grad * y, dims), total(grad, dims)
+    slope, level = (norm.spread(per_element(s, x, dims)) for s in (of_scale, of_offset))
+    centred = grad - level - y * slope
     return norm.results(norm.spread(scale) * norm.normalise(centred, variance), of_scale, of_offset)

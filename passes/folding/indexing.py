@@ -8,9 +8,10 @@ import numpy as np
 from hlo_opt import Array, GatherDimensions, Node, Region, ScatterDimensions
 from hlo_opt.ops import other_dims, windows_of
 
+from ..analysis.monoids import combining_op
 from .arrays import along, common_splat, cut, same
 from .evaluator import Evaluator, kernel, require
-from .reductions import commutative_op, indices, promoted, slide
+from .reductions import indices, promoted, slide
 
 _FAR = 2**62
 """An index beyond every tensor, to which an offset can still be added."""
@@ -58,7 +59,7 @@ def _update(
     order = np.argsort(places, kind="stable")
     places, updates = places[order], [update[order] for update in updates]
     firsts = np.searchsorted(places, places)
-    require(commutative_op(body) or all(same(update, update[firsts]) for update in updates))
+    require(combining_op(body) or all(same(update, update[firsts]) for update in updates))
     turns = np.arange(places.size) - firsts
     for (turn,) in indices(evaluator, [turns.max(initial=-1) + 1]):
         evaluator.spend(places.size)
@@ -100,7 +101,7 @@ def _select_and_scatter(evaluator: Evaluator, node: Node, x: Array, *rest: Array
     select, scatter = node.regions
     source, init = (promoted(evaluator, y, node.operands[0].dtype, node.dtype) for y in rest)
     # How often the init value is combined in varies, so that must not matter.
-    require(commutative_op(scatter) and same(evaluator.map(scatter, [init, init])[0], init))
+    require(combining_op(scatter) and same(evaluator.map(scatter, [init, init])[0], init))
     slides = list(windows_of(node).values())
     evaluator.spend(x.size)
     elements, chosen = x.flatten(), np.full(source.shape, -1)

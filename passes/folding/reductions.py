@@ -6,25 +6,16 @@ from math import prod
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from hlo_opt import Array, ElementType, Node, Region
+from hlo_opt import Array, ElementType, Node
 from hlo_opt.ops import Window, other_dims, windows_of
 
+from ..analysis.monoids import combining_op
 from .arrays import compact, cut
 from .conversions import convert
 from .evaluator import Evaluator, kernel, require
 from .shapes import pad
 
-_COMMUTATIVE = {
-    f"stablehlo.{op}" for op in ["add", "multiply", "maximum", "minimum", "and", "or", "xor"]
-}
 _ROUNDING = {"stablehlo.add": np.add, "stablehlo.multiply": np.multiply}
-
-
-def commutative_op(body: Region) -> str | None:
-    """The name of the body's one op, if only rounding can tell the order in which it combines."""
-    op, *others = body.results
-    is_simple = not others and set(op.operands) == set(body.arguments)
-    return op.op if is_simple and op.op in _COMMUTATIVE else None
 
 
 def promoted(evaluator: Evaluator, x: Array, source: ElementType, target: ElementType) -> Array:
@@ -69,7 +60,7 @@ def _combine(
 ) -> list[Array]:
     """Reduces the last `count` dimensions."""
     body, x, dtype = node.regions[0], inputs[0], node.results[0].dtype
-    op, rank = commutative_op(body), x.ndim - count
+    op, rank = combining_op(body), x.ndim - count
     rounds = op in _ROUNDING and dtype.real.is_float
     if op in _ROUNDING and dtype.is_float and fits_in_order(evaluator, x, count):
         require(dtype.bits >= 8 and dtype.finfo.nmant)

@@ -31,7 +31,7 @@ from hlo_opt.patterns import any_of
 
 from ..fitting import DEFAULT, TargetOption
 from .splicing import as_results, body_of, copy_op, data_operands, splice, with_one_producer
-from .topk import shape_tensor, top_k
+from .topk import top_k
 
 Formulas = dict[tuple[Any, ...], Region | None]
 
@@ -174,7 +174,7 @@ def _broadcast(
         dims = dims[: x.rank]
         # A dynamic extent that meets another may turn out to be 1, or not.
         if any(n == DYNAMIC and columns[d][1:] for n, d in zip(x.shape, dims, strict=True)):
-            return ops.dynamic_broadcast_in_dim(x, shape_tensor(shape), static, dims)
+            return ops.dynamic_broadcast_in_dim(x, ops.shape_tensor(shape), static, dims)
         return ops.broadcast_to(x, shape, dims)
 
     return shape, list(map(stretch, operands, places))

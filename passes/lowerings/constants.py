@@ -2,10 +2,20 @@
 
 from jaxlib.mlir import ir
 
-from hlo_opt import Graph, HloError, Node, build, expansion, form, lowering, register_graph_pass
+from hlo_opt import (
+    CONSTANT_OPS,
+    Graph,
+    HloError,
+    Node,
+    build,
+    expansion,
+    form,
+    lowering,
+    register_graph_pass,
+)
 from hlo_opt.patterns import any_of
 
-_CONSTANT = any_of("stablehlo.constant", "arith.constant", "chlo.constant")()
+_CONSTANT = any_of(*CONSTANT_OPS)()
 _EXPORT_AGAIN = "export the model again with its weights"
 
 

@@ -4,21 +4,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from hlo_opt import DYNAMIC, CustomCall, ElementType, Node, element_type
-from hlo_opt.ops import (
-    add,
-    broadcast_to,
-    cast,
-    divide,
-    extent_product,
-    extents,
-    other_dims,
-    reduce_with,
-    subtract,
-)
+from hlo_opt.ops import cast
 
+from ..analysis.statistics import Dims
 from .settings import Expected, Settings, integer, integers
-
-Dims = Sequence[int]
 
 
 class Formula:
@@ -98,22 +87,3 @@ def fits(a: Sequence[int], b: Sequence[int]) -> bool:
 
 def show(shape: Sequence[int]) -> str:
     return f"[{', '.join('?' if n == DYNAMIC else str(n) for n in shape)}]"
-
-
-def spread(statistic: Node, x: Node, dims: Dims) -> Node:
-    """A statistic of `x` over `dims`, repeated along them."""
-    return broadcast_to(statistic, extents(x), other_dims(x.rank, dims))
-
-
-def total(x: Node, dims: Dims) -> Node:
-    return reduce_with(add, x, 0, dims)
-
-
-def mean(x: Node, dims: Dims) -> Node:
-    count = extent_product(n for d, n in enumerate(extents(x)) if d in dims)
-    return divide(total(x, dims), cast(count, x.dtype) if isinstance(count, Node) else count)
-
-
-def centred(x: Node, dims: Dims) -> Node:
-    """x - mean(x). Variances square this, since E[x²] - mean² cancels if the mean is large."""
-    return subtract(x, spread(mean(x, dims), x, dims))

@@ -18,9 +18,9 @@ from hlo_opt.ops import (
     triangular_solve,
 )
 
+from ..analysis.names import FRONTEND
 from .splicing import as_results, data_operands
 
-FRONTEND = "mhlo.frontend_attributes"
 I32 = element_type("i32")
 _TYPES = {"s": "f32", "d": "f64", "c": "complex<f32>", "z": "complex<f64>"}
 _TRANSPOSES = {"N": "NO_TRANSPOSE", "T": "TRANSPOSE", "C": "ADJOINT"}

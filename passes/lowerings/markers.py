@@ -5,10 +5,11 @@ from collections.abc import Sequence
 
 from hlo_opt import CustomCall, HloError, Node, custom_call
 
-from .splicing import SHARDINGS
+from ..analysis.names import FRONTEND, SHARDINGS
+from .splicing import checked
 
 MARKERS = ("Sharding", "annotate_device_placement", "mark_tensor")
-_MARKS = [*SHARDINGS, "mhlo.frontend_attributes"]
+_MARKS = [*SHARDINGS, FRONTEND]
 
 
 @custom_call(
@@ -18,7 +19,7 @@ _MARKS = [*SHARDINGS, "mhlo.frontend_attributes"]
 )
 def drop_sharding_marker(call: CustomCall) -> Sequence[Node]:
     """@Sharding(x) -> x"""
-    return _operands(call)
+    return checked(call, call.operands)
 
 
 @custom_call(
@@ -28,13 +29,13 @@ def drop_sharding_marker(call: CustomCall) -> Sequence[Node]:
 )
 def drop_placement_marker(call: CustomCall) -> Sequence[Node]:
     """@annotate_device_placement(x) -> x"""
-    return _operands(call)
+    return checked(call, call.operands)
 
 
 @custom_call("mark_tensor", consumes=_MARKS)
 def drop_tensor_marker(call: CustomCall) -> Sequence[Node]:
     """@mark_tensor(x) -> x"""
-    return _operands(call)
+    return checked(call, call.operands)
 
 
 @custom_call(
@@ -59,12 +60,3 @@ def check_assertion(call: CustomCall) -> bool:
     known = {str(index): str(size) for index, size in enumerate(sizes) if size is not None}
     template = str(call.config.get("error_message", "a shape assertion does not hold"))
     raise HloError(re.sub(r"\{(\d+)\}", lambda m: known.get(m[1], "?"), template), at=call.node)
-
-
-def _operands(call: CustomCall) -> Sequence[Node]:
-    types = [operand.type for operand in call.operands]
-    if len(types) != len(call.types) or not all(
-        a.may_equal(b) for a, b in zip(types, call.types, strict=True)
-    ):
-        call.fail(f"expected the results {types}, but got {call.types}")
-    return call.operands

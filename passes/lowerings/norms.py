@@ -5,7 +5,8 @@ from typing import Any
 from hlo_opt import CustomCall, Node, custom_call
 from hlo_opt.ops import broadcast_to, cast, extents, rsqrt
 
-from .formula import Dims, Formula, centred, fits, mean, show, spread
+from ..analysis.statistics import Dims, centred, mean, spread
+from .formula import Formula, fits, show
 from .settings import Expected, flag, integer, integers, non_negative
 
 

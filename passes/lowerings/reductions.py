@@ -18,7 +18,8 @@ from hlo_opt.ops import (
     reshape,
 )
 
-from .formula import Formula, centred, mean, total
+from ..analysis.statistics import centred, mean, total
+from .formula import Formula
 from .settings import flag
 
 

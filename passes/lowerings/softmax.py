@@ -5,7 +5,8 @@ import math
 from hlo_opt import CustomCall, Node, custom_call
 from hlo_opt.ops import exponential, log, maximum, reduce_with
 
-from .formula import Dims, Formula, spread, total
+from ..analysis.statistics import Dims, spread, total
+from .formula import Formula
 
 
 @custom_call("softmax", pure=True)

@@ -5,10 +5,10 @@ from typing import Any
 
 from jaxlib.mlir import ir
 
-from hlo_opt import CustomCall, Graph, HloError, Node, Region, build, region
+from hlo_opt import CONSTANT_OPS, CustomCall, Graph, HloError, Node, Region, build, region
 from hlo_opt.ops import constant
 
-SHARDINGS = frozenset({"mhlo.sharding", "sdy.sharding"})
+from ..analysis.names import SHARDINGS
 
 Copier = Callable[[Node, list[Node], list[Region]], Sequence[Node]]
 
@@ -17,7 +17,7 @@ def body_of(module: ir.Module) -> Region:
     """The body of a module's only function, as new nodes: lifted ones must not outlive it."""
 
     def detach(node: Node, operands: list[Node], regions: list[Region]) -> Sequence[Node]:
-        if not node.op.endswith(".constant"):
+        if node.op not in CONSTANT_OPS:
             return copy_op(node, operands, regions)
         if node.value is None:
             raise HloError(f"cannot read a constant of type {node.type}", at=node)
@@ -87,10 +87,14 @@ def data_operands(call: CustomCall, *counts: int) -> Sequence[Node]:
 
 
 def as_results(call: CustomCall, values: Sequence[Node]) -> Sequence[Node]:
+    return with_one_producer(call.node, checked(call, values))
+
+
+def checked(call: CustomCall, values: Sequence[Node]) -> Sequence[Node]:
     """The values, once they are known to have the types that the call declares."""
     types = [value.type for value in values]
     if len(types) != len(call.types) or not all(
         a.may_equal(b) for a, b in zip(types, call.types, strict=True)
     ):
         call.fail(f"expected the results {types}, but got {call.types}")
-    return with_one_producer(call.node, values)
+    return values

@@ -7,11 +7,11 @@ from hlo_opt.ops import (
     Extent,
     cast,
     compare,
-    concatenate,
     constant,
     extents,
     ramp,
     reshape,
+    shape_tensor,
     slice_,
     sort,
 )
@@ -62,11 +62,6 @@ def top_k(x: Node, k: Extent, largest: bool = True) -> list[Node]:
     comparator = region(scalars, lambda a, b, *_: compare(a, b, direction, order))
     ordered = sort([x, ramp(extents(x), I32, x.rank - 1)], comparator, x.rank - 1, is_stable=True)
     return [_first(k, result, -1) for result in ordered.results]
-
-
-def shape_tensor(shape: Sequence[Extent]) -> Node:
-    parts = [reshape(n, [1]) if isinstance(n, Node) else constant([n], I64) for n in shape]
-    return concatenate(parts, 0)
 
 
 def _first(k: Extent, x: Node, dimension: int) -> Node:

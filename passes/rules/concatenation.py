@@ -24,11 +24,11 @@ from ..analysis.boxes import (
     place,
     replaced,
     reshaped,
-    same_fill,
     steps,
     take,
     whole,
 )
+from ..analysis.monoids import is_same_scalar
 from ..analysis.views import Move, apply, move_of
 
 any_concatenate = concatenate(PIECES, D)
@@ -48,8 +48,8 @@ def flatten_concatenate(root: Node, pieces: Sequence[Node], d: int) -> Node | No
     """concatenate(concatenate(x, y), z) -> concatenate(x, y, z)"""
 
     def is_nested(x: Node) -> bool:
-        is_alike = x.op == root.op and x.attrs["dimension"] == d and x.region is root.region
-        return is_alike and x.uses == 1 and len(x.operands) <= LONGEST_INNER
+        is_alike = x.op == root.op and x.attrs["dimension"] == d
+        return is_alike and x.is_only_for(root) and len(x.operands) <= LONGEST_INNER
 
     if not any(map(is_nested, pieces)):
         return None
@@ -72,7 +72,7 @@ def concatenate_to_pad(root: Node, pieces: Sequence[Node], d: int) -> Node | Non
     if len(inner) != 1:
         return None
     x, edges = pieces[inner[0]], [y for k, y in enumerate(pieces) if k != inner[0]]
-    if not same_fill(edges[0], edges[-1]):
+    if not is_same_scalar(edges[0], edges[-1]):
         return None
     start = sum(y.shape[d] for y in pieces[: inner[0]])
     box = replaced(whole(root.shape), d, steps(start, x.shape[d]))

@@ -15,17 +15,13 @@ from hlo_opt import (
 from hlo_opt.ops import while_
 from hlo_opt.patterns import BODY, COND, INITS
 
+from ..analysis.names import SIZED_AT_RUN_TIME
 from ..analysis.regions import EVERY_TYPE, inputs, number_values, orders_effects, trimmed
 
 _LOOP = while_(INITS, COND, BODY)
 _DIVISIONS = {"stablehlo.divide", "stablehlo.remainder"}
 _EXPANDING = {"stablehlo.broadcast_in_dim", "stablehlo.broadcast", "stablehlo.iota"}
 _PROMISES = ("indices_are_sorted", "unique_indices")
-_TAKE_SHAPES = {
-    f"stablehlo.{name}"
-    for name in """dynamic_broadcast_in_dim dynamic_conv dynamic_gather dynamic_iota dynamic_pad
-    dynamic_reshape real_dynamic_slice set_dimension_size""".split()  # noqa: SIM905
-}
 
 
 @rule(_LOOP, **EVERY_TYPE)
@@ -138,7 +134,7 @@ def _may_fail(op: Node) -> bool:
         return divisor is None or int(divisor) in (0, -1)
     if op.op in ("stablehlo.gather", "stablehlo.scatter") and any(map(op.attrs.get, _PROMISES)):
         return True
-    if op.op in _TAKE_SHAPES or op.op == "stablehlo.while" or callee_of(op):
+    if op.op in SIZED_AT_RUN_TIME or op.op == "stablehlo.while" or callee_of(op):
         return True
     return not all(x.type.is_static for x in (*op.operands, *op.results))
 

@@ -5,7 +5,8 @@ from hlo_opt.ops import pad
 from hlo_opt.patterns import INNER, V, W, X, Y, any_of
 
 from ..analysis.bargains import no_worse
-from ..analysis.boxes import box_of, common, filled, place, same_fill, shape_of, steps, take, whole
+from ..analysis.boxes import box_of, common, filled, place, shape_of, steps, take, whole
+from ..analysis.monoids import is_same_scalar
 
 any_pad = any_of(pad)
 
@@ -21,7 +22,7 @@ def pad_to_slice(root: Node, x: Node) -> Node | None:
 def pad_to_fill(root: Node, x: Node, v: Node) -> Node | None:
     """pad(x, v) -> broadcast(v), where x is empty, cropped away, or all v"""
     is_seen = all(map(common, box_of(root), whole(root.shape)))
-    return filled(v, root.shape) if not is_seen or same_fill(x, v) else None
+    return filled(v, root.shape) if not is_seen or is_same_scalar(x, v) else None
 
 
 @rule(any_pad(INNER(any_pad(Y, W)), V))
@@ -30,7 +31,7 @@ def merge_pads(root: Node, inner: Node, y: Node, v: Node, w: Node) -> Node | Non
     first, second = box_of(inner), box_of(root)
     # What the first pad crops must not come back.
     is_cropped = shape_of(tuple(map(common, first, whole(inner.shape)))) != y.shape
-    if is_cropped or not y.size or not same_fill(v, w):
+    if is_cropped or not y.size or not is_same_scalar(v, w):
         return None
     box = tuple(
         steps(b[a.start], len(a), a.step * b.step) for a, b in zip(first, second, strict=True)

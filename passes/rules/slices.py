@@ -1,6 +1,8 @@
 """Slices move up, towards the values that they read."""
 
 from collections.abc import Callable
+from functools import update_wrapper
+from inspect import signature
 from typing import Any
 
 from hlo_opt import Node, Rule, rule
@@ -50,7 +52,9 @@ def _hoists(*ops: Any) -> Callable[[Hoist], Rule]:
         def fire(root: Node, x: Node) -> Node | None:
             return no_worse(root, hoist(x, box_of(root))) if root.size else None
 
-        fire.__name__, fire.__doc__ = hoist.__name__, hoist.__doc__
+        # The rule has the name, equation and source of `hoist`, but the parameters of `fire`.
+        vars(fire)["__signature__"] = signature(fire)
+        update_wrapper(fire, hoist)
         _HOISTS.update(dict.fromkeys(source.ops, hoist))
         return rule(any_slice(X(source)))(fire)
 

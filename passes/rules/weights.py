@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from hlo_opt import FastMath, Node, rule, splat_value
+from hlo_opt import CONSTANT_OPS, FastMath, Node, rule, splat_value
 from hlo_opt.ops import (
     add,
     broadcast_in_dim,
@@ -45,7 +45,7 @@ def _is_scalable(product: Node) -> bool:
 
 
 def _is_constant(x: Node) -> bool:
-    return x.op.endswith(".constant")
+    return x.op in CONSTANT_OPS
 
 
 def _weights(product: Node) -> int | None:
@@ -114,7 +114,7 @@ def _with_operand(node: Node, side: int, x: Node) -> Node:
 
 
 def _only_for(x: Node, user: Node) -> bool:
-    return x.uses == 1 and x.region is user.region and all(v.type.is_plain for v in x.operands)
+    return x.is_only_for(user) and all(v.type.is_plain for v in x.operands)
 
 
 def _scaled(scaling: Node, y: Node, c: Node) -> Node | None:
