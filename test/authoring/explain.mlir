@@ -10,7 +10,7 @@
 // CHECK: note: stablehlo.negate: operand 0 is an argument, not stablehlo.negate
 
 // CHECK: remark: rule 'drop-abs' fired 0 times
-// CHECK: note: stablehlo.abs: the pattern matches, but `is_idle` is false ({{.*}}arithmetic.py:
+// CHECK: note: stablehlo.abs: the pattern matches, but `x.op == {{.*}}` is false ({{.*}}arithmetic.py:
 // CHECK-NOT: note:
 
 // CHECK: remark: rule 'drop-add-zero' fired 0 times: x + 0.0 -> x
