@@ -29,10 +29,15 @@ def _chosen(rules: list[Rule], only: Sequence[str], disable: Sequence[str]) -> l
     ]
 
 
+def _keeps_sizes(new: Node) -> bool:
+    """That op would hide a dynamic size from refine-shapes."""
+    return not hides_size(new)
+
+
 @register_graph_pass("simplify")
 def simplify(graph: Graph, only: Only = (), disable: Disable = ()) -> None:
     """Applies algebraic rules and merges common ops, until nothing changes."""
-    graph.apply(_chosen(rules_of("simplify"), only, disable), allows=lambda x: not hides_size(x))
+    graph.apply(_chosen(rules_of("simplify"), only, disable), allows=_keeps_sizes)
 
 
 @register_graph_pass("fold")
@@ -59,7 +64,9 @@ def rewrite_to_fixed_point(
     """Runs fold, simplify and assign-layouts together, making nothing that the target lacks."""
     rules = _chosen(rules_of("fold", "simplify", "assign-layouts", "inline"), only, disable)
 
-    def allows(new: Node) -> bool:
-        return not hides_size(new) and (target.name == DEFAULT or target.takes(new))
+    def suits_target(new: Node) -> bool:
+        """The target lacks that op, or it would hide a dynamic size from refine-shapes."""
+        return not hides_size(new) and target.takes(new)
 
+    allows = _keeps_sizes if target.name == DEFAULT else suits_target
     graph.apply(rules, allows=allows, max_work=max_work, max_growth=max_growth)

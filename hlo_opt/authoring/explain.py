@@ -1,5 +1,6 @@
 """`--explain`: what a rule is, and what stopped it on the ops that came nearest."""
 
+import inspect
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
@@ -8,8 +9,10 @@ from jaxlib.mlir import ir
 
 from hlo_opt.authoring.conditions import source_of, traced
 from hlo_opt.authoring.mismatch import mismatch
+from hlo_opt.check.words import counted
 from hlo_opt.ir.diagnostics import Diagnostic, HloError, diagnose, listening
-from hlo_opt.jobs.job import Run
+from hlo_opt.jobs.job import JobRun
+from hlo_opt.jobs.options import spell_fast_math
 from hlo_opt.pipeline.registry import PASSES
 from hlo_opt.rewrite import annotations
 from hlo_opt.rewrite.driver import Rewriting, RuleError, checked_values
@@ -27,7 +30,7 @@ class Verdict(NamedTuple):
 
 
 @contextmanager
-def explaining(rule: Rule, run: Run, show: Callable[[Diagnostic], None]) -> Iterator[None]:
+def explaining(rule: Rule, run: JobRun, show: Callable[[Diagnostic], None]) -> Iterator[None]:
     """Looks at the result of the pipeline, and at the input for ops that are gone by then."""
     original = run.module.operation.clone(ip=False)
     yield
@@ -39,9 +42,7 @@ def explaining(rule: Rule, run: Run, show: Callable[[Diagnostic], None]) -> Iter
         verdicts = _judge(rule, holder, run.rewriting, "in the input, ") | verdicts
 
     source = "".join(f"\n    {line}" for line in source_of(rule.function).splitlines())
-    head = f"rule '{rule.name}' fired {count} time{'s' * (count != 1)}: {rule.equation}".rstrip(
-        ": "
-    )
+    head = f"rule '{rule.name}' fired {counted(count, 'time')}: {rule.equation}".rstrip(": ")
     show(Diagnostic("remark", f"{head}\n  {rule.defined_at}{source}"))
     for verdict in sorted(verdicts.values(), key=lambda v: v.nearness, reverse=True)[:SHOWN]:
         show(verdict.diagnostic)
@@ -79,8 +80,7 @@ def _attempt(
     if reason := _declined(rule, node, match, run):
         return (1, 0), f"the pattern matches, but {reason}"
     if missing := rule.needs & ~run.fast_math:
-        flags = ",".join(flag.name.lower() for flag in missing if flag.name)
-        return (2, 0), f"it would fire with --fast-math={flags}"
+        return (2, 0), f"it would fire with --fast-math={spell_fast_math(missing)}"
     if rule.name not in run.applied:
         hint = f"; `{rule.joins}` does" if rule.joins in PASSES else ""
         return (2, 0), f"it would fire, but no pass of this pipeline runs it{hint}"
@@ -111,7 +111,8 @@ def _declined(rule: Rule, node: Node, match: Match, run: Rewriting) -> str | Non
     if values is None:
         return "the replacement is the op itself, or its type knows other extents"
     if allows and (refused := next((new for new in fresh if not allows(new)), None)):
-        return f"the target does not take the {refused.op} that it would make"
+        why = (inspect.getdoc(allows) or "").partition("\n")[0]
+        return f"its pass does not allow the {refused.op} that it would make. {why}".rstrip(". ")
     if lost := annotations.carry(rule, node, values, fresh):
         return f"the attribute {lost} cannot be carried over"
     return None

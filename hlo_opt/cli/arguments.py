@@ -74,7 +74,7 @@ class OptCommand(click.Command):
             option = options.get(name)
             if option is None and name.startswith("--") and "--pipeline" in options:
                 ctx.meta["pass_flags"].append(name[2:])
-                braced = value if value.startswith("{") else f"{{{value}}}"
+                braced = value if value[:1] in ("{", "") else f"{{{value}}}"
                 plain.append(f"--pipeline={name[2:]}{braced}")
             elif option is None:
                 if short := options.get(word[:2]):  # With its value attached, as in -j4.

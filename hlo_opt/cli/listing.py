@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Iterator
 
 from hlo_opt.ir.bindings import new_context
-from hlo_opt.jobs.options import needs_of
+from hlo_opt.jobs.options import spell_fast_math
 from hlo_opt.pipeline import native
 from hlo_opt.pipeline.options import REQUIRED, Option
 from hlo_opt.pipeline.plugins import load_installed
@@ -31,7 +31,7 @@ def list_rules() -> str:
     load_installed()
     families: dict[str, list[str]] = {}
     for rule in RULES.values():
-        needs = needs_of(rule)
+        needs = spell_fast_math(rule.needs)
         text = rule.equation + (f"  [needs --fast-math={needs}]" if needs else "")
         heading = f"{rule.family} (in {rule.joins})" if rule.joins else rule.family
         families.setdefault(heading, []).append(f"  {rule.name:<40}  {text}".rstrip())

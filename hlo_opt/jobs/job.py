@@ -156,9 +156,6 @@ class JobRun:
         return self._stage(step.name, is_pass=True)
 
 
-Run = JobRun
-
-
 def _measure(module: ir.Module) -> "Cost":
     from hlo_opt.cost.measure import measure  # Most runs need none of it.
 

@@ -39,6 +39,8 @@ Program = str | bytes | os.PathLike[str] | ir.Module | Lowered | Exported
 
 @dataclass(frozen=True)
 class Result:
+    """The program that `optimize` made, and its report."""
+
     bytecode: bytes
     report: Report
     _locations: bool
@@ -93,7 +95,7 @@ def optimize(
     pipeline: str = "optimize",
     *,
     fast_math: bool | str = False,
-    input_shape: str = "",
+    input_shape: str | int = "",
     check_equivalence: bool = False,
     engine: str = "auto",
 ) -> Result:
@@ -103,7 +105,7 @@ def optimize(
     `jax.jit(f).lower(...)` or `jax.export` returns. The options are the command line's.
     Raises UsageError for a bad pipeline or option, and OptimizeError for anything else.
     """
-    shapes, engines = InputShapes.parse([input_shape]), parse_engines(engine)
+    shapes, engines = InputShapes.parse([str(input_shape)]), parse_engines(engine)
     flags = parse_fast_math(fast_math if isinstance(fast_math, str) else "all" * fast_math)
     steps = resolve_steps([pipeline], shapes, must_use=not check_equivalence)
     report, said = Report(_name(program)), list[Diagnostic]()
@@ -144,10 +146,14 @@ def _name(program: Any) -> str:
     )
 
 
+def _is_path(text: str) -> bool:
+    return "\n" not in text and (text.lower().endswith(INPUT_SUFFIXES) or os.path.exists(text))
+
+
 def _source(program: Any, name: str) -> Source:
     if isinstance(program, os.PathLike):
         program = Path(name).read_bytes()
-    elif isinstance(program, str) and "\n" not in program and program.endswith(INPUT_SUFFIXES):
+    elif isinstance(program, str) and _is_path(program):
         raise UsageError(f"a str is a program's text; for a file, give Path({program!r})")
     elif hasattr(program, "mlir_module_serialized"):
         program = program.mlir_module_serialized

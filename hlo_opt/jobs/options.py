@@ -13,9 +13,16 @@ def resolve_steps(pipelines: Iterable[str], shapes: InputShapes, must_use: bool)
     """Gives the shapes to each pass that takes them. With `must_use`, one has to."""
     defaults = {"input-shape": str(shapes)} if str(shapes) else {}
     steps = [step for pipeline in pipelines for step in resolve(pipeline, defaults)]
-    if must_use and defaults and not any("input_shape" in step.arguments for step in steps):
-        raise UsageError("no pass of this pipeline uses --input-shape; add refine-shapes")
+    if must_use and defaults:
+        taken = [_text(s.arguments["input_shape"]) for s in steps if "input_shape" in s.arguments]
+        if str(shapes) not in taken:
+            why = f"it has input-shape={taken[0]}" if taken else "put refine-shapes first"
+            raise UsageError(f"no pass of this pipeline uses the input shape '{shapes}'; {why}")
     return steps
+
+
+def _text(option: object) -> str:
+    return ",".join(map(str, option)) if isinstance(option, list) else str(option)
 
 
 def select_rules(names: Sequence[str]) -> list[Rule]:
@@ -28,9 +35,9 @@ def select_rules(names: Sequence[str]) -> list[Rule]:
     return [rule for rule in RULES.values() if rule.name in names or rule.family in names]
 
 
-def needs_of(rule: Rule) -> str:
+def spell_fast_math(flags: FastMath) -> str:
     """As `--fast-math` takes them."""
-    return ",".join(flag.name.lower() for flag in rule.needs if flag.name)
+    return ",".join(flag.name.lower() for flag in flags if flag.name)
 
 
 def parse_fast_math(text: str) -> FastMath:

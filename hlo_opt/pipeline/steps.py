@@ -23,7 +23,8 @@ class Step:
 
     @property
     def name(self) -> str:
-        return self.call.name
+        """As `--list-passes` shows it, even if the pipeline used an alias."""
+        return (self.definition or self.call).name
 
 
 def resolve(pipeline: str, defaults: Mapping[str, str] | None = None) -> list[Step]:

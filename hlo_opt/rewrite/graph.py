@@ -75,8 +75,9 @@ class Graph:
         """Applies the rules, earlier ones first, until none fires; says whether any did.
 
         Unused pure ops are dropped. A rule receives those `settings` that it has keyword-only
-        parameters for. A rewrite that makes an op which `allows` rejects does not take place.
-        With `only`, the rules are tried once, on just those ops.
+        parameters for. A rewrite that makes an op which `allows` rejects does not take place,
+        and `--explain` quotes its docstring. With `only`, the rules are tried once, on just
+        those ops.
         """
         run, outer = self._run, self._active[-1] if self._active else None
         rules, left_out = list(rules), outer.left_out if outer else set()

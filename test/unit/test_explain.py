@@ -34,3 +34,18 @@ def test_group_that_is_no_pass(cli, program):
     err = cli(program, "--load-plugin=mine.py", "--explain=cancel").err
     assert "rule 'cancel' fired 0 times\n" in err
     assert "no pass of this pipeline runs it\n" in err
+
+
+def test_op_that_the_pass_does_not_allow(cli, program):
+    Path("mine.py").write_text(
+        RULES + "\n@rule(X - Y)\ndef by_negating(x, y):\n    return x + negate(y)\n"
+    )
+    program.write_text("""
+        func.func @main(%x: tensor<?xf32>, %y: tensor<i32>) -> tensor<i32> {
+          %0 = stablehlo.get_dimension_size %x, dim = 0 : (tensor<?xf32>) -> tensor<i32>
+          %1 = stablehlo.subtract %y, %0 : tensor<i32>
+          return %1 : tensor<i32>
+        }""")
+    err = cli(program, "--load-plugin=mine.py", "--optimize", "--explain=by-negating").err
+    assert "stablehlo.negate that it would make. That op would hide a dynamic size" in err
+    assert "target" not in err

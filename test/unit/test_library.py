@@ -86,11 +86,28 @@ def test_bad_input(given, message):
         {"fast_math": "x"},
         {"engine": "x"},
         {"input_shape": "4"},
+        {"input_shape": 4, "pipeline": "precompile{input-shape=2}"},
     ],
 )
 def test_bad_usage(wrong):
     with pytest.raises(UsageError):
         optimize(**{"program": PROGRAM} | wrong)
+
+
+def test_str_that_names_a_file(program):
+    with pytest.raises(UsageError, match=r"give Path\('model'\)"):
+        optimize(str(program.rename("model")))
+
+
+@pytest.mark.parametrize("pipeline", ["legalize", "precompile", "refine-shapes,optimize"])
+def test_input_shape(pipeline):
+    text = optimize(PROGRAM.replace("2xf32", "?xf32"), pipeline, input_shape=4).text
+    assert ("tensor<4xf32>" in text, "?" in text) == (True, False)
+
+
+def test_stages_have_the_names_of_the_listing():
+    stages = optimize(PROGRAM, "hlo-canonicalize-reduction,func.func(cse)").report.stages
+    assert [stage.name for stage in stages] == ["read", "canonicalize-reduction", "cse", "write"]
 
 
 def test_nesting_past_the_recursion_limit():

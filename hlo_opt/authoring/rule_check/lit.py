@@ -13,7 +13,7 @@ from hlo_opt.check.verdict import Difference
 from hlo_opt.ir.bindings import new_context
 from hlo_opt.ir.constants import Array
 from hlo_opt.ir.types import Type, type_from_mlir
-from hlo_opt.jobs.options import needs_of
+from hlo_opt.jobs.options import spell_fast_math
 from hlo_opt.pipeline.registry import PASSES
 from hlo_opt.rewrite.rule import Rule
 
@@ -45,7 +45,7 @@ def _lines(rule: Rule, example: CounterExample, plugins: Sequence[Path]) -> Iter
         yield "// Replace PASS by a pass that applies the rule."
         flags.append("--PASS")
     if rule.needs:
-        flags.append(f"--fast-math={needs_of(rule)}")
+        flags.append(f"--fast-math={spell_fast_math(rule.needs)}")
     yield f"// RUN: hlo-opt %s {' '.join(flags)} --check-equivalence | FileCheck %s"
     yield ""
     yield f"// With '{rule.name}', {fault_of(example)}" + (
