@@ -1,31 +1,49 @@
-"""Writes reference.md, beside this file, from the registry: `python docs/generate_reference.py`."""
+"""Writes reference.md, beside this file, from the code; and on request, the promise list."""
 
+import inspect
 import re
-import tomllib
 from collections.abc import Iterable, Iterator, Sequence
-from importlib import import_module
 from itertools import groupby
-from pathlib import Path
 from typing import Any
 
 import click
+import interface
 
-from hlo_opt.cli.listing import default_of, needs_of
+from hlo_opt.cli.listing import default_of
+from hlo_opt.jobs.options import spell_fast_math
+from hlo_opt.jobs.report import EXIT_CODES
 from hlo_opt.pipeline.native import NATIVE_PASSES
-from hlo_opt.pipeline.plugins import load_installed
-from hlo_opt.pipeline.registry import PASSES, Pass
-from hlo_opt.rewrite.rule import RULES
-from hlo_opt.targets.custom_calls import LOWERINGS
-from hlo_opt.targets.forms import EXPANSIONS, FORMS
+from hlo_opt.pipeline.registry import Pass
+from hlo_opt.rewrite.opdef import OpDef
+from hlo_opt.targets.forms import EXPANSIONS
 
-DOCS = Path(__file__).parent
-BUILT_IN = ("hlo_opt", "hlo_opt_passes")
+REFERENCE = interface.ROOT / "docs/reference.md"
+PROMISES = interface.ROOT / "test/unit/stored/promises.txt"
+
+PREFACE = """\
+The names, parameters, exit codes and file formats on this page are promised: later releases add to
+them, and take none away. Native passes are jaxlib's to keep. Not promised are any other name in
+`hlo_opt` or `hlo_opt_passes`, the wording of messages, the passes that make up a pipeline, and the
+exact ops that it gives. `python docs/generate_reference.py` writes this page; do not edit it."""
+
+FILES = {
+    "report": ("[Report](ci.md#reports)", "JSON, from `--report`"),
+    "settings": ("[Settings](ci.md#settings)", "TOML, in `hlo-opt.toml` or `pyproject.toml`"),
+    "target": ("[Target](targets.md#the-file)", "TOML, for `target=FILE.toml`"),
+    "inputs": (
+        "[Inputs](checking.md#inputs)",
+        "NumPy's `.npz`, as `--save-inputs` writes",
+    ),
+    "program": ("[Program](usage.md#formats)", "MLIR, VHLO or HLO"),
+}
 
 
 def reference() -> str:
-    load_installed()
     sections = {
         "Commands": _commands(),
+        "Exit codes": _exit_codes(),
+        "File formats": _file_formats(),
+        "Python API": _python(),
         "Pipelines": _passes(pipelines=True),
         "Passes": _passes(pipelines=False),
         "Native passes": _natives(),
@@ -33,26 +51,65 @@ def reference() -> str:
         "Forms": _forms(),
         "Custom calls": _custom_calls(),
     }
-    paragraphs = [
-        "# Reference",
-        "`python docs/generate_reference.py` writes this page from the code; do not edit it.",
-        ", ".join(f"[{title}](#{title.lower().replace(' ', '-')})" for title in sections),
-    ]
+    links = ", ".join(f"[{title}](#{title.lower().replace(' ', '-')})" for title in sections)
+    paragraphs = ["# Reference", PREFACE, links]
     for title, section in sections.items():
         paragraphs += [f"## {title}", *section]
     return "\n\n".join(paragraphs) + "\n"
 
 
 def _commands() -> Iterator[str]:
-    project = tomllib.loads((DOCS.parent / "pyproject.toml").read_text(encoding="utf-8"))
-    for name, entry in project["project"]["scripts"].items():
-        command = import_module(entry.replace(":hlo_", ".")).command
+    for name, command in interface.commands().items():
         usage = " ".join(command.collect_usage_pieces(click.Context(command)))
         yield f"### {name}"
         yield f"```\n{name} {usage}\n```"
         yield re.sub(r"(?m)^ +", "", command.help).strip()
         for title, group in command.groups.items():
             yield _table([title, "Does"], [_flag(option) for option in group if not option.hidden])
+
+
+def _exit_codes() -> Iterator[str]:
+    rows = [[str(code), meaning, _code(status)] for code, (status, meaning) in EXIT_CODES.items()]
+    rows.append(["128 + N", "Stopped by signal N: 130 for Ctrl-C, 143 for SIGTERM", ""])
+    yield _table(["Code", "Means", "`status` in a report"], rows)
+
+
+def _file_formats() -> Iterator[str]:
+    yield "Within a version, keys are only added. A version that is not known is refused."
+    rows = [[*row, str(interface.VERSIONS.get(key, "None of ours"))] for key, row in FILES.items()]
+    yield _table(["File", "Is", "Version"], rows)
+
+
+def _python() -> Iterator[str]:
+    yield "[Writing rules](writing-rules.md) explains it. A class promises the attributes listed."
+    for module in interface.MODULES:
+        names = interface.names(module)
+        ops = {name: op for name, op in names.items() if isinstance(op, OpDef)}
+        yield f"### {module}"
+        yield _table(
+            ["Name", "Is"], [_entry(*item) for item in names.items() if item[0] not in ops]
+        )
+        if ops:
+            yield "Each op is both a builder and a pattern:"
+            yield _codes(_signature(*item) for item in ops.items())
+
+
+def _entry(name: str, value: Any) -> list[str]:
+    summary = interface.summary(name, value)
+    assert summary, f"{name} is public, so it needs a docstring"
+    members = _codes(_signature(*item) for item in interface.members(value).items())
+    return [_code(_signature(name, value)), "<br>".join(filter(None, [_text(summary), members]))]
+
+
+def _signature(name: str, value: Any) -> str:
+    """Without types, and with `=` alone for a default."""
+    if (parameters := interface.parameters(value)) is None:
+        return name
+    bare = [
+        p.replace(annotation=p.empty, default=p.empty if p.default is p.empty else None)
+        for p in parameters
+    ]
+    return name + str(inspect.Signature(bare)).replace("=None", "=")
 
 
 def _flag(option: click.Option) -> list[str]:
@@ -63,8 +120,8 @@ def _flag(option: click.Option) -> list[str]:
 
 def _passes(pipelines: bool) -> Iterator[str]:
     rows = []
-    for name, entry in sorted(PASSES.items()):
-        if name == entry.name and _is_ours(entry) and (entry.kind == "pipeline") == pipelines:
+    for name, entry in sorted(interface.passes().items()):
+        if name == entry.name and (entry.kind == "pipeline") == pipelines:
             aliases = f" Also named {_codes(entry.aliases)}." * bool(entry.aliases)
             rows.append([_code(name), _text(entry.summary) + aliases, _options(entry)])
     yield _table(["Name", "Does", "Options"], rows)
@@ -84,23 +141,25 @@ def _natives() -> Iterator[str]:
 
 def _rules() -> Iterator[str]:
     yield "A rule with no pass beside it is run by a lowering pass, or one named after it."
-    rules = sorted(filter(_is_ours, RULES.values()), key=lambda rule: rule.family)
+    rules = sorted(interface.rules().values(), key=lambda rule: rule.family)
     for family, members in groupby(rules, lambda rule: rule.family):
         yield f"### {family}"
         yield _table(
             ["Rule", "Equation", "Pass", "Needs `--fast-math`"],
-            [[_code(r.name), _code(r.equation), _code(r.joins), needs_of(r)] for r in members],
+            [
+                [_code(r.name), _code(r.equation), _code(r.joins), spell_fast_math(r.needs)]
+                for r in members
+            ],
         )
 
 
 def _forms() -> Iterator[str]:
     yield "A [target](targets.md) may lack any of these."
-    expansions = [found for found in EXPANSIONS.values() if _is_ours(found.rule)]
-    folder = import_module("hlo_opt_passes").__path__[0]
+    ours = interface.rules()
+    expansions = [found for name, found in EXPANSIONS.items() if name in ours]
     rows = [
         [_code(n), _text(f.description), _codes(e.rule.name for e in expansions if e.form is f)]
-        for n, f in sorted(FORMS.items())
-        if f.defined_at.startswith(folder)
+        for n, f in sorted(interface.forms().items())
     ]
     yield _table(["Form", "Is", "Removed by"], rows)
 
@@ -109,14 +168,9 @@ def _custom_calls() -> Iterator[str]:
     yield "[Custom calls](custom-calls.md) describes their operands and settings."
     rows = [
         [_code(name), _code(rule.name), _code(rule.equation)]
-        for name, rule in sorted(LOWERINGS.items())
-        if _is_ours(rule)
+        for name, rule in sorted(interface.custom_calls().items())
     ]
     yield _table(["Target", "Rule", "Equation"], rows)
-
-
-def _is_ours(entry: Any) -> bool:
-    return entry.function.__module__.partition(".")[0] in BUILT_IN
 
 
 def _table(heads: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
@@ -136,5 +190,18 @@ def _codes(names: Iterable[str]) -> str:
     return ", ".join(map(_code, names))
 
 
+@click.command(help=__doc__)
+@click.option("--promise", is_flag=True, help="Also add all that is new to the promise list.")
+@click.option("--break-promises", is_flag=True, help="The same, and drop from it what is gone.")
+def main(promise: bool, break_promises: bool) -> None:
+    REFERENCE.write_text(reference(), encoding="utf-8", newline="\n")
+    if promise or break_promises:
+        old = set(PROMISES.read_text(encoding="utf-8").splitlines()) if PROMISES.exists() else set()
+        new = interface.promises() | (set() if break_promises else old)
+        for line in sorted(old - new):
+            click.echo(f"no longer promised: {line}")
+        PROMISES.write_text("\n".join([*sorted(new), ""]), encoding="utf-8", newline="\n")
+
+
 if __name__ == "__main__":
-    (DOCS / "reference.md").write_text(reference(), encoding="utf-8", newline="\n")
+    main()

@@ -1,4 +1,4 @@
-"""The names that `import hlo_opt` offers."""
+"""The names that `import hlo_opt` offers, and the attributes that its classes promise."""
 
 from hlo_opt.cost.trips import loop_is_entered, trip_count
 from hlo_opt.ir.bindings import op_names, run_native, walk
@@ -17,7 +17,6 @@ from hlo_opt.rewrite.attributes import (
     GatherDimensions,
     ScatterDimensions,
 )
-from hlo_opt.rewrite.driver import Rewriting
 from hlo_opt.rewrite.graph import Graph
 from hlo_opt.rewrite.merging import body_fingerprint, fingerprint, merge_common_ops
 from hlo_opt.rewrite.node import CannotCopy, Node, Region, build, copy_ops, region
@@ -25,7 +24,6 @@ from hlo_opt.rewrite.pattern import splat_value
 from hlo_opt.rewrite.purity import callee_of
 from hlo_opt.rewrite.rule import FastMath, Rule, global_rule, lowering, rule, rules_of
 from hlo_opt.targets.custom_calls import CustomCall, attribute_value, custom_call
-from hlo_opt.targets.custom_calls import lower as lower_custom_calls
 from hlo_opt.targets.files import register_target
 from hlo_opt.targets.forms import Form, expansion, form
 from hlo_opt.targets.target import Refusal, Target
@@ -54,7 +52,6 @@ __all__ = [
     "Report",
     "Result",
     "ResultsDiffer",
-    "Rewriting",
     "Rule",
     "ScatterDimensions",
     "Target",
@@ -75,7 +72,6 @@ __all__ = [
     "form",
     "global_rule",
     "loop_is_entered",
-    "lower_custom_calls",
     "lowering",
     "merge_common_ops",
     "op_names",
@@ -99,3 +95,26 @@ __all__ = [
     "walk",
     "warn",
 ]
+
+MEMBERS: dict[type, str] = {
+    CustomCall: "target operands types config settings node fail",
+    Diagnostic: "severity message position notes",
+    ElementType: """name bits numpy real finfo limits holds is_bool is_integer is_signed is_unsigned
+        is_float is_complex is_quantized is_per_axis""",
+    Form: "name description way_out",
+    Graph: "module functions nodes apply edit write_back",
+    HloError: "diagnostics",
+    InputShapes: "parse apply value_of",
+    Node: """op operands results regions attrs annotations value type shape rank size dtype uses
+        pure region owner index location origin rebuild subtree""",
+    OptimizeError: "report",
+    Region: "arguments ops results nodes owner is_pure copy",
+    Report: "input output status exit_code diagnostics before after stages firings check to_json",
+    Result: "text bytecode module report",
+    Rule: "name family equation joins needs",
+    Target: """name ops forms element_types composites custom_calls other_custom_calls
+        dynamic_shapes shardings takes refusals expand lower_custom_calls""",
+    Type: """shape rank size dtype text is_static is_plain is_opaque with_shape with_dtype
+        may_equal""",
+}
+"""Besides the fields of named tuples and the members of enums. All others may change."""

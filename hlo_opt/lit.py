@@ -8,6 +8,8 @@ from typing import Any
 
 from lit.formats import ShTest  # type: ignore[import-untyped]
 
+__all__ = ["configure"]
+
 
 def configure(config: Any) -> None:
     """Makes a test of each `.mlir` file below the calling file, except in `Inputs` folders.

@@ -10,8 +10,12 @@ from hlo_opt.rewrite.pattern import ANY, Variable, any_of, elements, once, splat
 
 __all__ = ["ANY", "BOOLEANS", "FLOATS", "INTEGERS", "any_of", "elements", "once", "splat"]
 
-# For a rule's `on`.
-BOOLEANS, INTEGERS, FLOATS = (attrgetter(f"is_{kind}") for kind in ("bool", "integer", "float"))
+BOOLEANS = attrgetter("is_bool")
+"""For a rule's `on`: results of type `i1`."""
+INTEGERS = attrgetter("is_integer")
+"""For a rule's `on`: results that are integers, signed or not, but not booleans."""
+FLOATS = attrgetter("is_float")
+"""For a rule's `on`: results that are real floating-point numbers."""
 
 
 def __getattr__(name: str) -> Any:

@@ -12,8 +12,10 @@ from hlo_opt.ir.bindings import Op
 from hlo_opt.ir.types import ElementType, Type
 
 Array = NDArray[Any]
+"""A NumPy array of any element type."""
 
 CONSTANT_OPS = frozenset({"stablehlo.constant", "arith.constant", "chlo.constant"})
+"""The full names of the ops that are constants."""
 
 
 class Literal:

@@ -32,6 +32,8 @@ class Position(NamedTuple):
 
 @dataclass(frozen=True)
 class Diagnostic:
+    """An error, warning, remark or note, with its place. `diagnose` makes one."""
+
     severity: str
     message: str
     position: Position | None = None
@@ -60,6 +62,7 @@ def position_of(location: ir.Location) -> Position | None:
 def diagnose(
     severity: str, message: str, at: Located | None = None, notes: Iterable[Diagnostic] = ()
 ) -> Diagnostic:
+    """A diagnostic located at an op or node, for `HloError` or as the note of another."""
     position = None if at is None else position_of(at.location)
     if at is not None and position is None and (name := re.search('"[^"]*"', str(at.location))):
         message += f" (at {name[0]})"

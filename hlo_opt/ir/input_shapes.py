@@ -10,8 +10,9 @@ from hlo_opt.ir.types import DYNAMIC, Type
 
 @dataclass(frozen=True)
 class InputShapes:
-    """`4` sizes every dynamic dimension, `batch=4` the leading ones, `arg2=4x?x8` one argument.
+    """The sizes that `--input-shape` gives.
 
+    `4` sizes every dynamic dimension, `batch=4` the leading ones, `arg2=4x?x8` one argument.
     For an integer scalar, which older exports use to pass a size, `arg0=4` gives the value.
     """
 

@@ -180,6 +180,7 @@ def opaque(text: str) -> Type:
 
 
 def type_from_mlir(native: ir.Type) -> Type:
+    """The `Type` that stands for one of MLIR's."""
     if not isinstance(native, ir.RankedTensorType) or native.encoding is not None:
         return opaque(str(native))
     return tensor((max(n, DYNAMIC) for n in native.shape), element_type(str(native.element_type)))

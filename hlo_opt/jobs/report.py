@@ -1,4 +1,4 @@
-"""What happened to one input."""
+"""The report on each input, and the document that holds them."""
 
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
@@ -12,7 +12,14 @@ if TYPE_CHECKING:
 
 REPORT_VERSION = 1
 MAX_MESSAGE = 2000
-STATUS = {0: "ok", 1: "failed", 2: "failed", 3: "differs", 4: "unchecked"}
+EXIT_CODES = {
+    0: ("ok", "Done"),
+    1: ("failed", "Bad input, a failed pass, gate or write, or unexpected diagnostics"),
+    2: ("failed", "Bad usage: a flag, pass, option, setting or plug-in"),
+    3: ("differs", "The results differ"),
+    4: ("unchecked", "A check was asked for and could not be made"),
+}
+"""Each with its status in a report, and its meaning."""
 
 
 @dataclass(frozen=True)
@@ -40,7 +47,7 @@ class Message:
 
 @dataclass(frozen=True)
 class Stage:
-    """A pass, or one of `read`, `check` and `write`."""
+    """A pass, by the name that `--list-passes` shows, or one of `read`, `check` and `write`."""
 
     name: str
     seconds: float
@@ -50,6 +57,8 @@ class Stage:
 
 @dataclass
 class Report:
+    """What happened to one input: an entry of `--report`'s `inputs`, with the same fields."""
+
     input: str
     output: str | None = None
     """The file that was written."""
@@ -63,7 +72,7 @@ class Report:
 
     @property
     def status(self) -> str:
-        return STATUS.get(self.exit_code, "failed")
+        return EXIT_CODES[self.exit_code][0]
 
     @property
     def firings(self) -> dict[str, int]:

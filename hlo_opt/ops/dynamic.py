@@ -33,6 +33,7 @@ __all__ = [
 ]  # fmt: skip
 
 Extent = int | Node
+"""The size of a dimension: a number, or a scalar node if it is known only at run time."""
 _I64 = element_type("i64")
 
 
@@ -47,6 +48,7 @@ def _measure(x: Node, dimension: int) -> Node:
 
 
 def extent_product(factors: Iterable[Extent]) -> Extent:
+    """The product of extents, as a number if they all are."""
     known, unknown = 1, None
     for factor in factors:
         if isinstance(factor, Node):
@@ -100,6 +102,7 @@ def full(shape: Sequence[Extent], value: Any, dtype: ElementType) -> Node:
 
 
 def full_like(x: Node, value: Any) -> Node:
+    """A tensor of the type of `x`, with `value` in every element."""
     return full(extents(x), value, x.dtype)
 
 

@@ -11,7 +11,7 @@ from hlo_opt.rewrite.opdef import Nodes, op
 
 __all__ = [
     "Window", "combiner", "reduce", "reduce_window", "reduce_with", "select_and_scatter", "sort",
-    "windows", "windows_of",
+    "windows_of",
 ]  # fmt: skip
 
 

@@ -55,6 +55,8 @@ def _structure(kind: Any, native: Any, fields: str) -> Codec:
 
 
 class DotDimensions(NamedTuple):
+    """The dimension numbers of a `dot_general`."""
+
     lhs_batching: Sequence[int]
     rhs_batching: Sequence[int]
     lhs_contracting: Sequence[int]
@@ -62,6 +64,8 @@ class DotDimensions(NamedTuple):
 
 
 class ConvDimensions(NamedTuple):
+    """The dimension numbers of a `convolution`."""
+
     input_batch: int
     input_feature: int
     input_spatial: Sequence[int]
@@ -74,6 +78,8 @@ class ConvDimensions(NamedTuple):
 
 
 class GatherDimensions(NamedTuple):
+    """The dimension numbers of a `gather`."""
+
     offset_dims: Sequence[int]
     collapsed_slice_dims: Sequence[int]
     operand_batching_dims: Sequence[int]
@@ -83,6 +89,8 @@ class GatherDimensions(NamedTuple):
 
 
 class ScatterDimensions(NamedTuple):
+    """The dimension numbers of a `scatter`."""
+
     update_window_dims: Sequence[int]
     inserted_window_dims: Sequence[int]
     input_batching_dims: Sequence[int]

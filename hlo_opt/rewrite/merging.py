@@ -16,7 +16,7 @@ def _merge_common_ops() -> None:
 
 
 merge_common_ops = Rule(_merge_common_ops, None, "simplify")
-"""The driver does the work of this rule, when it is among those to apply."""
+"""The rule that merges equal ops. The driver does its work, when it is among those to apply."""
 
 
 def key_of(node: Node) -> Hashable:

@@ -270,6 +270,7 @@ class Region:
 
 
 def copy_ops(nodes: Iterable[Node], copies: dict[Node, Node]) -> None:
+    """Builds these ops again, on the values that `copies` maps to, and adds theirs to it."""
     for node in nodes:
         if any(value is None for value in node.annotations.values()):
             raise CannotCopy

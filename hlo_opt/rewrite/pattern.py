@@ -59,6 +59,7 @@ class Pattern(Operators):
 
 
 ANY: Any = Pattern()
+"""Matches anything, and binds nothing."""
 
 
 @dataclass(frozen=True, repr=False)

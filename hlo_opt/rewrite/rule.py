@@ -33,6 +33,8 @@ RULES: dict[str, "Rule"] = {}
 
 @dataclass(eq=False)
 class Rule:
+    """What `@rule`, `@lowering` and their kin make of a function, for `Graph.apply`."""
+
     function: Callable[..., Any]
     pattern: Pattern | None
     """None if the rule is not found by matching: it is global, or the driver's own merging."""

@@ -30,7 +30,7 @@ LOWERINGS: dict[str, Rule] = {}
 
 
 class CustomCall:
-    """What a lowering is given."""
+    """A custom call, as its lowering sees it."""
 
     def __init__(self, node: Node) -> None:
         self.node, self.target = node, target_of(node)
@@ -134,9 +134,9 @@ def custom_call(
     return define
 
 
-def lower(graph: Graph, keep: Callable[[str], bool]) -> None:
+def lower(graph: Graph, keep: Callable[[str], bool]) -> bool:
     """Lowers the calls whose target is not to be kept. A later definition overrides an earlier."""
-    graph.apply(dict.fromkeys(reversed(LOWERINGS.values())), keep=keep)
+    return graph.apply(dict.fromkeys(reversed(LOWERINGS.values())), keep=keep)
 
 
 def has_lowering(target: str) -> bool:

@@ -22,6 +22,8 @@ FORMS: dict[str, "Form"] = {}
 
 
 class Form:
+    """What `@form` makes of a function. Call it on a node to ask whether that has the form."""
+
     def __init__(self, test: Callable[..., Any], pattern: Pattern, way_out: str) -> None:
         self.name, self.defined_at = name_of(test), defined_at(test)
         self.description = (inspect.getdoc(test) or self.name).partition("\n")[0]

@@ -1,6 +1,6 @@
 """A target: what a compiler takes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
@@ -24,6 +24,8 @@ class Names(dict[str, bool]):
 
 
 class Refusal(NamedTuple):
+    """One thing about an op that a target does not take."""
+
     kind: str
     """One of op, form, element type, dynamic shape, composite and custom call."""
     name: str
@@ -31,7 +33,7 @@ class Refusal(NamedTuple):
 
 
 class Target:
-    """As the type of a pass's option, it is given by name or as the path of a TOML file."""
+    """What a compiler takes. As a pass's option, it is given by name or as a TOML file's path."""
 
     def __init__(self, name: str) -> None:
         self.name = name
@@ -73,9 +75,13 @@ class Target:
     def takes(self, node: Node) -> bool:
         return not any(any(self.refusals(inner)) for inner in node.subtree())
 
-    def lower_custom_calls(self, graph: Graph) -> None:
-        """Lowers the custom calls that have a lowering, unless the target takes them."""
-        lower(graph, keep=self.custom_calls.__getitem__)
+    def lower_custom_calls(self, graph: Graph, only: Container[str] | None = None) -> bool:
+        """Lowers the known calls, or `only` some, that the target lacks; says whether any was."""
+
+        def keep(name: str) -> bool:
+            return self.custom_calls[name] or (only is not None and name not in only)
+
+        return lower(graph, keep)
 
     def expand(self, graph: Graph) -> None:
         """Applies the expansions that remove an op or a form which the target lacks."""

@@ -11,11 +11,9 @@ from hlo_opt import (
     Graph,
     HloError,
     InputShapes,
-    Rewriting,
     Target,
     drop_unused_functions,
     entry_points,
-    lower_custom_calls,
     refine_arguments,
     register_pass,
     run_native,
@@ -97,19 +95,16 @@ def _settle_calls(module: ir.Module, target: Target) -> bool:
     """Checks assertions, and lowers calls with dynamic results. Says whether to refine again."""
     if not any(op.name == CUSTOM_CALL for op in walk(module)):
         return False
-    run = Rewriting()
-    graph = Graph(module, run)
+    graph = Graph(module)
     calls = [CustomCall(node) for node in graph.nodes() if node.op == CUSTOM_CALL]
-    proven = [c.node.handle for c in calls if c.target == "shape_assertion" and check_assertion(c)]
+    proven = [c.node.origin for c in calls if c.target == "shape_assertion" and check_assertion(c)]
     stuck = {c.target for c in calls if any(DYNAMIC in type.shape for type in c.types)}
-    lower_custom_calls(
-        graph, keep=lambda name: name not in stuck or name in MARKERS or target.custom_calls[name]
-    )
-    markers = [c.node.handle for c in calls if c.target in stuck.intersection(MARKERS)]
+    lowered = target.lower_custom_calls(graph, only=stuck.difference(MARKERS))
+    markers = [c.node.origin for c in calls if c.target in stuck.intersection(MARKERS)]
     graph.write_back()
     for op in filter(None, proven):
         op.erase()
-    return run.fired + sum(map(_refine_marker, filter(None, markers))) > 0
+    return sum(map(_refine_marker, filter(None, markers))) > 0 or lowered
 
 
 def _refine_marker(op: ir.Operation) -> bool:

@@ -181,10 +181,3 @@ def test_readme_shows_what_is_printed(cli, program):
     program.write_text(before)
     flags = re.search(r"`hlo-opt before\.mlir (.*?)`", readme)[1]
     assert cli(program, *shlex.split(flags)) == (0, after, "")
-
-
-def test_reference_names_every_flag_and_pass(cli):
-    reference = (ROOT / "docs" / "reference.md").read_text(encoding="utf-8")
-    flags = [p.opts[0] for p in opt.command.params if not getattr(p, "hidden", True)]
-    passes = re.findall(r"(?m)^  (\S+)", cli("--list-passes").out.partition("Native passes")[0])
-    assert [name for name in flags + passes if f"`{name}" not in reference] == []

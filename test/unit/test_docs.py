@@ -57,7 +57,8 @@ def test_rules_of_the_manual_hold(tmp_path):
     assert (done.returncode, done.stdout.count(": held on")) == (0, len(rules)), done.stdout
 
 
-def test_reference_is_fresh():
+def test_reference_is_fresh(monkeypatch):
+    monkeypatch.syspath_prepend(DOCS)
     reference = runpy.run_path(str(DOCS / "generate_reference.py"))["reference"]()
     is_fresh = reference == (DOCS / "reference.md").read_text(encoding="utf-8")
     assert is_fresh, "run `python docs/generate_reference.py`"

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import hlo_opt
+from hlo_opt.api import MEMBERS
 
 ROOT = Path(__file__).parents[2]
 LAYERS = [
@@ -51,3 +52,14 @@ def test_passes_use_only_the_public_api():
         return not parts or parts[0] in hlo_opt.__all__
 
     assert [found for found in imports("passes") if not is_public(found[1])] == []
+
+
+def test_passes_leave_the_drivers_fields_alone():
+    private = set(hlo_opt.Node.__slots__) - set(MEMBERS[hlo_opt.Node].split())
+    used = [
+        (path.name, ast.unparse(node))
+        for path in (ROOT / "passes").rglob("*.py")
+        for node in ast.walk(ast.parse(path.read_bytes()))
+        if isinstance(node, ast.Attribute) and node.attr in private
+    ]
+    assert [found for found in used if not found[1].startswith("self.")] == []

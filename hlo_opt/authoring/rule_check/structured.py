@@ -9,6 +9,7 @@ from hlo_opt import ops
 from hlo_opt.authoring.rule_check.recipes import Index, recipe, require
 from hlo_opt.authoring.rule_check.values import BOOL, I32, INDEX_DTYPES, dtype_of, extent
 from hlo_opt.ir.types import ElementType, Type, element_type, tensor
+from hlo_opt.ops.reductions import windows
 from hlo_opt.rewrite.node import Node, Region, region
 
 if TYPE_CHECKING:
@@ -79,7 +80,7 @@ def _select_and_scatter(m: Maker, type: Type) -> Sequence[Any]:
     require(type.rank and type.size)
     sizes, strides = ([m.pick(1, 2) for _ in type.shape] for _ in range(2))
     padding = [(m.pick(0, 0, 1), m.pick(0, 0, 1)) for _ in type.shape]
-    slides = ops.windows(sizes, strides, padding=padding)
+    slides = windows(sizes, strides, padding=padding)
     source = type.with_shape(map(ops.Window.positions, slides, type.shape))
     narrow = _narrower(m, type.dtype)
     choose = ops.combiner(lambda a, b: ops.compare(a, b, m.pick("GE", "LE")), narrow)
