@@ -82,7 +82,7 @@ def main(
     """Runs a command and gives its exit code. Only `--debug` lets a traceback out."""
     import click
 
-    from hlo_opt.cli.messages import printable_lines
+    from hlo_opt.cli.messages import say, unexpected
     from hlo_opt.ir.diagnostics import HloError, UsageError
 
     if f"_{name}_COMPLETE".replace("-", "_").upper() in os.environ:
@@ -96,6 +96,6 @@ def main(
             traceback.print_exc()
         problem = error.format_message() if isinstance(error, click.ClickException) else str(error)
         if not isinstance(error, click.ClickException | UsageError | HloError):
-            problem = f"{type(error).__name__}: {error}; --debug shows the traceback"
-        click.echo(f"{name}: error: {printable_lines(problem)}", err=True)
+            problem = unexpected(error)
+        say(f"{name}: error: {problem}")
         return 2 if isinstance(error, click.UsageError | UsageError) else 1

@@ -16,6 +16,7 @@ from hlo_opt.ir.bindings import new_context
 from hlo_opt.ir.diagnostics import UsageError, suggest
 from hlo_opt.pipeline import native, plugins
 from hlo_opt.pipeline.registry import PASSES
+from hlo_opt.pipeline.steps import mistaken_for_pass
 
 ISOLATED = "HLO_OPT_ISOLATED"
 # A flag from one of these sets silences the settings for all of it.
@@ -86,6 +87,9 @@ class OptCommand(click.Command):
             else:
                 bare = [option.bare] if isinstance(option, BareOption) else islice(words, 1)
                 values = [value] if equals else list(bare)
+                if not equals and re.match("--[a-z]", "".join(values)):
+                    hint = f"if that is the value, write {name}={values[0]}"
+                    raise UsageError(f"{name} needs a value, but {values[0]} follows it; {hint}")
                 given[option.name] = "".join(values)
                 plain += [name, *values]
         return plain, given
@@ -128,7 +132,8 @@ def naming_flags(ctx: click.Context) -> Iterator[None]:
             ]
         if not unknown:
             raise
-        flag = f"--{unknown[0]}"
+        name, flag = unknown[0], f"--{unknown[0]}"
         options = [o for param in ctx.command.get_params(ctx) for o in param.opts]
         known = [*options, *(f"--{n}" for n in (*PASSES, *native.NATIVE_PASSES))]
-        raise UsageError(f"unknown option or pass '{flag}'{suggest(flag, known)}") from None
+        hint = mistaken_for_pass(name, ctx.meta["pass_flags"]) or suggest(flag, known)
+        raise UsageError(f"unknown option or pass '{flag}'{hint or '; see --help'}") from None

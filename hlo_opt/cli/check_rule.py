@@ -15,7 +15,7 @@ from hlo_opt.check.words import counted
 from hlo_opt.check.worker import Worker
 from hlo_opt.cli import options
 from hlo_opt.cli.arguments import OptCommand
-from hlo_opt.cli.messages import printable_lines
+from hlo_opt.cli.messages import say
 from hlo_opt.ir.diagnostics import UsageError
 from hlo_opt.jobs.options import select_rules
 from hlo_opt.pipeline import plugins
@@ -66,7 +66,7 @@ def command(
         for rule in rules:
             report = check_rule(rule, worker, seed, examples)
             if example := report.counter_example:
-                _say(f"{rule.defined_at}: error: rule '{rule.name}' is wrong: {fault_of(example)}")
+                say(f"{rule.defined_at}: error: rule '{rule.name}' is wrong: {fault_of(example)}")
                 click.echo(
                     "\n// -----\n\n" * bool(wrong) + lit_test(rule, example, files), nl=False
                 )
@@ -74,19 +74,22 @@ def command(
             elif report.obstacle:
                 obstacles[report.obstacle].append(rule.name)
             else:
-                _say(_summary(report))
+                say(_summary(report))
     for obstacle, unchecked in obstacles.items():
         listing = f"not checked, as {obstacle}: {', '.join(unchecked)}"
-        _say(textwrap.fill(listing, 100, subsequent_indent="  ", break_on_hyphens=False))
+        say(textwrap.fill(listing, 100, subsequent_indent="  ", break_on_hyphens=False))
     missed = sum(map(len, obstacles.values()))
     if len(rules) > 1:
-        _say(f"{wrong} wrong, {len(rules) - wrong - missed} held, {missed} not checked")
+        say(f"{wrong} wrong, {len(rules) - wrong - missed} held, {missed} not checked")
     if wrong:
         return Outcome.DIFFER
     return Outcome.UNCHECKED if missed and not everything else Outcome.AGREE
 
 
 def _chosen(names: Sequence[str], files: Sequence[Path], everything: bool) -> list[Rule]:
+    for name in names:
+        if name.endswith(".py"):
+            raise UsageError(f"to check the rules of a file, write --load-plugin {name}")
     plugins.load_installed()
     installed = set(RULES.values())
     for path in files:
@@ -105,7 +108,3 @@ def _summary(report: Report) -> str:
     programs = counted(report.checked, "program")
     unrun = f"; the interpreter could not run {report.unchecked} more" * bool(report.unchecked)
     return f"{report.rule.name}: held on {programs}, with {' '.join(sorted(report.dtypes))}{unrun}"
-
-
-def _say(message: str) -> None:
-    click.echo(printable_lines(message), err=True)

@@ -41,9 +41,7 @@ class FileWork:
         except Exception as error:
             if self.job.debug:
                 traceback.print_exc()
-            return self.fail(
-                report, f"{type(error).__name__}: {error}; --debug shows the traceback"
-            )
+            return self.fail(report, messages.unexpected(error))
         return report
 
     def fail(self, report: Report, problem: str, code: int = 1) -> Report:

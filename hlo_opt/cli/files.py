@@ -38,8 +38,8 @@ def plan(
     if not writes:
         return [Route(path, None) for path in found]
     if directory is None and not in_place:
-        if len(found) > 1 or any(path.is_dir() for path in paths):
-            raise UsageError("several input files need --output-dir, --in-place or --check")
+        if len(found) > 1 or any(map(os.path.isdir, paths)):
+            raise UsageError(_why_several(paths))
         return [Route(next(iter(found)), output or STANDARD)]
     if STANDARD in found:
         raise UsageError("--output-dir and --in-place need input files, not standard input")
@@ -58,6 +58,17 @@ def plan(
         if target in inputs and target != os.path.realpath(path):
             raise UsageError(f"the output of {path} would overwrite the input {inputs[target]}")
     return list(routes.values())
+
+
+def _why_several(paths: Sequence[Path]) -> str:
+    """A word that names no file was probably meant as something else."""
+    for path in paths:
+        if path != STANDARD and not os.path.lexists(path):
+            return (
+                f"there is no input '{path}'; give an output with -o, a pass as --NAME, "
+                "and the value of --fast-math or --trace after ="
+            )
+    return "several input files need --output-dir, --in-place or --check"
 
 
 def check_unused(records: Sequence[Path], routes: Sequence[Route]) -> None:
@@ -95,6 +106,8 @@ def name_of(path: Path) -> str:
 
 
 def load(path: Path) -> Source:
+    if path == STANDARD and os.isatty(STDIN):
+        messages.say("(reading a program from standard input; Ctrl-D ends it, and see --help)")
     try:
         with open(STDIN, "rb", closefd=False) if path == STANDARD else path.open("rb") as stream:
             data = stream.read()

@@ -28,6 +28,15 @@ def printable_lines(text: str) -> str:
     return "\n".join(map(printable, text.split("\n")))
 
 
+def say(text: str) -> None:
+    click.echo(printable_lines(text), err=True)
+
+
+def unexpected(error: Exception) -> str:
+    """For an exception that no one has put into words."""
+    return f"{type(error).__name__}: {error}; --debug shows the traceback"
+
+
 def show(diagnostic: Diagnostic, source: Source) -> None:
     """Where, what, and the source line."""
     _show(Message.of(diagnostic, source), source)

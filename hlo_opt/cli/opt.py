@@ -83,12 +83,15 @@ def _check_records(settings: dict[str, Any], routes: Sequence[files.Route]) -> N
 
 def _job(ctx: click.Context, settings: dict[str, Any]) -> Job:
     checking = take(Settings, settings) if settings["check_equivalence"] else None
-    # A settings file may give sizes that only some of its pipelines use.
-    is_flag = ctx.get_parameter_source("input_shape") is ParameterSource.COMMANDLINE
+    # A settings file may hold what only some runs use, but a flag is meant for this one.
+    idle = [] if checking else [o.opts[0] for o in options.CHECKING if _is_flag(ctx, o)]
     with naming_flags(ctx):
         steps = resolve_steps(
-            settings["pipeline"], settings["input_shape"], must_use=is_flag and not checking
+            settings["pipeline"], settings["input_shape"], must_use="--input-shape" in idle
         )
+    for flag in idle:
+        if flag != "--input-shape":
+            messages.say(f"hlo-opt: warning: {flag} does nothing without --check-equivalence")
     must_not_change = settings["check"] or settings["diff"]
     return take(
         Job,
@@ -106,6 +109,10 @@ def _job(ctx: click.Context, settings: dict[str, Any]) -> Job:
         must_not_change=must_not_change,
         watchers=watching.watchers(settings),
     )
+
+
+def _is_flag(ctx: click.Context, option: click.Option) -> bool:
+    return ctx.get_parameter_source(option.name or "") is ParameterSource.COMMANDLINE
 
 
 def _file_work(job: Job, settings: dict[str, Any]) -> FileWork:

@@ -18,8 +18,16 @@ from hlo_opt.ir.diagnostics import UsageError
 from hlo_opt.ir.input_shapes import InputShapes
 from hlo_opt.jobs.options import parse_engines, parse_fast_math
 
+
+class _Path(click.Path):
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if value == "":  # As an unset variable gives it. It would mean the working directory.
+            self.fail("the path is empty", param, ctx)
+        return super().convert(value, param, ctx)
+
+
 T = TypeVar("T")
-PATH = click.Path(path_type=Path, readable=False)
+PATH = _Path(path_type=Path, readable=False)
 COUNT = click.IntRange(0)
 
 

@@ -9,7 +9,7 @@ from hlo_opt.authoring.checks.runs import RunLine
 from hlo_opt.authoring.checks.update import updated
 from hlo_opt.cli import files, options
 from hlo_opt.cli.arguments import OptCommand
-from hlo_opt.cli.messages import printable_lines
+from hlo_opt.cli.messages import say
 from hlo_opt.ir.diagnostics import HloError
 
 EXAMPLES = """\
@@ -31,16 +31,16 @@ def command(paths: Sequence[Path], debug: bool) -> int:
     code = 0
     for path in paths:
         try:
-            _say(f"{path}: {'updated' if _update(path) else 'unchanged'}")
+            say(f"{path}: {'updated' if _update(path) else 'unchanged'}")
         except (HloError, OSError) as error:
-            _say(f"{path}: error: {getattr(error, 'strerror', error)}")
+            say(f"{path}: error: {getattr(error, 'strerror', error)}")
             code = 1
     return code
 
 
 def _update(path: Path) -> bool:
     def skip(run: RunLine) -> None:
-        _say(
+        say(
             f"{path}:{run.number}: warning: {', '.join(run.prefixes)} stays as it is, since a RUN "
             "line that reads it is not of the form `hlo-opt ... | FileCheck %s`"
         )
@@ -49,7 +49,3 @@ def _update(path: Path) -> bool:
     if (new := updated(path, old, skip)) != old:
         files.save(path, new.encode(errors="surrogateescape"))
     return new != old
-
-
-def _say(message: str) -> None:
-    click.echo(printable_lines(message), err=True)

@@ -34,6 +34,8 @@ def load_installed() -> None:
 
 
 def load_file(path: Path) -> None:
+    if os.path.isdir(path) or not os.path.exists(path):
+        raise UsageError(f"cannot load plug-in {path}: there is no such file")
     load_installed()
     name = f"hlo_opt_plugin.{path.stem.replace('.', '_')}"
     spec = importlib.util.spec_from_loader(name, SourceFileLoader(name, str(path)))

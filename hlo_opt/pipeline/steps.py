@@ -10,7 +10,8 @@ from hlo_opt.pipeline import native
 from hlo_opt.pipeline.options import REQUIRED
 from hlo_opt.pipeline.plugins import guarded, load_installed
 from hlo_opt.pipeline.registry import PASSES, Pass
-from hlo_opt.pipeline.syntax import Call, parse, split_options
+from hlo_opt.pipeline.syntax import Call, parse, split, split_options
+from hlo_opt.rewrite.rule import RULES
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,8 @@ def _resolve(
         definition = PASSES.get(call.name)
         if definition is None:
             if not native.exists(call.name):
-                hint = suggest(call.name, [*PASSES, *native.NATIVE_PASSES])
+                known = [*PASSES, *native.NATIVE_PASSES]
+                hint = mistaken_for_pass(call.name) or suggest(call.name, known)
                 raise UsageError(f"unknown pass '{call.name}'{hint or '; see --list-passes'}")
             steps.append(Step(call, native=native.anchored(call)))
         elif "builtin.module" in call.anchors:
@@ -66,10 +68,25 @@ def _resolve(
     return steps
 
 
+def mistaken_for_pass(name: str, beside: Iterable[str] = ()) -> str:
+    """The end of a message, if the name is a rule, or an option of a pass (best, one `beside`)."""
+    for owner in (*beside, *sorted(PASSES, key=lambda known: PASSES[known].kind != "pipeline")):
+        if owner in PASSES and name in PASSES[owner].options:
+            return f"; it is an option of a pass, as in --pipeline='{owner}{{{name}=...}}'"
+    if name in RULES:
+        group = RULES[name].joins
+        return "; it is a rule" + f", which the pass {group} runs" * (group in PASSES)
+    return ""
+
+
 def _arguments(definition: Pass, call: Call, defaults: Mapping[str, str]) -> dict[str, Any]:
     options = definition.options
     arguments: dict[str, Any] = {}
     given = split_options(call.options)
+    for name, text in given:
+        for item in split(text or "", ",")[1:]:
+            if "=" in item and (other := item.partition("=")[0]) in options:
+                raise UsageError(f"put a space, not a comma, between options {name} and {other}")
     unset = options.keys() - {name for name, _ in given}
     # A default written as text, such as a target's name, is read as if the user had given it.
     own = {

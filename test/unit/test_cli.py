@@ -49,7 +49,14 @@ def test_flag_leaves_the_next_argument_alone(cli, flag):
         ("--mlir-timng", "did you mean '--mlir-timing'?"),
         ("--fast-math=nzs", "did you mean 'nsz'?"),
         ("--verify-each=maybe", "not a valid boolean"),
-        ("other.mlir", "several input files need --output-dir"),
+        ("plugin.py", "several input files need --output-dir"),
+        ("out.mlir", "there is no input 'out.mlir'; give an output with -o"),
+        ("-o --optimize", "-o needs a value, but --optimize follows it"),
+        ("--output-dir=", "the path is empty"),
+        ("'' --in-place", "the path is empty"),
+        ("--precompile --target=iree", "as in --pipeline='precompile{target=...}'"),
+        ("--precompile=target=iree,input-shape=4", "a space, not a comma, between options target"),
+        ("-p merge-common-ops", "it is a rule, which the pass simplify runs"),
         ("-o a --output-dir b", "only one of"),
         ("-o folder/", "for a folder, use --output-dir"),
         ("-o .", "for a folder, use --output-dir"),
@@ -60,9 +67,25 @@ def test_flag_leaves_the_next_argument_alone(cli, flag):
     ],
 )
 def test_bad_usage(cli, arguments, message):
-    code, out, err = cli("in.mlir", *arguments.split())
+    code, out, err = cli("in.mlir", *shlex.split(arguments))
     assert (code, out) == (2, "")
     assert message in err
+
+
+def test_flag_of_a_check_that_is_not_made(cli):
+    warning = "hlo-opt: warning: --engine does nothing without --check-equivalence\n"
+    assert cli("in.mlir", "--engine=xla", "-o", "out") == (0, "", warning)
+
+
+@posix
+def test_says_that_it_waits_for_a_terminal():
+    keyboard, terminal = os.openpty()
+    os.write(keyboard, b"module {}\n\x04")
+    done = subprocess.run(COMMAND, stdin=terminal, capture_output=True, text=True, timeout=120)
+    os.close(keyboard)
+    os.close(terminal)
+    assert (done.returncode, done.stdout) == (0, "module {\n}\n")
+    assert "reading a program from standard input" in done.stderr
 
 
 def test_missing_input(cli):
