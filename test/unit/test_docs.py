@@ -1,4 +1,4 @@
-"""The tutorial's commands print what it shows, the manual's rules hold, the reference is fresh."""
+"""The manual's commands and examples work, what it names exists, and the reference is fresh."""
 
 import os
 import re
@@ -8,11 +8,117 @@ import subprocess
 import sys
 import sysconfig
 import tomllib
+from importlib import import_module
 from pathlib import Path
 
-ROOT = Path(__file__).parents[2]
+import pytest
+from commands import ROOT, posix, write
+from conftest import PROGRAM
+
+from hlo_opt.cli import main
+
 DOCS = ROOT / "docs"
 SCRIPTS = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["scripts"]
+PAGES = sorted(DOCS.glob("*.md"))
+MANUAL = [page for page in PAGES if page.stem not in ("benchmarks", "reference", "tutorial")]
+WRONG_RULE = """
+from hlo_opt import rule
+from hlo_opt.patterns import X, Y
+
+@rule(X * Y)
+def wrong(x):
+    return x
+"""
+
+
+def blocks(page, language):
+    return re.findall(rf"(?s)```{language}\n(.*?)```", page.read_text(encoding="utf-8"))
+
+
+def prose(page):
+    return re.sub(r"(?s)```.*?```", "", page.read_text(encoding="utf-8"))
+
+
+def commands(page):
+    """Those in shell blocks, and those in the text that are given an input."""
+    lines = "".join(blocks(page, "sh")).replace("\\\n", "").splitlines()
+    lines += re.findall(r"`(hlo-[\w-]+ \w+\.mlir .*?)`", prose(page))
+    return [line for line in lines if line.partition(" ")[0] in SCRIPTS]
+
+
+def run_here(line):
+    program, *arguments = shlex.split(line.removesuffix("> /dev/null"))
+    return main(program, import_module(SCRIPTS[program].replace(":hlo_", ".")).command, arguments)
+
+
+@pytest.fixture
+def project(program, monkeypatch):
+    """The files that the manual speaks of. Scripts stand in for a compiler that fails."""
+    product = PROGRAM.replace("negate %0", "multiply %0, %x")
+    for name in ("model.mlir", "models/model.mlir"):
+        write(name, product)
+    for name in ("mine.toml", "npu.toml"):
+        write(name, blocks(DOCS / "targets.md", "toml")[0])
+    for name in ("crashes.sh", "iree-compile"):
+        write(name, "#!/bin/sh\necho failed to legalize >&2\n")
+        os.chmod(name, 0o755)
+    write("rules.py", WRONG_RULE)
+    monkeypatch.setenv("PATH", os.getcwd(), prepend=os.pathsep)
+
+
+@posix
+@pytest.mark.parametrize("page", [*filter(commands, MANUAL)], ids=lambda page: page.stem)
+def test_commands(page, project, capfd):
+    for line in commands(page):
+        assert run_here(line) == 0, f"{line}\n{capfd.readouterr().err}"
+
+
+def test_three_spellings_of_a_pipeline(project, capfd):
+    printed = set()
+    for line in blocks(DOCS / "usage.md", "sh")[0].splitlines():
+        run_here(f"{line} --mlir-pass-statistics")
+        printed.add(tuple(capfd.readouterr()))
+    assert len(printed) == 1
+    assert "legalize-composite-to-call\ninline\ncse\n" in printed.pop()[1]
+
+
+def test_settings(project):
+    write("pyproject.toml", blocks(DOCS / "ci.md", "toml")[0])
+    write("model.mlir", PROGRAM.replace("2xf32", "?xf32"))
+    assert run_here("hlo-opt model.mlir --config pyproject.toml") == 0
+    assert "tensor<8xf32>" in Path("build/model.mlir").read_text()
+
+
+def test_passes_of_the_manual(cli, program):
+    write("manual.py", "\n".join(blocks(DOCS / "writing-rules.md", "python")))
+    program.write_text(PROGRAM.replace("negate %0", "logistic %0"))
+    code, out, err = cli(program, "--load-plugin=manual.py", "--count-ops", "--expand-logistic")
+    assert (code, err, "exponential" in out, "logistic" in out) == (0, "2\n", True, False)
+
+
+def test_form_of_the_manual(cli, program):
+    write("manual.py", blocks(DOCS / "targets.md", "python")[0])
+    write("mine.toml", 'version = 1\nforms = ["!boolean-sum"]')
+    program.write_text(PROGRAM.replace("f32", "i1").replace("negate", "add %x,"))
+    code, out, _ = cli(program, "--load-plugin=manual.py", "--expand=target=mine.toml")
+    assert (code, out.count("stablehlo.or"), "add" in out) == (0, 2, False)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_links(page):
+    for file, anchor in re.findall(r"\]\((?!http)([\w./-]*)(?:#([\w-]+))?\)", prose(page)):
+        linked = page.parent / file if file else page
+        assert linked.exists()
+        if anchor:
+            titles = re.findall(r"(?m)^#+ (.*)", prose(linked).lower())
+            assert anchor in [re.sub(r"[^\w -]", "", title).replace(" ", "-") for title in titles]
+
+
+def test_files_of_the_architecture_exist():
+    named = re.findall(r"`([\w/]+(?:\.py|/))`", prose(DOCS / "architecture.md"))
+    paths = [path for top in ("hlo_opt", "passes", "test") for path in (ROOT / top).rglob("*")]
+    assert named
+    assert [n for n in named if not any(p.match(n) for p in [ROOT / "passes", *paths])] == []
 
 
 def run(line, folder):
@@ -50,7 +156,7 @@ def test_tutorial(tmp_path):
 
 def test_rules_of_the_manual_hold(tmp_path):
     text = (DOCS / "writing-rules.md").read_text(encoding="utf-8")
-    (tmp_path / "manual.py").write_text("\n".join(re.findall(r"(?s)```python\n(.*?)```", text)))
+    write(tmp_path / "manual.py", "\n".join(blocks(DOCS / "writing-rules.md", "python")))
     rules = re.findall(r"@rule\(.*\ndef (\w+)", text)
     names = " ".join(rules).replace("_", "-")
     done = run(f"hlo-check-rule --load-plugin manual.py --examples 20 {names}", tmp_path)

@@ -46,7 +46,7 @@ def test_every_kind_of_input_gives_what_the_command_prints(cli, program):
 
 
 def test_in_a_process_that_uses_jax():
-    example = re.search(r"(?s)```python\n(.*?)```", (ROOT / "docs/python.md").read_text())[1]
+    example = re.search(r"(?s)```python\n(.*?)```", (ROOT / "docs/usage.md").read_text())[1]
     done = subprocess.run([sys.executable, "-c", WITH_JAX + example], capture_output=True)
     assert done.returncode == 0, done.stderr.decode()
 
