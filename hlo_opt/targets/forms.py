@@ -30,14 +30,30 @@ class Form:
         self.pattern, self.way_out = pattern, way_out
         self._test, self._variables = test, list(inspect.signature(test).parameters)
         check_pattern(pattern, test, self._variables, "form")
+        self._orders = list(pattern.orders())
         claim(FORMS, "form", self.name, self)
 
     def __call__(self, node: Node) -> bool:
-        """Whether `node` has this form."""
-        match = Match(root=node)
-        match.root, match.refused = node, 0
-        matches = self.pattern.match(node, match)
-        return matches and bool(self._test(*[match[name] for name in self._variables]))
+        """Whether `node` has this form, with the operands of its commutative ops in any order."""
+        for order in self._orders:
+            match = Match(root=node)
+            match.root, match.refused = node, 0
+            if order.match(node, match) and self.holds_for(match):
+                return True
+        return False
+
+    def holds_for(self, match: Match) -> bool:
+        return bool(self._test(*[match[name] for name in self._variables]))
+
+
+@dataclass(frozen=True, repr=False)
+class _OfForm(Where):
+    """Binds the variables only in an order for which the form holds, as its expansion expects."""
+
+    test: Form
+
+    def match(self, value: Node, match: Match) -> bool:
+        return self.inner.match(value, match) and self.test.holds_for(match)
 
 
 def form(pattern: Any, *, way_out: str = "") -> Callable[[Callable[..., Any]], Form]:
@@ -66,7 +82,7 @@ def expansion(removes: Form | Any, **options: Any) -> Decorator:
     `lowering`; use `warns` if the expansion gives up something that the program asked for.
     """
     found = removes if isinstance(removes, Form) else None
-    pattern = Where(found.pattern, found) if found else removes
+    pattern = _OfForm(found.pattern, found) if found else removes
 
     def define(function: Callable[..., Replacement]) -> Rule:
         rule = lowering(pattern, **options)(function)

@@ -160,3 +160,35 @@ def test_file_from_windows(cli, program, encoding):
     code, _, err = cli(program, "--pipeline=check-target{target=mine.toml}")
     assert code == 1
     assert "does not take stablehlo.negate (2 places)" in err
+
+
+LOPSIDED = """
+from hlo_opt import expansion, form
+from hlo_opt.ops import add
+from hlo_opt.patterns import X, Y
+
+@form(add(X, Y))
+def negated_addend(y):
+    return y.op == "stablehlo.negate"
+
+@expansion(negated_addend)
+def subtract_instead(x, y):
+    return x - y.operands[0]
+"""
+
+
+@pytest.mark.parametrize("operands", ["%t, %n", "%n, %t"])
+def test_form_and_its_expansion_see_both_orders(cli, program, operands):
+    Path("lopsided.py").write_text(LOPSIDED)
+    Path("mine.toml").write_text("version = 1\nforms = ['!negated-addend']")
+    program.write_text(f"""func.func @main(%x: tensor<f32>, %y: tensor<f32>) -> tensor<f32> {{
+      %t = stablehlo.tanh %x : tensor<f32>
+      %n = stablehlo.negate %y : tensor<f32>
+      %0 = stablehlo.add {operands} : tensor<f32>
+      return %0 : tensor<f32>
+    }}""")
+    code, _, err = cli(program, "--load-plugin=lopsided.py", "--check-target=target=mine.toml")
+    assert code == 1
+    assert "form 'negated-addend'" in err
+    code, out, err = cli(program, "--load-plugin=lopsided.py", "--expand=target=mine.toml")
+    assert "stablehlo.subtract %0, %arg1" in out, err
