@@ -26,13 +26,18 @@ def optimize(
     max_growth: MaxGrowth = MAX_GROWTH,
 ) -> str:
     """Inlines; then simplifies, folds, chooses layouts and merges ops until nothing changes."""
-    choice = f"only={{{','.join(only)}}} disable={{{','.join(disable)}}}"
-    limits = f"max-work={max_work} max-growth={max_growth}"
-    return f"inline,rewrite-to-fixed-point{{target={target} {choice} {limits}}}"
+    return f"inline,{_rewrite(target, only, disable, max_work, max_growth)}"
 
 
 @register_pipeline("precompile")
-def precompile(target: TargetOption = DEFAULT, input_shape: ShapeOption = ()) -> str:
+def precompile(
+    target: TargetOption = DEFAULT,
+    input_shape: ShapeOption = (),
+    only: Only = (),
+    disable: Disable = (),
+    max_work: MaxWork = MAX_WORK,
+    max_growth: MaxGrowth = MAX_GROWTH,
+) -> str:
     """Legalises, expands what the target lacks, optimises, and fails on what is still refused."""
     return ",".join(
         [
@@ -40,7 +45,7 @@ def precompile(target: TargetOption = DEFAULT, input_shape: ShapeOption = ()) ->
             f"drop-shardings{{target={target}}}",
             *_lower(target),
             f"expand{{target={target}}}",
-            f"rewrite-to-fixed-point{{target={target}}}",
+            _rewrite(target, only, disable, max_work, max_growth),
             f"expand{{target={target}}}",  # A form may hang on the ops that feed an op.
             f"check-target{{target={target}}}",
             "drop-unused-functions",
@@ -69,3 +74,9 @@ def _lower(target: Target) -> list[str]:
         f"lower-custom-calls{{target={target}}}",
         f"legalize-chlo{{target={target}}}",
     ]
+
+
+def _rewrite(target: Target, only: Only, disable: Disable, max_work: int, max_growth: int) -> str:
+    choice = f"only={{{','.join(only)}}} disable={{{','.join(disable)}}}"
+    limits = f"max-work={max_work} max-growth={max_growth}"
+    return f"rewrite-to-fixed-point{{target={target} {choice} {limits}}}"
