@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 
-from hlo_opt import Node, element_type, expansion, form, region
+from hlo_opt import ElementType, Node, element_type, expansion, form, region
 from hlo_opt.ops import (
     bitcast_convert,
+    cast,
     complex_,
     concatenate,
+    convert,
     imag,
     pad,
     real,
@@ -15,7 +17,7 @@ from hlo_opt.ops import (
     reverse,
     slice_,
 )
-from hlo_opt.patterns import ANY, DIMS, X, any_of
+from hlo_opt.patterns import ANY, DIMS, DTYPE, X, any_of
 
 
 def _signed(x: Node) -> Node:
@@ -90,3 +92,16 @@ def pad_complex_parts(root: Node) -> Node:
     """pad(z, c) -> complex(pad(real(z), real(c)), pad(imag(z), imag(c)))"""
     type = root.type.with_dtype(root.dtype.real)
     return complex_(*(root.rebuild(map(part, root.operands), type) for part in (real, imag)))
+
+
+@form(convert(X, DTYPE))
+def unsigned_from_scalar(x: Node, dtype: ElementType) -> bool:
+    """convert of a signed scalar to unsigned"""
+    # IREE keeps a loop's counter out of tensors, and then fails to convert it.
+    return not x.rank and x.dtype.is_signed and dtype.is_unsigned
+
+
+@expansion(unsigned_from_scalar)
+def convert_scalar_as_signed(x: Node, dtype: ElementType) -> Node:
+    """convert(x, uiN) -> unsigned(convert(x, iN))"""
+    return bitcast_convert(cast(x, element_type(f"i{dtype.bits}")), dtype)

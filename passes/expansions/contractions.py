@@ -11,6 +11,7 @@ from hlo_opt.ops import (
     cast,
     dot,
     dot_general,
+    full_like,
     reduce_precision,
     reduce_with,
     transpose,
@@ -102,3 +103,15 @@ def _contract(a: Node, left: str, b: Node, right: str, output: str) -> tuple[Nod
     dims = ([term.index(c) for c in group] for group in (batch, summed) for term in (left, right))
     free = [c for c in left + right if c not in batch + summed]
     return dot_general(a, b, a.dtype, DotDimensions(*dims)), "".join(batch + free)
+
+
+@form(any_of(dot, dot_general)(LHS, RHS))
+def empty_contraction(lhs: Node, rhs: Node) -> bool:
+    """a dot with an empty operand"""
+    return 0 in (*lhs.shape, *rhs.shape)
+
+
+@expansion(empty_contraction)
+def sum_of_no_products(root: Node) -> Node:
+    """dot(empty, empty) -> 0"""
+    return full_like(root, 0)

@@ -17,7 +17,7 @@ from hlo_opt.ops import (
 from hlo_opt.patterns import ANY, CHOOSE, COMBINE, INIT, SOURCE, X
 
 from .indices import I32
-from .scatter import MAX_ROWS, row_dimensions
+from .scatter_forms import MAX_ROWS, row_dimensions
 
 
 @expansion(select_and_scatter(X, SOURCE, INIT, CHOOSE, COMBINE, ANY, ANY, ANY))

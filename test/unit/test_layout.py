@@ -1,4 +1,4 @@
-"""Imports point one way."""
+"""Imports point one way, and the names that users type mean one thing each."""
 
 import ast
 from importlib.util import resolve_name
@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import hlo_opt
+from hlo_opt.rewrite.rule import RULES
 from hlo_opt.api import MEMBERS
 
 ROOT = Path(__file__).parents[2]
@@ -63,3 +64,10 @@ def test_passes_leave_the_drivers_fields_alone():
         if isinstance(node, ast.Attribute) and node.attr in private
     ]
     assert [found for found in used if not found[1].startswith("self.")] == []
+
+
+def test_a_name_means_one_rule_or_one_file():
+    """`only=`, `disable=` and `--trace` take rules and families alike."""
+    families = {rule.function.__module__: rule.family for rule in RULES.values()}
+    names = [*RULES, *families.values()]
+    assert {name for name in names if names.count(name) > 1} == set()
