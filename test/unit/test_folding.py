@@ -236,3 +236,27 @@ def test_programs_of_constants(family, worker):
             pytest.fail(reproducer(*shrunk, pipeline), pytrace=False)
     # The interpreter of jaxlib 0.10.2 crashes on many of the linear ones.
     assert tally.changed - tally.unchecked.total() >= 3, str(tally)
+
+
+@pytest.mark.parametrize("kind", ["FFT", "IFFT", "RFFT", "IRFFT"])
+def test_fourier_transform_rounds_once(kind):
+    """Against the definition: the interpreter's own error reaches many times that rounding."""
+    lengths, rng = [3, 5, 32], np.random.default_rng(0)
+    signal = rng.normal(size=lengths) + (0 if "R" in kind else 1j * rng.normal(size=lengths))
+    roots = [np.exp(-2j * np.pi * np.outer(range(n), range(n)) / n) for n in lengths]
+    spectrum = np.einsum("abc,ai,bj,ck->ijk", signal, *roots, optimize=True)
+    spectrum = spectrum[..., : 17 if "R" in kind else None]
+    x, expected = (spectrum, signal) if kind.startswith("I") else (signal, spectrum)
+    source, target = (COMPLEX[0] if np.iscomplexobj(y) else "f32" for y in (x, expected))
+    literal = f'dense<"0x{x.astype(element_type(source).numpy).tobytes().hex()}">'
+    before, after = spell(x, source), spell(expected, target)
+    module = ir.Module.parse(f"""func.func @main() -> {after} {{
+      %x = stablehlo.constant {literal} : {before}
+      %y = stablehlo.fft %x, type = {kind}, length = {lengths} : ({before}) -> {after}
+      return %y : {after}
+    }}""")
+    runner = Runner(module)
+    runner.run(resolve("fold"))
+    constant, _ = runner.module().body.operations[0].regions[0].blocks[0].operations
+    folded = Literal(type_from_mlir(constant.result.type), constant.operation).array
+    assert np.abs(folded - expected).max() <= 2**-23 * np.abs(expected).max()

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 import hlo_opt
-from hlo_opt.rewrite.rule import RULES
 from hlo_opt.api import MEMBERS
+from hlo_opt.rewrite.rule import RULES
 
 ROOT = Path(__file__).parents[2]
 LAYERS = [
