@@ -11,6 +11,7 @@ from hlo_opt.check.program import Program
 from hlo_opt.check.settings import Settings
 from hlo_opt.check.trial import Trial
 from hlo_opt.check.verdict import Finding, Outcome, Verdict
+from hlo_opt.check.words import counted
 from hlo_opt.check.worker import CannotCheck, TimedOut, Worker
 from hlo_opt.ir.constants import Array
 from hlo_opt.ir.diagnostics import HloError
@@ -110,7 +111,7 @@ class Checker:
         if not any(type.is_opaque for type in types) and max(given, default=-1) >= len(types):
             raise HloError(
                 f"{self.settings.given.origin}: there is an input {max(given)}, "
-                f"but @{name} has {len(types)} arguments"
+                f"but @{name} has {counted(len(types), 'argument')}"
             )
         return given
 

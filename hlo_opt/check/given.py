@@ -66,6 +66,8 @@ def from_npz(path: Path) -> Given:
         raise HloError(f"cannot read {path}: {error.strerror or error}") from None
     except (ValueError, TypeError, EOFError, BadZipFile):
         raise HloError(f"{path} is not an .npz archive of arrays, as numpy.savez writes") from None
+    if not named:
+        raise HloError(f"{path} holds no array")
     keys = [re.fullmatch(r"(?:(.+)\.)?%?(?:arg|arr_)?(\d+)", name) for name in named]
     arrays: dict[str | None, dict[int, Array]] = {}
     for position, (key, array) in enumerate(zip(keys, named.values(), strict=True)):

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from hlo_opt.cli import config
 from hlo_opt.ir.bindings import new_context
@@ -55,7 +56,7 @@ class OptCommand(click.Command):
         }
         words, given = self._plain(ctx, args, options)
         if "--config" in options and not ctx.resilient_parsing and "help" not in given:
-            ctx.default_map = _configured(options, given)
+            ctx.default_map = _configured(ctx, options, given)
         return super().parse_args(ctx, words)
 
     def _plain(
@@ -96,10 +97,10 @@ class OptCommand(click.Command):
 
 
 def _configured(
-    options: dict[str, click.Option], given: dict[str | None, str | bool]
+    ctx: click.Context, options: dict[str, click.Option], given: dict[str | None, str | bool]
 ) -> dict[str, object]:
     """The defaults that a configuration file gives to the options that no flag names."""
-    if "config" in given:
+    if given.get("config"):
         path = Path(str(given["config"]))
         if (settings := config.read(path)) is None:
             raise UsageError(f"{path} has no [tool.hlo-opt] table")
@@ -107,7 +108,8 @@ def _configured(
         return {}
     else:
         path, settings = found
-    defaults = config.defaults(path, settings, options, is_named="config" in given)
+    ctx.meta["settings_file"] = path
+    defaults = config.defaults(path, settings, options, is_named=bool(given.get("config")))
     chosen = {name for name, value in given.items() if value}
     overridden = set(given).union(*(rivals for rivals in _RIVALS if rivals & chosen))
     return {name: value for name, value in defaults.items() if name not in overridden}
@@ -121,10 +123,15 @@ def load_plugins(ctx: click.Context, paths: Sequence[Path]) -> None:
 
 @contextmanager
 def naming_flags(ctx: click.Context) -> Iterator[None]:
-    """If resolving fails: a flag that is no pass may be a mistyped option, so suggest from both."""
+    """If resolving fails, names the settings file or the flag that is at fault.
+
+    A flag that is no pass may be a mistyped option, so the suggestion comes from both.
+    """
     try:
         yield
-    except UsageError:
+    except UsageError as error:
+        if ctx.get_parameter_source("pipeline") is ParameterSource.DEFAULT_MAP:
+            raise UsageError(f"{ctx.meta['settings_file']}: {error}") from None
         plugins.load_installed()
         with new_context():
             unknown = [

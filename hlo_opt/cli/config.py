@@ -68,6 +68,8 @@ def defaults(
                 raise fail(f"is {value!r}, but this hlo-opt reads version {VERSION}")
         elif key == "pipelines":
             _define_pipelines(path, value, fail)
+        elif key == "hlo-opt":
+            raise fail("is no table of this file; put the settings at its top")
         elif key not in known:
             raise UsageError(f"{path}: unknown key '{key}'{suggest(key, [*known, 'pipelines'])}")
         else:
@@ -118,6 +120,8 @@ def _convert(
     items = value if isinstance(value, list) and option.multiple else [value]
     if any(isinstance(item, bool) or not isinstance(item, str | int | float) for item in items):
         raise fail(f"cannot be {value!r}")
+    if isinstance(option.type, click.Path) and "" in items:
+        raise fail("is an empty path")
     words = [
         str(folder / str(item) if isinstance(option.type, click.Path) else item) for item in items
     ]

@@ -1,5 +1,6 @@
 """The options of the commands, in the groups that `--help` shows."""
 
+import math
 import os
 import re
 from collections.abc import Callable, Sequence
@@ -26,9 +27,17 @@ class _Path(click.Path):
         return super().convert(value, param, ctx)
 
 
+class _Number(click.FloatRange):
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if math.isnan(number := super().convert(value, param, ctx)):  # It is in every range.
+            self.fail(f"{value} is not a number", param, ctx)
+        return number
+
+
 T = TypeVar("T")
 PATH = _Path(path_type=Path, readable=False)
 COUNT = click.IntRange(0)
+SECONDS = _Number(0, 1e6, min_open=True)
 
 
 def take(kind: Callable[..., T], settings: dict[str, Any], **given: Any) -> T:
@@ -126,9 +135,9 @@ CHECKING = [
     option("--engine", default="auto", parse=parse_engines, metavar="|".join(["auto", *ENGINES]),
            help="What runs the programs. A,B runs the one before on A and the one after on B."),
     option("--seed", type=COUNT, default=0, metavar="N", help="The seed of the inputs."),
-    option("--rtol", type=click.FloatRange(0), metavar="X", help="The relative tolerance."),
-    option("--atol", type=click.FloatRange(0), metavar="X", help="The absolute tolerance."),
-    option("--timeout", type=click.FloatRange(0, 1e6, min_open=True), default=30, metavar="SECONDS",
+    option("--rtol", type=_Number(0), metavar="X", help="The relative tolerance."),
+    option("--atol", type=_Number(0), metavar="X", help="The absolute tolerance."),
+    option("--timeout", type=SECONDS, default=30, metavar="SECONDS",
            help="For one run of a program (default: 30)."),
     option("--inputs", type=PATH, metavar="FILE.npz", help="Check on these inputs alone."),
     option("--input-shape", multiple=True, parse=InputShapes.parse, metavar="N|batch=N|argK=4x128",
@@ -179,7 +188,8 @@ DEBUGGING = [
     option("--rewrite-limit", type=COUNT, metavar="N", help="Fire only N rewrites."),
 ]
 SETTINGS = [
-    option("--config", metavar="FILE", expose_value=False, help="Take settings from this file."),
+    option("--config", type=PATH, metavar="FILE", expose_value=False,
+           help="Take settings from this file."),
     click.Option(["--isolated"], is_flag=True, expose_value=False,
                  help="Look for no settings file."),
 ]

@@ -60,8 +60,8 @@ GROUPS = {
     "General": [
         option("-o", "--output", default="-", parse=_output, metavar="FILE",
                help="Write here, not to stdout."),
-        option("--timeout", type=click.FloatRange(0, 1e6, min_open=True), default=60,
-               metavar="SECONDS", help="For one test, which then fails (default: 60)."),
+        option("--timeout", type=options.SECONDS, default=60, metavar="SECONDS",
+               help="For one test, which then fails (default: 60)."),
         *_shared("allow_unregistered_dialect"),
         *options.GENERAL,
     ],

@@ -70,11 +70,13 @@ class Check:
     def _save_inputs(self, failure: Finding) -> Iterator[Diagnostic]:
         if failure.difference is None or not failure.difference.draw.arrays:
             return
+        path = self.checker.settings.save_inputs
         try:
-            path = self.checker.settings.save_inputs or _temporary_file()
+            path = path or _temporary_file()
             write_file(path, given.to_npz(failure.function, failure.difference.draw.arrays))
         except OSError as error:
-            yield Diagnostic("warning", f"the inputs are not saved: {error}")
+            problem = f"cannot write {path or 'a temporary file'}: {error.strerror}"
+            yield Diagnostic("warning", f"the inputs are not saved: {problem}")
         else:
             replay = f"--inputs {shlex.quote(str(path))}"
             yield Diagnostic("note", f"the inputs are saved; replay with {replay}")

@@ -12,12 +12,13 @@ from importlib.machinery import SourceFileLoader
 from pathlib import Path
 
 from hlo_opt.ir.bindings import new_context
-from hlo_opt.ir.diagnostics import UsageError
+from hlo_opt.ir.diagnostics import UsageError, suggest
 from hlo_opt.pipeline import native
 from hlo_opt.pipeline.registry import PASSES
 from hlo_opt.rewrite.rule import RULES
 
 ENTRY_POINT_GROUP = "hlo_opt.plugins"
+_MISSING_NAME = re.compile(r"cannot import name '(\w+)' from '(hlo_opt(?:\.\w+)?)'")
 _LIBRARIES = {"hlo_opt", "jaxlib", "numpy", *sys.stdlib_module_names}
 
 
@@ -88,6 +89,8 @@ def describe(error: BaseException) -> str:
     problem, place = str(error), _place(error)
     if isinstance(error, SyntaxError) and error.filename and os.path.isfile(error.filename):
         problem, place = error.msg, f"{error.filename}:{error.lineno}"
+    if isinstance(error, ImportError) and (found := _MISSING_NAME.match(problem)):
+        problem = found[0] + suggest(found[1], dir(sys.modules.get(found[2])))
     return f"{type(error).__name__}: {problem}" + f" ({place})" * bool(place)
 
 

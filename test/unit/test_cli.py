@@ -52,6 +52,8 @@ def test_flag_leaves_the_next_argument_alone(cli, flag):
         ("plugin.py", "several input files need --output-dir"),
         ("out.mlir", "there is no input 'out.mlir'; give an output with -o"),
         ("-o --optimize", "-o needs a value, but --optimize follows it"),
+        ("--timeout=nan", "nan is not a number"),
+        ("--config=", "the path is empty"),
         ("--output-dir=", "the path is empty"),
         ("'' --in-place", "the path is empty"),
         ("--precompile --target=iree", "as in --pipeline='precompile{target=...}'"),

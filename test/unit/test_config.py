@@ -70,6 +70,9 @@ def test_flags_win(cli, setting, flags):
         ("jobs = [1]", "'jobs' cannot be [1]"),
         ("version = 2", "reads version 1"),
         ("pipelines = {a = 1}", "must be a string or a list"),
+        ("pipeline = 'optimise'", "unknown pass 'optimise'"),
+        ("output-dir = ''", "'output-dir' is an empty path"),
+        ("[hlo-opt]", "put the settings at its top"),
         ("max-ops =", "Invalid value"),
     ],
 )

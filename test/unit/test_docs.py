@@ -104,6 +104,18 @@ def test_form_of_the_manual(cli, program):
     assert (code, out.count("stablehlo.or"), "add" in out) == (0, 2, False)
 
 
+@posix
+@pytest.mark.parametrize(
+    ("long", "short"), [("--minutes 120", "--minutes 0 --seed 0"), ("10000", "6")]
+)
+def test_start_of_a_long_run(long, short):
+    text = (DOCS / "architecture.md").read_text(encoding="utf-8")
+    line = re.search(rf"[^`\n]*{long}", text)[0].replace(long, short)
+    line = line.replace("python ", f"{shlex.quote(sys.executable)} ")
+    done = subprocess.run(line, shell=True, cwd=ROOT, capture_output=True, text=True, timeout=300)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
 def test_links(page):
     for file, anchor in re.findall(r"\]\((?!http)([\w./-]*)(?:#([\w-]+))?\)", prose(page)):

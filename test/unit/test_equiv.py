@@ -74,6 +74,12 @@ def test_failure_report(equiv):
     assert np.load("saved.npz")["arg0"].tolist() == [1, 0, 5, 0]
 
 
+def test_inputs_that_cannot_be_saved(equiv):
+    code, err = equiv(unary("abs"), unary("negate"), "--save-inputs=absent/x.npz")
+    assert code == 3
+    assert "warning: the inputs are not saved: cannot write absent/x.npz: No such file" in err
+
+
 def test_one_last_bit_differs_unless_the_user_allows_it(equiv):
     before, after = with_constant("multiply", 3.0), with_constant("multiply", 3.0000002)
     assert equiv(before, after)[0] == 3
@@ -264,7 +270,8 @@ def test_collectives_run_on_several_devices(equiv):
     [
         ({"arg0": np.zeros(3)}, "has shape [3], but the argument is tensor<4xi32>"),
         ({"arg0": np.full(4, 0.5)}, "holds float64 values that do not fit"),
-        ({"arg1": np.zeros(4)}, "there is an input 1, but @main has 1 arguments"),
+        ({"arg1": np.zeros(4)}, "there is an input 1, but @main has 1 argument\n"),
+        ({}, "mine.npz holds no array"),
         ({"mian.arg0": np.zeros(4)}, "@mian, which is no entry point"),
     ],
 )

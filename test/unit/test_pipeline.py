@@ -123,6 +123,8 @@ def test_interrupt(run):
     ("source", "message"),
     [
         ("def f(:", "cannot load plug-in bad.py: SyntaxError"),
+        ("from hlo_opt import regster_pass", "'hlo_opt'; did you mean 'register_pass'?"),
+        ("from hlo_opt.ops import exp", "'hlo_opt.ops'; did you mean 'exponential'?"),
         ("raise SystemExit(0)", "cannot load plug-in bad.py: SystemExit"),
         ("register_pass(lambda module: None)", "a pass needs a name"),
         ("register_pass('inline')(lambda module: None)", "already a pass named 'inline'"),

@@ -39,7 +39,7 @@ def lit_test(rule: Rule, example: CounterExample, plugins: Sequence[Path]) -> st
 def _lines(rule: Rule, example: CounterExample, plugins: Sequence[Path]) -> Iterator[str]:
     flags = [f"--load-plugin {shlex.quote(str(path.resolve()))}" for path in plugins]
     if rule.joins in PASSES:
-        can_choose = "only" in PASSES[rule.joins].function.__annotations__
+        can_choose = "only" in PASSES[rule.joins].options
         flags.append(f"--{rule.joins}" + f"=only={rule.name}" * can_choose)
     else:
         yield "// Replace PASS by a pass that applies the rule."
