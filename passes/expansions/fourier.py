@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from hlo_opt import DYNAMIC, DotDimensions, ElementType, Node, element_type, expansion, form
+from hlo_opt import DYNAMIC, DotDimensions, ElementType, Node, expansion, form
 from hlo_opt.ops import (
     cast,
     compare,
@@ -24,11 +24,12 @@ from hlo_opt.ops import (
 )
 from hlo_opt.patterns import KIND, LENGTHS, X
 
+from .indices import I32
+
 FFT = fft(X, KIND, LENGTHS)
 MAX_MATRIX = 4096
 """The longest transform that becomes a matrix, whose size at run time is the square of this."""
 _TERMS = 14  # The next is below the rounding of f64, even at π.
-_INDEX = element_type("i32")
 
 
 @form(FFT)
@@ -85,7 +86,7 @@ def _as_dot(root: Node, x: Node, kind: str, lengths: Sequence[int]) -> Node | No
         return None
     if n == 0:
         return full([*extents(x)[:-1], 0], 0, root.dtype)
-    j, k = (iota([x.shape[-1], root.shape[-1]], _INDEX, d) for d in range(2))
+    j, k = (iota([x.shape[-1], root.shape[-1]], I32, d) for d in range(2))
     cos, sin = _roots_of_unity(j * k if kind.startswith("I") else -(j * k), n, dtype)
     if kind == "IRFFT":  # Each entry stands for its mirror image too, unless it is its own.
         copies = select(compare(remainder(j + j, n), 0, "EQ"), constant(1, dtype), 2)

@@ -11,7 +11,7 @@ import math
 from collections.abc import Sequence
 from functools import reduce
 
-from hlo_opt import Node, Region, ScatterDimensions, expansion, form, region
+from hlo_opt import Node, Region, ScatterDimensions, expansion, form
 from hlo_opt.ops import (
     add,
     and_,
@@ -19,7 +19,6 @@ from hlo_opt.ops import (
     cast,
     compare,
     concatenate,
-    constant,
     dynamic_slice,
     dynamic_update_slice,
     full,
@@ -31,18 +30,18 @@ from hlo_opt.ops import (
     select,
     slice_,
     transpose,
-    while_,
 )
-from hlo_opt.patterns import ANY, BODY, DIMS, INDICES, INPUTS, UNIQUE, UPDATES
+from hlo_opt.patterns import ANY, BODY, DIMS, INDICES, INPUTS, UPDATES
 
 from ..analysis.ranges import is_within
-from .indices import I32, as_i32, clamped
+from ..analysis.views import inverse
+from .indices import I32, as_i32, clamped, repeat
 
 MAX_ROWS = I32.limits[1] - 2
 STATIC_SHAPES = "give the sizes with --input-shape, if they are dynamic"
 Terms = dict[int, Node]
 """For some dimensions of the input, a part of each update's coordinate."""
-any_scatter = scatter(INPUTS, INDICES, UPDATES, BODY, DIMS, ANY, UNIQUE)
+any_scatter = scatter(INPUTS, INDICES, UPDATES, BODY, DIMS, ANY, ANY)
 
 
 def row_dimensions(rank: int) -> ScatterDimensions:
@@ -68,56 +67,68 @@ def scatter_general(root: Node) -> bool:
     return not _is_row_scatter(root)
 
 
+class _Rows:
+    """A scatter's tensors as rows, of the dimensions that every window covers from end to end."""
+
+    def __init__(self, x: Node, update: Node, dims: ScatterDimensions, is_variadic: bool) -> None:
+        windowed = other_dims(x.rank, dims.inserted_window_dims, dims.input_batching_dims)
+        self.window = dict(zip(windowed, dims.update_window_dims, strict=True))
+        self.whole = {
+            d: axis
+            for d, axis in self.window.items()
+            if d not in dims.scattered_dims_to_operand_dims
+            and update.shape[axis] == x.shape[d]
+            and not is_variadic
+        }
+        self.outer = other_dims(x.rank, [*self.whole])
+        self.axes = other_dims(update.rank, [*self.whole.values()])
+        self._x, self._update, self._dims = x, update, dims
+        self.extents = [x.shape[d] for d in self.outer]
+        self.grid = [update.shape[axis] for axis in self.axes]
+        self.row = [x.shape[d] for d in self.whole]
+        self.most = max(math.prod(self.extents), math.prod(self.grid))
+
+    def of_input(self, x: Node) -> Node:
+        x = _permuted(x, [*self.outer, *self.whole])
+        return reshape_to(x, [math.prod(self.extents), *self.row])
+
+    def of_update(self, u: Node) -> Node:
+        u = _permuted(u, [*self.axes, *self.whole.values()])
+        return reshape_to(u, [math.prod(self.grid), *self.row])
+
+    def restored(self, rows: Node) -> Node:
+        rows = reshape_to(rows, [*self.extents, *self.row])
+        return _permuted(rows, inverse([*self.outer, *self.whole]))
+
+    def index(self, indices: Node) -> tuple[Node, bool]:
+        """The row of each update, and whether those out of bounds were all given the row -1."""
+        shape, window, grid = self._x.shape, self.window, self.grid
+        starts, offsets = _coordinates(indices, self._dims, window, self.axes, grid)
+        index = _row_major({d: shape[d] for d in self.outer}, starts, offsets) or full(grid, 0, I32)
+        sizes = {d: self._update.shape[window[d]] if d in window else 1 for d in self.outer}
+        # With one coordinate and windows of one row, an index out of bounds is a row out of bounds.
+        tests = [] if [*sizes.values()] == [1] else _bounds_tests(starts, sizes, shape)
+        index = select(reduce(and_, tests), index, -1) if tests else index
+        return reshape_to(index, [math.prod(grid), 1]), bool(tests)
+
+
 @expansion(scatter_general)
 def scatter_to_rows(
-    root: Node,
-    inputs: list[Node],
-    indices: Node,
-    updates: list[Node],
-    body: Region,
-    dims: ScatterDimensions,
-    unique: bool,
+    root: Node, inputs: list[Node], indices: Node, updates: list[Node], dims: ScatterDimensions
 ) -> list[Node] | None:
     """scatter(x, i, u) -> scatter(x as rows, the row of each update, u as rows), shaped as x"""
     dtypes = [result.dtype for result in root.results]
     inputs, updates = list(map(cast, inputs, dtypes)), list(map(cast, updates, dtypes))
-    x, update = inputs[0], updates[0]
-    if 0 in (x.size, update.size):
+    if 0 in (inputs[0].size, updates[0].size):
         return inputs
-
-    # A row is made of the dimensions that every window covers from end to end.
-    windowed = other_dims(x.rank, dims.inserted_window_dims, dims.input_batching_dims)
-    window = dict(zip(windowed, dims.update_window_dims, strict=True))
-    whole = {
-        d: axis
-        for d, axis in window.items()
-        if d not in dims.scattered_dims_to_operand_dims
-        and update.shape[axis] == x.shape[d]
-        and len(inputs) == 1
-    }
-    outer, axes = other_dims(x.rank, [*whole]), other_dims(update.rank, [*whole.values()])
-    extents, grid = [x.shape[d] for d in outer], [update.shape[axis] for axis in axes]
-    rows, count, row = math.prod(extents), math.prod(grid), [x.shape[d] for d in whole]
-    if max(rows, count) > MAX_ROWS:
+    rows = _Rows(inputs[0], updates[0], dims, is_variadic=len(inputs) > 1)
+    if rows.most > MAX_ROWS:
         return None
-
-    starts, offsets = _coordinates(indices, dims, window, axes, grid)
-    index = _row_major({d: x.shape[d] for d in outer}, starts, offsets) or full(grid, 0, I32)
-    sizes = {d: update.shape[window[d]] if d in window else 1 for d in outer}
-    # With one coordinate and windows of one row, an index out of bounds is a row out of bounds.
-    tests = [] if [*sizes.values()] == [1] else _bounds_tests(starts, sizes, x.shape)
-    index = select(reduce(and_, tests), index, -1) if tests else index
-    order = [*outer, *whole]
-    scattered = scatter(
-        [reshape_to(_permuted(x, order), [rows, *row]) for x in inputs],
-        reshape_to(index, [count, 1]),
-        [reshape_to(_permuted(u, [*axes, *whole.values()]), [count, *row]) for u in updates],
-        body,
-        row_dimensions(1 + len(row)),
-        unique_indices=unique and not tests,
-    )
-    back = [order.index(d) for d in range(x.rank)]
-    return [_permuted(reshape_to(y, [*extents, *row]), back) for y in scattered.results]
+    index, may_collide = rows.index(indices)
+    xs, us = list(map(rows.of_input, inputs)), list(map(rows.of_update, updates))
+    unique = root.attrs["unique_indices"] and not may_collide
+    new = scatter(xs, index, us, root.regions[0], row_dimensions(xs[0].rank), unique_indices=unique)
+    return list(map(rows.restored, new.results))
 
 
 def _permuted(x: Node, order: Sequence[int]) -> Node:
@@ -217,9 +228,6 @@ def scatter_to_loop(
         place = element(column, n)
         values = body(*(element(x, place) for x in xs), *(element(u, n) for u in updates))
         pairs = zip(xs, values, strict=True)
-        return [n + 1, *(dynamic_update_slice(x, reshape(v, [1]), [place]) for x, v in pairs)]
+        return [dynamic_update_slice(x, reshape(v, [1]), [place]) for x, v in pairs]
 
-    state = [constant(0, I32), *inputs]
-    types = [value.type for value in state]
-    unfinished = region(types, lambda n, *_: compare(n, count, "LT"))
-    return while_(state, unfinished, region(types, step)).results[1:]
+    return repeat(count, step, *inputs)

@@ -1,9 +1,8 @@
 """Cholesky factors and triangular systems, as loops that eliminate one column at a time."""
 
 import math
-from collections.abc import Callable
 
-from hlo_opt import Node, element_type, expansion, region
+from hlo_opt import Node, element_type, expansion
 from hlo_opt.ops import (
     broadcast_in_dim,
     cast,
@@ -19,12 +18,12 @@ from hlo_opt.ops import (
     sqrt,
     transpose,
     triangular_solve,
-    while_,
 )
 from hlo_opt.patterns import LEFT, LOWER, TRANSPOSITION, UNIT, A, B
 
+from .indices import I32, repeat
+
 ROW, COLUMN = -2, -1
-_INDEX = element_type("i32")
 
 
 @expansion(cholesky(A, LOWER))
@@ -34,18 +33,18 @@ def expand_cholesky(a: Node, lower: bool) -> Node:
         return a
     n = a.shape[ROW]
 
-    def eliminate(j: Node, x: Node) -> Node:
+    def eliminate(j: Node, x: Node) -> list[Node]:
         column = _line(x, COLUMN, j)
         pivot = _real(_line(column, ROW, j))
         root = _over(cast(select(compare(pivot, 0, "GT"), sqrt(pivot), math.nan), x.dtype), column)
         below = select(_is(column, ROW, "GT", j), column / root, 0)
         column = select(_is(column, ROW, "EQ", j), root, below)
         rest = x - _over(column, x) * _over(_flip(_conjugate(column)), x)
-        return _advance(x, COLUMN, j, _over(column, x), "GT", rest)
+        return [_advance(x, COLUMN, j, _over(column, x), "GT", rest)]
 
-    factor = _repeat(n, eliminate, _widen(a if lower else _flip(a)))
+    [factor] = repeat(n, eliminate, _widen(a if lower else _flip(a)))
     # A failure reaches the last pivot. Callers expect it to fill the matrix, as it does on XLA.
-    last = constant(n - 1, _INDEX)
+    last = constant(n - 1, I32)
     corner = _over(_real(_line(_line(factor, COLUMN, last), ROW, last)), factor)
     factor = select(compare(corner, corner, "EQ"), factor, math.nan)
     return cast(factor if lower else _flip(factor), a.dtype)
@@ -64,22 +63,14 @@ def expand_triangular_solve(
     if (transposition != "NO_TRANSPOSE") == left:  # x · a = b is aᵀ · xᵀ = bᵀ.
         a, lower = _flip(a), not lower
 
-    def substitute(step: Node, x: Node) -> Node:
+    def substitute(step: Node, x: Node) -> list[Node]:
         j = step if lower else n - 1 - step
         column, row = _line(a, COLUMN, j), _line(x, ROW, j)
         row = _over(row if unit else row / _over(_line(column, ROW, j), row), x)
-        return _advance(x, ROW, j, row, "GT" if lower else "LT", x - _over(column, x) * row)
+        return [_advance(x, ROW, j, row, "GT" if lower else "LT", x - _over(column, x) * row)]
 
-    x = _repeat(n, substitute, _widen(b if left else _flip(b)))
+    [x] = repeat(n, substitute, _widen(b if left else _flip(b)))
     return cast(x if left else _flip(x), b.dtype)
-
-
-def _repeat(count: int, step: Callable[[Node, Node], Node], x: Node) -> Node:
-    """for i in range(count): x = step(i, x)"""
-    start = constant(0, _INDEX)
-    types = [start.type, x.type]
-    more = region(types, lambda i, _: compare(i, count, "LT"))
-    return while_([start, x], more, region(types, lambda i, y: [i + 1, step(i, y)])).results[1]
 
 
 def _advance(x: Node, axis: int, j: Node, line: Node, later: str, rest: Node) -> Node:
@@ -89,12 +80,12 @@ def _advance(x: Node, axis: int, j: Node, line: Node, later: str, rest: Node) ->
 
 def _is(x: Node, axis: int, direction: str, j: Node) -> Node:
     """How each element's row or column compares with `j`."""
-    return compare(iota(x.shape, _INDEX, x.rank + axis), j, direction)
+    return compare(iota(x.shape, I32, x.rank + axis), j, direction)
 
 
 def _line(x: Node, axis: int, j: Node) -> Node:
     """Row or column `j` of each matrix, as a matrix."""
-    starts, sizes = [constant(0, _INDEX)] * x.rank, list(x.shape)
+    starts, sizes = [constant(0, I32)] * x.rank, list(x.shape)
     starts[axis], sizes[axis] = j, 1
     return dynamic_slice(x, starts, sizes)
 

@@ -62,9 +62,7 @@ def lower_chlo(root: Node, *, target: Target, formulas: Formulas) -> Sequence[No
 @custom_call(*(f"mhlo.{name}" for name in _ENCODED))
 def lower_encoded_chlo(call: CustomCall) -> Sequence[Node] | None:
     """@mhlo.erf(x), and the like -> the formula of chlo.erf(x)"""
-    [x] = data_operands(call, 1)
-    if not x.dtype.real.is_float:
-        call.fail(f"expected floating-point numbers, but got {x.type}")
+    x = _float_operand(call)
     values = _expand(call.target.replace("mhlo.", "chlo."), [x], [x.type], {}, (), {})
     return values and as_results(call, values)
 
@@ -72,10 +70,14 @@ def lower_encoded_chlo(call: CustomCall) -> Sequence[Node] | None:
 @custom_call("mhlo.tan")
 def lower_tan(call: CustomCall) -> Sequence[Node]:
     """@mhlo.tan(x) -> tan(x)"""
+    return as_results(call, [ops.tan(_float_operand(call))])
+
+
+def _float_operand(call: CustomCall) -> Node:
     [x] = data_operands(call, 1)
     if not x.dtype.real.is_float:
         call.fail(f"expected floating-point numbers, but got {x.type}")
-    return as_results(call, [ops.tan(x)])
+    return x
 
 
 def _expand(

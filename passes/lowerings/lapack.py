@@ -79,10 +79,11 @@ def _check_square(call: CustomCall, a: Node) -> None:
 def _flag(call: CustomCall, name: str, letters: str) -> str:
     """JAX writes each of LAPACK's letters as its character code."""
     code = call.config.get(name)
-    if code not in [ord(letter) for letter in letters]:
+    found = [letter for letter in letters if ord(letter) == code]
+    if not found:
         choices = " or ".join(f"{ord(letter)} ('{letter}')" for letter in letters)
         call.fail(f"expected {name} to be {choices}, but got {'none' if code is None else code}")
-    return chr(code)  # type: ignore[arg-type]
+    return found[0]
 
 
 def _annotated(call: CustomCall, node: Node) -> Node:
