@@ -16,7 +16,7 @@ import numpy as np
 from hlo_opt import Node, splat_value
 from hlo_opt.ops import broadcast_to, concatenate, constant, pad, reshape, slice_
 
-from .views import Run
+from .views import Run, merged_runs
 
 Box = tuple[range, ...]
 T = TypeVar("T")
@@ -76,12 +76,7 @@ def strides_of(shape: Sequence[int]) -> list[int]:
 
 def fit(offset: int, runs: Sequence[Run], shape: Sequence[int]) -> Box | None:
     """The box whose elements are those that `runs` visit from the flat `offset`, in order."""
-    pending: list[Run] = []
-    for run in runs:
-        if pending and pending[-1].stride == run.size * run.stride:
-            pending[-1] = Run(pending[-1].size * run.size, run.stride)
-        elif run.size != 1:
-            pending.append(run)
+    pending = merged_runs(runs)
     box = []
     for extent, unit in zip(shape[::-1], strides_of(shape)[::-1], strict=True):
         start, size, step = offset // unit % extent, 1, 1

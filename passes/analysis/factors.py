@@ -81,7 +81,7 @@ def steps_to(value: Node, user: Node) -> tuple[Step, ...]:
         source = value.operands[0]
         if not source.type.is_static or source.dtype is not value.dtype:
             break
-        dies = dies and value.uses == 1 and value.region is user.region
+        dies = dies and value.is_only_for(user)
         steps.append(Step(source.shape, move_of(value), dies))
         value = source
     return tuple(steps)

@@ -22,7 +22,8 @@ def is_idempotent(body: Region) -> bool:
     return combining_op(body) in _IDEMPOTENT
 
 
-def _identity(op: str | None, dtype: ElementType) -> Any:
+def identity_of(op: str | None, dtype: ElementType) -> Any:
+    """The number that a combining op leaves every element alone with, if there is one."""
     if op in (add.name, or_.name, xor.name):
         return 0
     if op is None or dtype.is_complex:  # (inf + 0i) * (1 + 0i) has a NaN.
@@ -37,7 +38,7 @@ def is_identity(value: Node, body: Region) -> bool:
     element, wide = splat_value(value), body.results[0].dtype
     if element is None or not wide.holds(value.dtype):
         return False
-    return bool(element.item() == _identity(combining_op(body), wide))
+    return bool(element.item() == identity_of(combining_op(body), wide))
 
 
 def is_same_scalar(a: Node, b: Node) -> bool:

@@ -13,6 +13,7 @@ _SELECTING = {
     for name in """broadcast broadcast_in_dim dynamic_broadcast_in_dim dynamic_reshape
     dynamic_slice gather reshape reverse slice transpose""".split()  # noqa: SIM905
 }
+_ARITHMETIC = {"add", "subtract", "multiply", "divide", "remainder", "and", "shift_right_logical"}
 _FLOAT_RANGES = {
     "stablehlo.abs": (0.0, math.inf),
     "stablehlo.exponential": (0.0, math.inf),
@@ -103,15 +104,7 @@ def _of_integers(x: Node, op: str, look: Look) -> Range | None:
         return Range(0, 1)
     if op == "convert" and source.dtype.is_integer:
         return look(source)
-    if op not in (
-        "add",
-        "subtract",
-        "multiply",
-        "divide",
-        "remainder",
-        "and",
-        "shift_right_logical",
-    ):
+    if op not in _ARITHMETIC:
         return None
     a, b = (look(operand) for operand in x.operands)
     if op == "add":

@@ -48,6 +48,14 @@ def move_of(node: Node) -> Move:
     return Move(node.shape, node.attrs["broadcast_dimensions"])
 
 
+def is_spread(x: Node, d: int) -> bool:
+    """Whether `x` is a broadcast that only repeats its operand along dimension `d`."""
+    if x.op != broadcast_in_dim.name or x.operands[0].type.is_opaque:
+        return False
+    dims = x.attrs["broadcast_dimensions"]
+    return d not in dims or x.operands[0].shape[dims.index(d)] == 1
+
+
 def inverse(permutation: Sequence[int]) -> Shape:
     return _inverse(tuple(permutation))
 
@@ -92,19 +100,21 @@ def shortest(source: Shape, moves: tuple[Move, ...]) -> tuple[Move, ...] | None:
 
 
 def _runs(shape: Shape, moves: Iterable[Move]) -> list[Run] | None:
-    runs = _merged([Run(prod(shape), 1)])
+    runs = merged_runs([Run(prod(shape), 1)])
     for target, dims in moves:
         if dims is not None:
             groups = _by_dimension(runs, shape)
             if groups is None:
                 return None
             placed = dict(zip(dims, groups, strict=True))
-            runs = _merged(r for d, n in enumerate(target) for r in placed.get(d) or [Run(n, 0)])
+            runs = merged_runs(
+                r for d, n in enumerate(target) for r in placed.get(d) or [Run(n, 0)]
+            )
         shape = target
     return runs
 
 
-def _merged(runs: Iterable[Run]) -> list[Run]:
+def merged_runs(runs: Iterable[Run]) -> list[Run]:
     merged: list[Run] = []
     for run in runs:
         if merged and merged[-1].stride == run.size * run.stride:

@@ -105,19 +105,17 @@ def _wrapped(number: int, like: Node) -> int:
 associative = any_of(*_ASSOCIATIVE)
 
 
-@rule(associative(INNER(once(associative(X, splat(A)))), splat(B)))
+@rule(associative(INNER(once(associative(X, splat(A)))), splat(B)), on=INTEGERS)
 def combine_integer_constants(root: Node, inner: Node, x: Node, a: Any, b: Any) -> Node | None:
     """(x op a) op b -> x op (a op b), for integers under +, *, &, | and ^"""
-    if root.op != inner.op or not x.dtype.is_integer:
+    if root.op != inner.op:
         return None
     return root.rebuild([x, o.full_like(x, combine(root.op, a, b))])
 
 
-@rule(o.remainder(X, splat(C)), dynamic=True)
+@rule(o.remainder(X, splat(C)), dynamic=True, on=INTEGERS)
 def drop_idle_remainder(x: Node, c: Any) -> Node | None:
     """x % c -> x, for integers known to lie in (-c, c)"""
-    if not x.dtype.is_integer:
-        return None
     low, high = range_of(x)
     return x if -int(c) < low and high < int(c) else None
 

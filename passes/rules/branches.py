@@ -69,18 +69,7 @@ def drop_branch_results(root: Node) -> Sequence[Node] | None:
 @rule(_branch(), **EVERY_TYPE)
 def hoist_from_branches(root: Node) -> Node | None:
     """case(i, {f(g(x))}, {h(g(x))}) -> y = g(x), case(i, {f(y)}, {h(y)}); also every constant"""
-    numbers: dict[Node, int] = {}
-    seen: dict[Hashable, int] = {}
-    for branch in root.regions:
-        number_values(branch.ops, numbers, seen)
-    common = set.intersection(*({numbers.get(op) for op in b.ops} for b in root.regions))
-    first: dict[int, Node] = {}
-    twins: dict[Node, Node] = {}
-    for op, number in numbers.items():
-        is_ready = all(x in twins or x.region not in root.regions for x in op.operands)
-        if is_ready and (number in common or op.op in CONSTANT_OPS):
-            twins[op] = first.setdefault(number, op)
-    if not twins:
+    if not (twins := _shared(root.regions)):
         return None
     copies: dict[Node, Node] = {}
     for op, twin in twins.items():
@@ -89,6 +78,22 @@ def hoist_from_branches(root: Node) -> Node | None:
         copies[op] = copies[twin]
     branches = [trimmed(b, b.results, aliases=copies, without=twins) for b in root.regions]
     return root.rebuild(root.operands, regions=branches)
+
+
+def _shared(branches: Sequence[Region]) -> dict[Node, Node]:
+    """Each constant, and each op that every branch computes, with the first that equals it."""
+    numbers: dict[Node, int] = {}
+    seen: dict[Hashable, int] = {}
+    for branch in branches:
+        number_values(branch.ops, numbers, seen)
+    common = set.intersection(*({numbers.get(op) for op in b.ops} for b in branches))
+    first: dict[int, Node] = {}
+    twins: dict[Node, Node] = {}
+    for op, number in numbers.items():
+        is_ready = all(x in twins or x.region not in branches for x in op.operands)
+        if is_ready and (number in common or op.op in CONSTANT_OPS):
+            twins[op] = first.setdefault(number, op)
+    return twins
 
 
 def _is_uniform(root: Node) -> bool:

@@ -29,7 +29,7 @@ from ..analysis.boxes import (
     whole,
 )
 from ..analysis.monoids import is_same_scalar
-from ..analysis.views import Move, apply, move_of
+from ..analysis.views import Move, apply, is_spread, move_of
 
 any_concatenate = concatenate(PIECES, D)
 
@@ -154,22 +154,15 @@ def _kind(x: Node, d: int) -> tuple[object, ...] | None:
         return None
     if x.op == slice_.name and x.operands[0].type.is_static:
         return "slice", x.operands[0], replaced(box_of(x), d, range(0))
-    if _is_spread(x, d):
+    if is_spread(x, d):
         return "broadcast", x.operands[0], x.attrs["broadcast_dimensions"]
     return ("repeat", x) if x.shape[d] == 1 else None
-
-
-def _is_spread(x: Node, d: int) -> bool:
-    if x.op != broadcast_in_dim.name or x.operands[0].type.is_opaque:
-        return False
-    dims = x.attrs["broadcast_dimensions"]
-    return d not in dims or x.operands[0].shape[dims.index(d)] == 1
 
 
 def _stretched(x: Node, shape: Sequence[int], d: int) -> Node:
     if (element := splat_value(x)) is not None:
         return constant(element, x.dtype, shape)
-    if _is_spread(x, d):
+    if is_spread(x, d):
         return x.rebuild(x.operands, x.type.with_shape(shape))
     return broadcast_in_dim(x, shape, range(x.rank))
 

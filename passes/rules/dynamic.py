@@ -5,12 +5,9 @@ from typing import Any
 
 from hlo_opt import DYNAMIC, Node, rule
 from hlo_opt.ops import (
-    ELEMENTWISE_OPS,
     broadcast_in_dim,
     cast,
-    concatenate,
     constant,
-    convert,
     convolution,
     dynamic_broadcast_in_dim,
     dynamic_iota,
@@ -21,11 +18,10 @@ from hlo_opt.ops import (
     pad,
     reshape,
     slice_,
-    transpose,
 )
-from hlo_opt.patterns import ANY, DIMS, INNER, OUTER, SHAPE, A, B, C, D, V, X, Y, any_of, elements
+from hlo_opt.patterns import ANY, DIMS, SHAPE, A, B, C, D, V, X, Y, any_of, elements
 
-_SHAPED = {op.name for op in (dynamic_broadcast_in_dim, dynamic_iota, dynamic_reshape)}
+from ..analysis.sizes import entry_of, is_same_size, size_of
 
 
 @rule(dynamic_reshape(X, ANY, ANY), quantized=True)
@@ -91,7 +87,7 @@ def _in_place_of(root: Node, new: Node) -> Node | None:
 @rule(get_dimension_size(X, D), dynamic=True, quantized=True)
 def trace_dimension_size(root: Node, x: Node, d: int) -> Node | None:
     """get_dimension_size(f(x)) -> a constant, get_dimension_size(x), or the size f was given"""
-    size = _extent(x, d)
+    size = size_of(x, d)
     if isinstance(size, int):
         return constant(size, root.dtype) if size <= root.dtype.limits[1] else None
     if isinstance(size, Node):
@@ -108,83 +104,10 @@ def drop_dynamic_identity(root: Node, x: Node, shape: Node) -> Node | None:
     unknown = [d for d in dims if x.shape[d] == DYNAMIC]
     if root.op == dynamic_reshape.name and len(unknown) == 1 and 0 not in x.shape:
         return x
-    return (
-        x if all(_identity(_entry(shape, d)) == _identity(_extent(x, d)) for d in unknown) else None
-    )
+    return x if all(is_same_size(entry_of(shape, d), size_of(x, d)) for d in unknown) else None
 
 
 @rule(dynamic_reshape(any_of(dynamic_reshape, reshape)(X), SHAPE, ANY), dynamic=True)
 def merge_dynamic_reshapes(root: Node, x: Node, shape: Node) -> Node:
     """dynamic_reshape(dynamic_reshape(x, s), t) -> dynamic_reshape(x, t)"""
     return root.rebuild([x, shape])
-
-
-@rule(
-    dynamic_broadcast_in_dim(
-        INNER(any_of(dynamic_broadcast_in_dim, broadcast_in_dim)(X)), SHAPE, ANY, OUTER, ANY, ANY
-    ),
-    dynamic=True,
-)
-def merge_dynamic_broadcasts(
-    root: Node, inner: Node, x: Node, shape: Node, outer: Sequence[int]
-) -> Node:
-    """dynamic_broadcast(broadcast(x), s) -> dynamic_broadcast(x, s)"""
-    dims = [outer[d] for d in inner.attrs["broadcast_dimensions"]]
-    kept = [
-        d
-        for d, e in enumerate(inner.attrs["broadcast_dimensions"])
-        if _is_kept(inner, d) and _is_kept(root, e)
-    ]
-    return dynamic_broadcast_in_dim(x, shape, root.shape, dims, None, kept or None)
-
-
-def _is_kept(broadcast: Node, d: int) -> bool:
-    """Whether the op promises not to expand this dimension of its operand."""
-    return d in (broadcast.attrs.get("known_nonexpanding_dimensions") or ())
-
-
-Size = int | Node | tuple[Node, int]
-"""A number, a scalar that holds it, or the value and the dimension to measure."""
-
-FARTHEST = 64
-"""How many ops back to trace a size."""
-
-
-def _extent(x: Node, d: int) -> Size:
-    for _ in range(FARTHEST):
-        if x.shape[d] != DYNAMIC:
-            return x.shape[d]
-        if x.op in _SHAPED:
-            size = _entry(x.operands[-1], d)
-            return (x, d) if size is None else size
-        if x.op == transpose.name:
-            source, e = x.operands[0], x.attrs["permutation"][d]
-        elif x.op in ELEMENTWISE_OPS and x.operands[-1].rank == x.rank:
-            source, e = x.operands[-1], d
-        else:
-            break
-        if source.type.is_opaque:
-            break
-        x, d = source, e
-    return x, d
-
-
-def _entry(shape: Node, d: int) -> int | Node | None:
-    """Element `d` of a shape operand, if it is at hand."""
-    if shape.op == concatenate.name and all(piece.type.is_static for piece in shape.operands):
-        shape, d = [(piece, k) for piece in shape.operands for k in range(piece.size)][d]
-    if (array := shape.value) is not None:
-        return int(array[d])
-    is_scalar = shape.op == reshape.name and shape.operands[0].type is shape.type.with_shape(())
-    return shape.operands[0] if is_scalar and shape.dtype.is_integer else None
-
-
-def _identity(size: Size | None) -> Size | None:
-    """Equal for sizes that are known to be equal."""
-    while isinstance(size, Node) and size.op == convert.name:
-        if not size.dtype.holds(size.operands[0].dtype):
-            break
-        size = size.operands[0]
-    if isinstance(size, Node) and size.op == get_dimension_size.name:
-        return size.operands[0], size.attrs["dimension"]
-    return size

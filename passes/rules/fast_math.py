@@ -96,11 +96,8 @@ def assume_not_nan(root: Node, direction: str) -> Node:
 @rule(~INNER(once(o.compare(X, Y, DIRECTION, ANY))), needs=FastMath.NNAN, dynamic=True)
 def invert_float_comparison(inner: Node, x: Node, y: Node, direction: str) -> Node | None:
     """not(x < y) -> x >= y"""
-    return (
-        inner.rebuild([x, y], comparison_direction=OPPOSITE[direction])
-        if x.dtype.is_float
-        else None
-    )
+    opposite = OPPOSITE[direction]
+    return inner.rebuild([x, y], comparison_direction=opposite) if x.dtype.is_float else None
 
 
 @rule(o.select(TEST(any_of(o.compare)()), X, Y), needs=NSZ | FastMath.NNAN, dynamic=True, on=FLOATS)
@@ -109,10 +106,10 @@ def select_float_extreme(test: Node, x: Node, y: Node) -> Node | None:
     return choice(test, x, y)
 
 
-@rule(X / splat(C), needs=ARCP)
+@rule(X / splat(C), needs=ARCP, on=FLOATS)
 def multiply_by_reciprocal(x: Node, c: Any) -> Node | None:
     """x / c -> x * (1 / c)"""
-    reciprocal = _normal(x, 1 / float(c)) if x.dtype.is_float and c != 0 else None
+    reciprocal = _normal(x, 1 / float(c)) if c != 0 else None
     return None if reciprocal is None else x * reciprocal
 
 
@@ -122,24 +119,22 @@ def reciprocal_root(x: Node) -> Node:
     return o.rsqrt(x)
 
 
-@rule(X * once(1 / Y), needs=ARCP, dynamic=True)
+@rule(X * once(1 / Y), needs=ARCP, dynamic=True, on=FLOATS)
 def times_reciprocal(x: Node, y: Node) -> Node | None:
     """x * (1 / y) -> x / y"""
-    return x / y if x.dtype.is_float and splat_value(y) is None else None
+    return x / y if splat_value(y) is None else None
 
 
-@rule(once(X + splat(A)) + splat(B), needs=REASSOC)
+@rule(once(X + splat(A)) + splat(B), needs=REASSOC, on=FLOATS)
 def add_constants(x: Node, a: Any, b: Any) -> Node | None:
     """(x + a) + b -> x + (a + b)"""
-    return (
-        x + total if x.dtype.is_float and np.isfinite(total := combine(o.add.name, a, b)) else None
-    )
+    return x + total if np.isfinite(total := combine(o.add.name, a, b)) else None
 
 
-@rule(once(X * splat(A)) * splat(B), needs=REASSOC)
+@rule(once(X * splat(A)) * splat(B), needs=REASSOC, on=FLOATS)
 def multiply_constants(x: Node, a: Any, b: Any) -> Node | None:
     """(x * a) * b -> x * (a * b)"""
-    factor = _normal(x, float(a) * float(b)) if x.dtype.is_float else None
+    factor = _normal(x, float(a) * float(b))
     return None if factor is None else x * factor
 
 

@@ -6,19 +6,13 @@ from hlo_opt import Node, rule
 from hlo_opt import ops as o
 from hlo_opt.patterns import BOOLEANS, INNER, C, X, Y, any_of, once, splat
 
+from ..analysis.monoids import identity_of
+
 junction = any_of(o.and_, o.or_)
 
 
-def _all_ones(x: Node) -> Any:
-    return -1 if x.dtype.is_signed else x.dtype.limits[1]
-
-
-def _identity(op: Node) -> Any:
-    return _all_ones(op) if op.op == o.and_.name else 0
-
-
 def _absorber(op: Node) -> Any:
-    return 0 if op.op == o.and_.name else _all_ones(op)
+    return identity_of(o.or_.name if op.op == o.and_.name else o.and_.name, op.dtype)
 
 
 @rule(any_of(o.add, o.maximum, o.multiply, o.minimum)(X, Y), dynamic=True, on=BOOLEANS)
@@ -30,13 +24,13 @@ def boolean_arithmetic(root: Node, x: Node, y: Node) -> Node:
 @rule(junction(X, Y(splat(C))), dynamic=True)
 def and_or_constant(root: Node, x: Node, y: Node, c: Any) -> Node | None:
     """x & ~0, x | 0 -> x; x & 0 -> 0; x | ~0 -> ~0"""
-    return x if c == _identity(root) else y if c == _absorber(root) else None
+    return x if c == identity_of(root.op, x.dtype) else y if c == _absorber(root) else None
 
 
 @rule(X ^ splat(C), dynamic=True)
 def xor_constant(x: Node, c: Any) -> Node | None:
     """x ^ 0 -> x, and x ^ ~0 -> ~x"""
-    return x if c == 0 else ~x if c == _all_ones(x) else None
+    return x if c == 0 else ~x if c == identity_of(o.and_.name, x.dtype) else None
 
 
 @rule(any_of(o.and_, o.or_, o.maximum, o.minimum)(X, X), dynamic=True)

@@ -82,8 +82,13 @@ def drop_unused_carries(
         for i in _droppable(root)
         if not cond.arguments[i].uses and (i in known or not root.results[i].uses)
     }
-    if not unused:
-        return None
+    unused = _unread(body, unused) if unused else unused
+    return _without(root, {i: known.get(i, inits[i]) for i in unused})
+
+
+def _unread(body: Region, unused: set[int]) -> set[int]:
+    """Of these carried values, those that reach neither an effect nor a value that is used."""
+    following = body.results
     pending = [x for i, x in enumerate(following) if i not in unused]
     pending += [x for op in body.ops if not op.pure for x in inputs(op)]
     needed = set()
@@ -92,8 +97,7 @@ def drop_unused_carries(
         if value.region is body and (source := value.owner or value) not in needed:
             needed.add(source)
             pending += [following[value.index]] if value.op == "argument" else inputs(source)
-    unused = {i for i in unused if body.arguments[i] not in needed}
-    return _without(root, {i: known.get(i, inits[i]) for i in unused})
+    return {i for i in unused if body.arguments[i] not in needed}
 
 
 @rule(_LOOP, **EVERY_TYPE)

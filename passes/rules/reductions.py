@@ -1,34 +1,18 @@
 """Reductions look through the ops that only rearrange, repeat or pad what they reduce."""
 
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
-from itertools import combinations
-from math import prod
-from typing import NamedTuple
+from collections.abc import Sequence
 
 from hlo_opt import Node, Region, build, rule, splat_value
-from hlo_opt.ops import (
-    broadcast_in_dim,
-    cast,
-    other_dims,
-    pad,
-    reduce,
-    reshape,
-    reverse,
-    transpose,
-)
+from hlo_opt.ops import broadcast_in_dim, cast, other_dims, pad, reduce, reshape, reverse, transpose
 from hlo_opt.patterns import (
     ANY,
     BODY,
     DIMS,
     FILL,
-    FIRST,
-    GAPS,
-    HIGH,
     INIT,
     INITS,
     INNER,
-    LOW,
+    PADDED,
     START,
     XS,
     X,
@@ -36,25 +20,10 @@ from hlo_opt.patterns import (
     once,
 )
 
-from ..analysis.factors import (
-    Step,
-    before,
-    behind,
-    cost,
-    flat,
-    layout_for,
-    leaves,
-    producer,
-    route,
-    shape_of,
-    steps_to,
-    surviving,
-)
+from ..analysis.factors import behind, producer, steps_to
 from ..analysis.monoids import combining_op, is_idempotent, is_identity, is_same_scalar, may_repeat
-from ..analysis.views import VIEW_OPS, Move, Shape, apply
-
-MOST_UNITS = 4
-"""How many unit dimensions are tried both reduced and kept."""
+from ..analysis.reductions import Plan, cheapest_reduction
+from ..analysis.views import VIEW_OPS, apply
 
 
 @rule(reduce(XS, INITS, ANY, ANY))
@@ -79,26 +48,17 @@ def reduce_one_element(root: Node, x: Node, init: Node, body: Region) -> Node | 
     return build(op, [y, broadcast_in_dim(init, root.shape, ())], root.type)
 
 
-@rule(reduce([once(reduce([X], [START], INNER, FIRST))], [INIT], DIMS, BODY))
+@rule(reduce([INNER(once(reduce([X], [START], ANY, ANY)))], [INIT], ANY, BODY))
 def merge_reductions(
-    x: Node,
-    start: Node,
-    inner: Sequence[int],
-    first: Region,
-    init: Node,
-    dims: Sequence[int],
-    body: Region,
+    root: Node, inner: Node, x: Node, start: Node, init: Node, body: Region
 ) -> Node | None:
     """reduce(reduce(x, d), e) -> reduce(x, d + e)"""
-    if (
-        combining_op(first) != combining_op(body)
-        or first.results[0].type is not body.results[0].type
-    ):
+    is_alike = inner.dtype is root.dtype and combining_op(inner.regions[0]) == combining_op(body)
+    if not is_alike or not is_same_scalar(start, init) or not may_repeat(init, body):
         return None
-    if not is_same_scalar(start, init) or not may_repeat(init, body):
-        return None
-    kept = other_dims(x.rank, inner)
-    return reduce([x], [init], sorted([*inner, *(kept[d] for d in dims)]), body)
+    first, second = inner.attrs["dimensions"], root.attrs["dimensions"]
+    kept = other_dims(x.rank, first)
+    return reduce([x], [init], sorted([*first, *(kept[d] for d in second)]), body)
 
 
 @rule(reduce([reverse(X, INNER)], [INIT], DIMS, BODY))
@@ -109,35 +69,15 @@ def drop_reduced_reverse(
     return root.rebuild([x, init]) if set(inner) <= set(dims) and combining_op(body) else None
 
 
-@rule(reduce([pad(X, FILL, LOW, HIGH, GAPS)], [INIT], DIMS, BODY))
+@rule(reduce([PADDED(any_of(pad)(X, FILL))], [INIT], DIMS, ANY))
 def drop_reduced_pad(
-    root: Node,
-    x: Node,
-    fill: Node,
-    low: Shape,
-    high: Shape,
-    gaps: Shape,
-    init: Node,
-    dims: Shape,
-    body: Region,
+    root: Node, padded: Node, x: Node, fill: Node, init: Node, dims: Sequence[int]
 ) -> Node | None:
     """reduce(pad(x, init), init) -> reduce(x, init), where only reduced dimensions grow"""
-    if any(
-        n < 0 or (n and d not in dims) for part in (low, high, gaps) for d, n in enumerate(part)
-    ):
+    amounts = [(d, n) for padding in padded.attrs.values() for d, n in enumerate(padding) if n]
+    if any(n < 0 or d not in dims for d, n in amounts) or not is_same_scalar(fill, init):
         return None
-    return (
-        root.rebuild([x, init]) if is_same_scalar(fill, init) and may_repeat(init, body) else None
-    )
-
-
-class Plan(NamedTuple):
-    """Look `depth` views behind the operand, reduce `dims` to give `shape`, and move that."""
-
-    depth: int
-    dims: Sequence[int]
-    shape: Shape
-    moves: Sequence[Move]
+    return root.rebuild([x, init]) if may_repeat(init, root.regions[0]) else None
 
 
 @rule(any_of(reduce, reshape, transpose)(any_of(reduce, *VIEW_OPS)()))
@@ -149,41 +89,9 @@ def absorb_views_into_reduce(root: Node) -> Node | None:
     reduction, moves = found
     (x, init), (body,) = reduction.operands, reduction.regions
     present = Plan(0, reduction.attrs["dimensions"], reduction.shape, moves)
-    plan = _cheapest(
+    plan = cheapest_reduction(
         present, x.shape, steps_to(x, reduction), bool(combining_op(body)), is_idempotent(body)
     )
     if plan == present:
         return None
     return apply(reduce([behind(x, plan.depth)], [init], plan.dims, body), plan.moves)
-
-
-@lru_cache(maxsize=1 << 12)
-def _cheapest(
-    present: Plan, shape: Shape, steps: tuple[Step, ...], commutes: bool, idempotent: bool
-) -> Plan:
-    def plans(depth: int) -> Iterator[Plan]:
-        if not depth and not present.moves:
-            return
-        layout = layout_for(shape)
-        if (source := before(layout, steps[:depth])) is None:
-            return
-        result = [layout[d] for d in other_dims(len(shape), present.dims)]
-        kept = set(flat(result))
-        was, now = ([f for f in flat(side) if f not in kept] for side in (layout, source))
-        if not (was == now or idempotent or (commutes and len(was) == len(now))):
-            return
-        dims = [d for d, factors in enumerate(source) if set(leaves(factors)) - kept]
-        if not kept.isdisjoint(flat([source[d] for d in dims])):
-            return
-        units = [d for d, factors in enumerate(source) if not factors][:MOST_UNITS]
-        for count in range(len(units) + 1):
-            for chosen in combinations(units, count):
-                made = [source[d] for d in other_dims(len(source), dims, chosen)]
-                if (moves := route(made, result, present.moves)) is not None:
-                    yield Plan(depth, sorted([*dims, *chosen]), shape_of(made), moves)
-
-    def price(plan: Plan) -> tuple[int, ...]:
-        views = [*plan.moves, *surviving(steps, plan.depth)]
-        return *cost(views, prod(plan.shape)), len(plan.moves) - plan.depth
-
-    return min([present, *(p for depth in range(len(steps) + 1) for p in plans(depth))], key=price)

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 
 from hlo_opt import Node, rule
-from hlo_opt.ops import broadcast_in_dim, iota, reverse
+from hlo_opt.ops import iota, reverse
 from hlo_opt.patterns import DIMS, INNER, OUTER, X
+
+from ..analysis.views import is_spread
 
 
 @rule(reverse(X, DIMS))
@@ -24,9 +26,6 @@ def merge_reversals(x: Node, inner: Sequence[int], outer: Sequence[int]) -> Node
 
 
 def _varies(x: Node, d: int) -> bool:
-    if x.shape[d] <= 1:
+    if x.shape[d] <= 1 or is_spread(x, d):
         return False
-    if x.op == broadcast_in_dim.name and not x.operands[0].type.is_opaque:
-        dims = x.attrs["broadcast_dimensions"]
-        return d in dims and x.operands[0].shape[dims.index(d)] != 1
     return x.op != iota.name or d == x.attrs["iota_dimension"]

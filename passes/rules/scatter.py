@@ -4,7 +4,7 @@ A scatter skips what is out of bounds where an update would clamp, so each windo
 to lie inside. Its dimension numbers are read as a gather's, which mean the same.
 """
 
-import numpy as np
+from math import prod
 
 from hlo_opt import GatherDimensions, Node, ScatterDimensions, element_type, rule
 from hlo_opt.ops import (
@@ -19,11 +19,11 @@ from hlo_opt.ops import (
 )
 from hlo_opt.patterns import ANY, DIMS, INDICES, U, X
 
-from ..analysis.access import lattice, scalar_starts, window_starts, without_vector
+from ..analysis.access import Lattice, lattice, scalar_starts, window_starts, without_vector
 from ..analysis.bargains import no_worse
-from ..analysis.boxes import overwritten, reshaped, shape_of, steps, take, whole
+from ..analysis.boxes import Box, overwritten, reshaped, shape_of, steps, take, whole
 from ..analysis.ranges import is_within
-from ..analysis.views import Move, apply, inverse, shortest
+from ..analysis.views import Move, Shape, apply, inverse, shortest
 
 single_scatter = scatter([X], INDICES, [U], ANY, DIMS, ANY, ANY)
 
@@ -39,23 +39,10 @@ def scatter_to_pieces(
     root: Node, x: Node, indices: Node, u: Node, dims: ScatterDimensions
 ) -> Node | None:
     """scatter(x, evenly spaced constant, u) -> a pad, concatenation or update with f(x[..], u)"""
-    numbers = GatherDimensions(*dims)
-    starts = window_starts(x, indices, numbers) if u.size and _is_simple(root) else None
-    if starts is None or (starts < 0).any() or (starts + _sizes(x, u, dims) > x.shape).any():
+    if not u.size or not _is_simple(root) or not (found := _written(x, indices, u, dims)):
         return None
-    found = lattice(x, starts, numbers, whole(u.shape))
-    box = None if found is None else found.box(x.shape)
-    if found is None or box is None or np.prod(shape_of(box)) != u.size:  # Windows overlap.
-        return None
-    order = found.order() + other_dims(u.rank, found.order())
-    moves = Move(tuple(u.shape[d] for d in order), inverse(order)), Move(shape_of(box))
-    fewest = shortest(u.shape, moves)
-    u = reverse(u, found.backwards()) if found.backwards() else u
-    if fewest is not None and all(move.dims is None for move in fewest):
-        u = reshaped(u, shape_of(box))
-    else:
-        u = apply(u, fewest or moves)
-    update = _combined(root, take(x, box), u)
+    box, places = found
+    update = _combined(root, take(x, box), _arranged(u, places, shape_of(box)))
     if new := no_worse(root, overwritten(x, update, box)):
         return new
     if any(r != steps(r.start, len(r)) for r in box):
@@ -89,6 +76,31 @@ def absorb_scatter_index_reshape(
     implicit = without_vector(indices, GatherDimensions(*dims))
     operands = [*x, indices.operands[0], *u]
     return implicit and root.rebuild(operands, scatter_dimension_numbers=implicit)
+
+
+def _written(
+    x: Node, indices: Node, u: Node, dims: ScatterDimensions
+) -> tuple[Box, Lattice] | None:
+    """The box of `x` whose elements each get one update, and where each update goes."""
+    numbers = GatherDimensions(*dims)
+    starts = window_starts(x, indices, numbers)
+    if starts is None or (starts < 0).any() or (starts + _sizes(x, u, dims) > x.shape).any():
+        return None
+    places = lattice(x, starts, numbers, whole(u.shape))
+    if places is None or (box := places.box(x.shape)) is None:
+        return None
+    return (box, places) if prod(shape_of(box)) == u.size else None  # Else windows overlap.
+
+
+def _arranged(u: Node, places: Lattice, shape: Shape) -> Node:
+    """The updates in the order of their places, and in `shape`."""
+    order = places.order() + other_dims(u.rank, places.order())
+    moves = Move(tuple(u.shape[d] for d in order), inverse(order)), Move(shape)
+    fewest = shortest(u.shape, moves)
+    u = reverse(u, places.backwards()) if places.backwards() else u
+    if fewest is not None and all(move.dims is None for move in fewest):
+        return reshaped(u, shape)
+    return apply(u, fewest or moves)
 
 
 def _sizes(x: Node, u: Node, dims: ScatterDimensions) -> list[int]:

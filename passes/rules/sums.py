@@ -15,7 +15,7 @@ from hlo_opt.ops import (
     other_dims,
     reduce,
 )
-from hlo_opt.patterns import ANY, DIMS, INIT, PLACES, TERMS, C, X, Y, any_of, once, splat
+from hlo_opt.patterns import ANY, DIMS, FLOATS, INIT, INTEGERS, TERMS, C, X, Y, any_of, once, splat
 
 from ..analysis.monoids import combining_op, is_identity
 
@@ -26,9 +26,8 @@ def _is_sum(root: Node) -> bool:
     return is_plain and combining_op(body) == add.name and is_identity(init, body)
 
 
-def _of_copies(
-    root: Node, terms: Node, x: Node, places: Sequence[int], dims: Sequence[int]
-) -> Node | None:
+def _of_copies(root: Node, terms: Node, x: Node) -> Node | None:
+    places, dims = terms.attrs["broadcast_dimensions"], root.attrs["dimensions"]
     varying = {d for d, n in zip(places, x.shape, strict=True) if n != 1}
     shape = [1 if d in dims and d not in varying else n for d, n in enumerate(terms.shape)]
     # Otherwise both a broadcast and a sum would stay, and the product be one more op.
@@ -40,24 +39,19 @@ def _of_copies(
     return root.rebuild([broadcast_in_dim(x, shape, places), root.operands[1]]) * copies
 
 
-OF_COPIES = reduce([TERMS(once(broadcast_in_dim(X, ANY, PLACES)))], [ANY], DIMS, ANY)
+OF_COPIES = reduce([TERMS(once(broadcast_in_dim(X, ANY, ANY)))], [ANY], ANY, ANY)
 
 
-@rule(OF_COPIES)
-def sum_of_integer_copies(
-    root: Node, terms: Node, x: Node, places: Sequence[int], dims: Sequence[int]
-) -> Node | None:
+@rule(OF_COPIES, on=INTEGERS)
+def sum_of_integer_copies(root: Node, terms: Node, x: Node) -> Node | None:
     """sum(broadcast(x)) -> sum(x) * N, for integers"""
-    return _of_copies(root, terms, x, places, dims) if root.dtype.is_integer else None
+    return _of_copies(root, terms, x)
 
 
-@rule(OF_COPIES, needs=FastMath.REASSOC)
-def sum_of_copies(
-    root: Node, terms: Node, x: Node, places: Sequence[int], dims: Sequence[int]
-) -> Node | None:
+@rule(OF_COPIES, needs=FastMath.REASSOC, on=FLOATS)
+def sum_of_copies(root: Node, terms: Node, x: Node) -> Node | None:
     """sum(broadcast(x)) -> sum(x) * N"""
-    is_wide = root.dtype.is_float and root.dtype.bits >= 16
-    return _of_copies(root, terms, x, places, dims) if is_wide else None
+    return _of_copies(root, terms, x) if root.dtype.bits >= 16 else None
 
 
 @rule(reduce([once(multiply(X, Y))], [ANY], DIMS, ANY))

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 
-from hlo_opt import Node, Region, region, rule
+from hlo_opt import Node, Region, rule
 from hlo_opt.ops import broadcast_in_dim, cast, reduce, reduce_window, sort
 from hlo_opt.patterns import ANY, COMPARATOR, DIMENSION, XS, any_of
+
+from ..analysis.regions import trimmed
 
 
 def _arguments_read(body: Region, results: Iterable[Node]) -> set[int]:
@@ -16,16 +18,15 @@ def _arguments_read(body: Region, results: Iterable[Node]) -> set[int]:
     return {index for index, argument in enumerate(body.arguments) if argument in needed}
 
 
+def _needed_with(body: Region, live: set[int]) -> list[int]:
+    """These places among a reduction's tensors, and those that their results depend on."""
+    read = {i % len(body.results) for i in _arguments_read(body, [body.results[i] for i in live])}
+    return sorted(live) if read <= live else _needed_with(body, live | read)
+
+
 def _narrowed(body: Region, arguments: Sequence[int], results: Sequence[int]) -> Region:
-    """`body` with only these arguments and results."""
-
-    def compute(*values: Node) -> list[Node]:
-        given = dict(zip(arguments, values, strict=True))
-        # The old arguments that stand in reach only ops that are dropped as dead.
-        computed = body(*(given.get(i, old) for i, old in enumerate(body.arguments)))
-        return [computed[i] for i in results]
-
-    return region([body.arguments[i].type for i in arguments], compute)
+    # The arguments left out reach only ops that are dropped as dead.
+    return trimmed(body, [body.results[i] for i in results], [body.arguments[i] for i in arguments])
 
 
 @rule(any_of(reduce, reduce_window)())
@@ -35,19 +36,10 @@ def drop_unused_reduction_results(root: Node) -> list[Node] | None:
     live = {i for i, result in enumerate(root.results) if result.uses}
     if len(live) == count or not root.pure or root.annotations:
         return None
-    while (
-        more := {i % count for i in _arguments_read(body, [body.results[i] for i in live])} - live
-    ):
-        live |= more
-    if len(live) == count:
+    if len(kept := _needed_with(body, live)) == count:
         return None
-    kept = sorted(live)
-    both = kept + [count + i for i in kept]
-    smaller = root.rebuild(
-        [root.operands[i] for i in both],
-        [root.results[i].type for i in kept],
-        [_narrowed(body, both, kept)],
-    )
+    both, types = kept + [count + i for i in kept], [root.results[i].type for i in kept]
+    smaller = root.rebuild([root.operands[i] for i in both], types, [_narrowed(body, both, kept)])
     values = dict(zip(kept, smaller.results, strict=True))
     return [
         values.get(i) or broadcast_in_dim(cast(root.operands[count + i], y.dtype), y.shape, ())

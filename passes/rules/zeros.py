@@ -2,7 +2,7 @@
 
 from hlo_opt import Node, rule, splat_value
 from hlo_opt import ops as o
-from hlo_opt.patterns import X, any_of
+from hlo_opt.patterns import FLOATS, X, any_of
 
 from ..analysis.ranges import Range, range_of
 from ..analysis.views import VIEW_OPS
@@ -27,10 +27,10 @@ def _lacks_negative_zero(x: Node, depth: int = DEPTH) -> bool:
     return range_of(x).is_at_least(Range(0.0, 0.0))
 
 
-@rule(X + 0.0, dynamic=True)
+@rule(X + 0.0, dynamic=True, on=FLOATS)
 def drop_idle_add_zero(x: Node) -> Node | None:
     """x + 0.0 -> x, where x cannot be -0.0"""
-    return x if x.dtype.is_float and _lacks_negative_zero(x) else None
+    return x if _lacks_negative_zero(x) else None
 
 
 def _without_add_zero(x: Node, user: Node, depth: int) -> Node:
@@ -39,7 +39,7 @@ def _without_add_zero(x: Node, user: Node, depth: int) -> Node:
         for kept, other in (x.operands, x.operands[::-1]):
             if splat_value(other) == 0 and kept.type is x.type:
                 return kept
-    if not depth or x.op not in _KEEPS_ZEROS or x.uses > 1 or x.region is not user.region:
+    if not depth or x.op not in _KEEPS_ZEROS or not x.is_only_for(user):
         return x
     operands = tuple([_without_add_zero(operand, x, depth - 1) for operand in x.operands])
     return x if operands == x.operands else x.rebuild(operands)

@@ -48,3 +48,15 @@ func.func @split_dimension(%x: tensor<6xf32>) -> tensor<?x2x3xf32> {
   %1 = stablehlo.dynamic_broadcast_in_dim %0, %shape, dims = [1, 2] : (tensor<2x3xf32>, tensor<3xi32>) -> tensor<?x2x3xf32>
   return %1 : tensor<?x2x3xf32>
 }
+
+// CHECK-LABEL: @broadcast_twice(
+// CHECK: dynamic_broadcast_in_dim %arg1, %{{.*}}, dims = [1]
+func.func @broadcast_twice(%x: tensor<?x3xf32>, %y: tensor<3xf32>) -> tensor<?x3xf32> {
+  %0 = stablehlo.broadcast_in_dim %y, dims = [1] : (tensor<3xf32>) -> tensor<1x3xf32>
+  %1 = stablehlo.get_dimension_size %x, dim = 0 : (tensor<?x3xf32>) -> tensor<i32>
+  %2 = stablehlo.reshape %1 : (tensor<i32>) -> tensor<1xi32>
+  %3 = stablehlo.constant dense<[3]> : tensor<1xi32>
+  %4 = stablehlo.concatenate %2, %3, dim = 0 : (tensor<1xi32>, tensor<1xi32>) -> tensor<2xi32>
+  %5 = stablehlo.dynamic_broadcast_in_dim %0, %4, dims = [0, 1] : (tensor<1x3xf32>, tensor<2xi32>) -> tensor<?x3xf32>
+  return %5 : tensor<?x3xf32>
+}
