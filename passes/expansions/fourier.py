@@ -39,9 +39,15 @@ def fft_of_several_dimensions(lengths: Sequence[int]) -> bool:
 
 
 @expansion(fft_of_several_dimensions, dynamic=True)
-def fft_by_dimension(x: Node, kind: str, lengths: Sequence[int]) -> Node:
+def fft_by_dimension(x: Node, kind: str, lengths: Sequence[int]) -> Node | None:
     """fft(x, [m, n]) -> fft(fft(x, [n]) along the dimension before, [m])"""
-    return _by_dimension(x, kind, lengths)
+    return _by_dimension(x, kind, lengths) if _fits(x, kind, lengths) else None
+
+
+def _fits(x: Node, kind: str, lengths: Sequence[int]) -> bool:
+    """Only for real transforms does the verifier hold the lengths to the shape."""
+    pairs = zip(x.shape[-len(lengths) :], lengths, strict=True)
+    return kind.endswith("RFFT") or all(extent in (n, DYNAMIC) for extent, n in pairs)
 
 
 def _by_dimension(x: Node, kind: str, lengths: Sequence[int]) -> Node:
@@ -79,6 +85,8 @@ def fft_in_f64_as_dot(root: Node, x: Node, kind: str, lengths: Sequence[int]) ->
 
 
 def _as_dot(root: Node, x: Node, kind: str, lengths: Sequence[int]) -> Node | None:
+    if not _fits(x, kind, lengths):
+        return None
     if len(lengths) > 1:
         return _by_dimension(x, kind, lengths)
     n, dtype = lengths[0], x.dtype.real

@@ -89,6 +89,8 @@ def _convolution(evaluator: Evaluator, node: Node, lhs: Array, rhs: Array) -> Ar
 @kernel("fft")
 def _fft(evaluator: Evaluator, node: Node, x: Array) -> Array:
     lengths, kind = node.attrs["fft_length"], node.attrs["fft_type"]
+    # Only for real transforms does the verifier hold the lengths to the shape.
+    require(kind.endswith("RFFT") or x.shape[-len(lengths) :] == lengths)
     evaluator.spend(x.size * prod(lengths).bit_length())
     wide = widen(x, node.operands[0].dtype)
     require(x.size and np.isfinite(wide).all())

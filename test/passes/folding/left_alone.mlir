@@ -69,3 +69,11 @@ func.func @unknown_extent(%x: tensor<?xf32>) -> tensor<i32> {
   %0 = stablehlo.get_dimension_size %x, dim = 0 : (tensor<?xf32>) -> tensor<i32>
   return %0 : tensor<i32>
 }
+
+// CHECK-LABEL: @fft_length_against_the_shape
+// CHECK: stablehlo.fft
+func.func @fft_length_against_the_shape() -> tensor<2xcomplex<f32>> {
+  %0 = stablehlo.constant dense<[(1.0, 0.0), (2.0, 0.0)]> : tensor<2xcomplex<f32>>
+  %1 = stablehlo.fft %0, type = FFT, length = [1] : (tensor<2xcomplex<f32>>) -> tensor<2xcomplex<f32>>
+  return %1 : tensor<2xcomplex<f32>>
+}
