@@ -118,12 +118,17 @@ def concatenate_elementwise(root: Node, pieces: Sequence[Node], d: int) -> Node 
         return None
     for x in pieces:
         types = [x.type.with_dtype(y.dtype) for y in first.operands]
-        if x.attrs != first.attrs or [y.type for y in x.operands] != types:
+        if _given(x) != _given(first) or [y.type for y in x.operands] != types:
             return None
     if any(y.dtype.is_quantized for y in first.operands):
         return None
     columns = zip(*(x.operands for x in pieces), strict=True)
     return better(root, first.rebuild([_joined(_merged(c, d), d) for c in columns], root.type))
+
+
+def _given(x: Node) -> dict[str, object]:
+    """The attributes that are present. One of MLIR's raises when compared with None."""
+    return {name: value for name, value in x.attrs.items() if value is not None}
 
 
 def _joined(pieces: Sequence[Node], d: int) -> Node:

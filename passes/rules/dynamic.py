@@ -76,12 +76,14 @@ def static_convolution(root: Node, x: Node, y: Node, a: Any) -> Node | None:
 
 def _attributes(root: Node, op: Any) -> dict[str, Any]:
     """The attributes of an op that has no builder, as the builder of its static form takes them."""
-    return {name: op.attributes[name].role.decode(value) for name, value in root.attrs.items()}
+    known = root.attrs.keys() & op.attributes
+    return {name: op.attributes[name].role.decode(root.attrs[name]) for name in known}
 
 
 def _in_place_of(root: Node, new: Node) -> Node | None:
     """Nothing verifies that constant operands agree with the result's type."""
-    return new if new.type is root.type else None
+    # On an op that has no builder, an annotation with no dot in its name counts as an attribute.
+    return new if new.type is root.type and root.attrs.keys() <= new.attrs.keys() else None
 
 
 @rule(get_dimension_size(X, D), dynamic=True, quantized=True)

@@ -108,3 +108,18 @@ func.func @parts_of_a_real_number(%x: tensor<?xf32>) -> tensor<?xcomplex<f32>> {
   %2 = stablehlo.complex %1, %0 : (tensor<2xf32>, tensor<?xf32>) -> tensor<?xcomplex<f32>>
   return %2 : tensor<?xcomplex<f32>>
 }
+
+func.func @pieces_of_different_accuracy(%x: tensor<2xf32>, %y: tensor<2xf32>) -> tensor<4xf32> {
+  %0 = stablehlo.exponential %x {result_accuracy = #stablehlo.result_accuracy<mode = #stablehlo.result_accuracy_mode<HIGHEST>>} : tensor<2xf32>
+  %1 = stablehlo.exponential %y : tensor<2xf32>
+  %2 = stablehlo.concatenate %0, %1, dim = 0 : (tensor<2xf32>, tensor<2xf32>) -> tensor<4xf32>
+  return %2 : tensor<4xf32>
+}
+
+func.func @static_form_would_lose_a_note(%x: tensor<1x4x1xf32>, %w: tensor<2x1x1xf32>, %y: tensor<2xf32>, %v: tensor<f32>) -> (tensor<1x5x1xf32>, tensor<5xf32>) {
+  %padding = stablehlo.constant dense<1> : tensor<1x2xi32>
+  %one = stablehlo.constant dense<1> : tensor<1xi32>
+  %0 = "stablehlo.dynamic_conv"(%x, %w, %padding) {dimension_numbers = #stablehlo.conv<[b, 0, f]x[0, i, o]->[b, 0, f]>, batch_group_count = 1 : i64, feature_group_count = 1 : i64, note} : (tensor<1x4x1xf32>, tensor<2x1x1xf32>, tensor<1x2xi32>) -> tensor<1x5x1xf32>
+  %1 = stablehlo.dynamic_pad %y, %v, %one, %one, %one {note} : (tensor<2xf32>, tensor<f32>, tensor<1xi32>, tensor<1xi32>, tensor<1xi32>) -> tensor<5xf32>
+  return %0, %1 : tensor<1x5x1xf32>, tensor<5xf32>
+}
