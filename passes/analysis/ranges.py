@@ -51,6 +51,13 @@ def is_ordered(x: Node) -> bool:
     return x.dtype.is_float or x.dtype.is_integer
 
 
+def is_plain_comparison(comparison: Node) -> bool:
+    """Whether it orders values as their type does, rather than totally or with another sign."""
+    dtype = comparison.operands[0].dtype
+    own = "SIGNED" if dtype.is_signed else "FLOAT" if dtype.real.is_float else "UNSIGNED"
+    return comparison.attrs["compare_type"] in (None, "NOTYPE", own)
+
+
 def range_of(x: Node) -> Range:
     """For a value that `is_ordered`."""
     known: dict[tuple[Node, int], Range] = {}  # Without it, shared operands take exponential time.

@@ -7,6 +7,7 @@ import numpy as np
 
 from hlo_opt import Array, ElementType, Node
 
+from ..analysis.ranges import is_plain_comparison
 from .evaluator import pointwise, require
 from .rounding import from_bits, narrow, to_bits, widen
 
@@ -29,6 +30,9 @@ def _compare(node: Node, a: Array, b: Array) -> Any:
     if node.attrs["compare_type"] == "TOTALORDER" and dtype.is_float:
         # The reference interpreter ignores the total order, so fold only where it does not matter.
         require(result == holds(_rank(a), _rank(b)))
+    elif direction not in ("EQ", "NE"):
+        # XLA compares signed integers as UNSIGNED if it is told to, and the interpreter does not.
+        require(is_plain_comparison(node))
     return result
 
 

@@ -7,17 +7,10 @@ from hlo_opt import Node, rule, splat_value
 from hlo_opt import ops as o
 from hlo_opt.patterns import ANY, DIRECTION, INNER, C, X, Y, once, splat
 
-from ..analysis.ranges import is_ordered, range_of
+from ..analysis.ranges import is_ordered, is_plain_comparison, range_of
 
 OPPOSITE = {"EQ": "NE", "NE": "EQ", "LT": "GE", "GE": "LT", "GT": "LE", "LE": "GT"}
 MIRRORED = {"EQ": "EQ", "NE": "NE", "LT": "GT", "GT": "LT", "LE": "GE", "GE": "LE"}
-
-
-def is_plain(comparison: Node) -> bool:
-    """Whether it orders values as their type does, rather than totally or with another sign."""
-    dtype = comparison.operands[0].dtype
-    own = "SIGNED" if dtype.is_signed else "FLOAT" if dtype.real.is_float else "UNSIGNED"
-    return comparison.attrs["compare_type"] in (None, "NOTYPE", own)
 
 
 def _holds(direction: str, a: Any, b: Any) -> bool:
@@ -35,7 +28,7 @@ def compare_with_itself(root: Node, x: Node, direction: str) -> Node | None:
 @rule(o.compare(X, Y, DIRECTION, ANY), dynamic=True)
 def compare_ranges(root: Node, x: Node, y: Node, direction: str) -> Node | None:
     """x < y -> true or false, where the ranges of x and y decide it"""
-    if not is_ordered(x) or not is_plain(root) or not root.type.is_static:
+    if not is_ordered(x) or not is_plain_comparison(root) or not root.type.is_static:
         return None
     a, b = range_of(x), range_of(y)
     signs = (
@@ -69,7 +62,7 @@ def compare_constant_last(root: Node, x: Node, y: Node, direction: str) -> Node 
 def compare_boolean(root: Node, x: Node, c: Any, direction: str) -> Node | None:
     """p == c, convert(p) < c, ... -> p, not(p), true or false"""
     p = x.operands[0] if x.op == o.convert.name and is_ordered(x) else x
-    if not p.dtype.is_bool or not is_plain(root):
+    if not p.dtype.is_bool or not is_plain_comparison(root):
         return None
     if_false, if_true = (_holds(direction, n, c.item()) for n in (0, 1))
     return o.full_like(root, if_true) if if_true == if_false else p if if_true else ~p
@@ -80,5 +73,5 @@ def compare_before_widening(root: Node, x: Node, y: Node, direction: str) -> Nod
     """convert(x) < convert(y) -> x < y, where the conversion loses nothing"""
     wide = root.operands[0]
     if x.dtype is y.dtype and is_ordered(x) and is_ordered(wide) and wide.dtype.holds(x.dtype):
-        return o.compare(x, y, direction) if is_plain(root) else None
+        return o.compare(x, y, direction) if is_plain_comparison(root) else None
     return None

@@ -6,7 +6,7 @@ from hlo_opt import Node, rule, splat_value
 from hlo_opt import ops as o
 from hlo_opt.patterns import ANY, INTEGERS, TEST, C, P, X, Y, any_of, splat
 
-from .comparisons import is_plain
+from ..analysis.ranges import is_plain_comparison
 
 
 @rule(o.select(splat(C), X, Y), dynamic=True)
@@ -69,7 +69,7 @@ def select_one_or_zero(root: Node, p: Node) -> Node | None:
 def choice(test: Node, x: Node, y: Node) -> Node | None:
     """select(test, x, y) where the test compares x and y, if equal values are the same value."""
     direction = test.attrs["comparison_direction"]
-    if set(test.operands) != {x, y} or not is_plain(test):
+    if set(test.operands) != {x, y} or not is_plain_comparison(test):
         return None
     if direction in ("EQ", "NE"):
         return y if direction == "EQ" else x

@@ -4,7 +4,7 @@ from hlo_opt import Node, rule, splat_value
 from hlo_opt import ops as o
 from hlo_opt.patterns import FLOATS, X, any_of
 
-from ..analysis.ranges import Range, range_of
+from ..analysis.ranges import Range, is_plain_comparison, range_of
 from ..analysis.views import VIEW_OPS
 
 DEPTH = 3
@@ -50,7 +50,9 @@ def drop_unseen_add_zero(root: Node) -> Node | None:
     """f(x + 0.0) + c -> f(x) + c; also under abs, exp and compare, which treat both zeros alike"""
     if root.op in _SUMS and not any(map(_is_nonzero, root.operands)):
         return None
-    if not root.operands[0].dtype.is_float or root.attrs.get("compare_type") == "TOTALORDER":
+    if not root.operands[0].dtype.is_float:
+        return None
+    if root.op == o.compare.name and not is_plain_comparison(root):
         return None
     operands = tuple([_without_add_zero(operand, root, DEPTH) for operand in root.operands])
     return None if operands == root.operands else root.rebuild(operands)

@@ -77,3 +77,12 @@ func.func @fft_length_against_the_shape() -> tensor<2xcomplex<f32>> {
   %1 = stablehlo.fft %0, type = FFT, length = [1] : (tensor<2xcomplex<f32>>) -> tensor<2xcomplex<f32>>
   return %1 : tensor<2xcomplex<f32>>
 }
+
+// CHECK-LABEL: @signed_compared_as_unsigned
+// CHECK: stablehlo.compare
+func.func @signed_compared_as_unsigned() -> tensor<i1> {
+  %a = stablehlo.constant dense<-1> : tensor<i32>
+  %b = stablehlo.constant dense<1> : tensor<i32>
+  %0 = stablehlo.compare LT, %a, %b, UNSIGNED : (tensor<i32>, tensor<i32>) -> tensor<i1>
+  return %0 : tensor<i1>
+}
