@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, deque
-from collections.abc import Callable, Container, Hashable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -10,7 +10,7 @@ from hlo_opt.ir.diagnostics import HloError, diagnose, warn
 from hlo_opt.ir.types import Type
 from hlo_opt.rewrite import annotations, uses
 from hlo_opt.rewrite.index import RuleIndex, retag
-from hlo_opt.rewrite.merging import CONTROL_FLOW, fingerprint, key_of, merge_common_ops
+from hlo_opt.rewrite.merging import CONTROL_FLOW, Twins, merge_common_ops
 from hlo_opt.rewrite.node import TRACE, CannotCopy, Node, Region, current
 from hlo_opt.rewrite.pattern import Match
 from hlo_opt.rewrite.rule import FastMath, Replacement, Rule
@@ -19,8 +19,6 @@ MAX_IDLE_SWEEPS = 100
 """Sweeps in a row that change a function without shrinking it, before that counts as a loop."""
 REACH = 2
 """How many users down from a change the next sweep looks. A thorough one finds the rest."""
-
-Seen = dict[Hashable, Node | None]
 
 
 class Firing(NamedTuple):
@@ -74,8 +72,10 @@ class Driver:
         annotated: bool,
         allows: Callable[[Node], bool] | None,
         size: int = 0,
+        twins: Twins | None = None,
     ) -> None:
         self.index, self.merges = RuleIndex(rules), merge_common_ops in rules
+        self.twins = twins or Twins()
         self.settings = {r: {n: settings[n] for n in r.settings if n in settings} for r in rules}
         self.run, self.annotated, self.allows = run, annotated, allows
         # Moving an op past every other takes a firing for each, so only longer runs are loops.
@@ -90,6 +90,7 @@ class Driver:
         self._recent: deque[str] = deque(maxlen=50)
         self._fresh: list[Node] = []
         self._changes = self._kept = 0
+        self._visit = object()
 
     def rewrite(self, function: Node, thorough: bool = True) -> bool:
         """Sweeps until no rule fires near a change, and says whether anything changed."""
@@ -103,21 +104,21 @@ class Driver:
 
     def sweep(self, function: Node, thorough: bool, only: Container[Node] | None = None) -> bool:
         """Goes through a function once, and says whether anything changed."""
-        before, self._kept = self._changes, 0
+        before, self._kept, self._visit = self._changes, 0, object()
         self._warm.clear()
         self._open.clear()
         token = TRACE.set(self._fresh)
         try:
-            self._sweep(function.regions[0], {}, thorough, only)
+            self._sweep(function.regions[0], function.regions[0], thorough, only)
         finally:
             TRACE.reset(token)
         return self._changes > before
 
     def _sweep(
-        self, region: Region, seen: Seen, thorough: bool, only: Container[Node] | None
+        self, region: Region, scope: Region, thorough: bool, only: Container[Node] | None
     ) -> bool:
         """Says whether it looked at any op. New ops come next, so no chain of rewrites recurses."""
-        stale, warm, merges = self.stale, self._warm, self.merges
+        stale, warm, merges, visit = self.stale, self._warm, self.merges, self._visit
         roots, tagged, is_cold = self.index.by_root, self.index.tagged, warm.keys().isdisjoint
         for argument in stale.intersection(region.arguments):
             self._heat(argument)
@@ -136,12 +137,12 @@ class Driver:
                 continue
             if node.regions:
                 for inner in node.regions:
-                    scope = seen if node.op in CONTROL_FLOW else {}
-                    look |= self._sweep(inner, scope, thorough, only)
-            if merges and node.pure:
-                twin = seen.setdefault(node.key or key_of(node), node)
-                if twin is not node and self._merge(node, twin, seen):
-                    continue
+                    if self._sweep(
+                        inner, scope if node.op in CONTROL_FLOW else inner, thorough, only
+                    ):
+                        look, node.key = True, None
+            if node.key is None and merges and node.pure and self._merge(node, scope):
+                continue
             if look:
                 looked = True
                 if node.op in tagged:
@@ -149,6 +150,7 @@ class Driver:
                 if node.op in roots and (only is None or node in only) and self._try_rules(node):
                     pending += reversed(self._fresh)
                     continue
+            node.visit = visit
             kept.append(node)
         region.nodes = kept
         self._kept += len(kept)
@@ -172,21 +174,16 @@ class Driver:
             for result in node.results:
                 warm[result] = reach
 
-    def _merge(self, node: Node, twin: Node | None, seen: Seen) -> bool:
-        key = node.key
-        if node.regions:  # Their bodies are compared only once all else is equal.
-            if twin is not None and not twin.dead:
-                seen[fingerprint(twin)] = twin
-            seen[key], key = None, fingerprint(node)
-            twin = seen.get(key)
-        if twin is None or twin.dead or twin.region not in self._open:
-            seen[key] = node
-            return False
-        if self.run.fired == self.run.limit:
+    def _merge(self, node: Node, scope: Region) -> bool:
+        twin = self.twins.find(node, scope, self._reaches)
+        if twin is None or self.run.fired == self.run.limit:
             return False
         self._fresh.clear()
         self._commit(merge_common_ops, node, twin.results)
         return True
+
+    def _reaches(self, node: Node) -> bool:
+        return node.visit is self._visit and node.region in self._open
 
     def _try_rules(self, node: Node) -> bool:
         fresh = self._fresh

@@ -10,6 +10,7 @@ from hlo_opt.ir.diagnostics import warn
 from hlo_opt.ir.symbols import symbol_name, symbol_tables
 from hlo_opt.rewrite.driver import Driver, Rewriting, RuleError
 from hlo_opt.rewrite.lift import Lifter, Unliftable
+from hlo_opt.rewrite.merging import Twins
 from hlo_opt.rewrite.node import Node
 from hlo_opt.rewrite.purity import mark_pure_calls
 from hlo_opt.rewrite.rule import Rule, rules_of
@@ -48,7 +49,7 @@ class Graph:
         self._lift(warn)
 
     def _lift(self, complain: Callable[[str, ir.Operation], None]) -> None:
-        self._lifter, self._writer = Lifter(), Writer()
+        self._lifter, self._writer, self._twins = Lifter(), Writer(), Twins()
         self._tables: list[dict[str, Node]] = []
         self._listed: dict[frozenset[str], list[Node]] = {}
         for table in symbol_tables(self.module):
@@ -63,6 +64,7 @@ class Graph:
         """A node for each function with a body, which is its one region."""
         for driver, _ in self._active:
             driver.stale, driver.annotated = set(self._lifter.lifted), self._lifter.annotated
+            driver.twins = self._twins
 
     def apply(
         self,
@@ -87,7 +89,7 @@ class Graph:
             left_out = set(rules_of(*{rule.joins for rule in rules if rule.joins})) - set(rules)
         rules = [rule for rule in rules if rule.needs in run.fast_math and rule not in left_out]
         size, start = len(self._lifter.lifted), run.fired
-        driver = Driver(rules, settings, run, self._lifter.annotated, allows, size)
+        driver = Driver(rules, settings, run, self._lifter.annotated, allows, size, self._twins)
         self._active.append(_Applying(driver, left_out))
         try:
             if driver.merges:  # First, so that a rule which asks for one user is told the truth.

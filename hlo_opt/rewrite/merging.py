@@ -1,7 +1,6 @@
 """Tells when two ops compute the same values."""
 
-from collections.abc import Hashable, Mapping
-from typing import Any
+from collections.abc import Callable, Hashable
 
 from hlo_opt.ir.constants import CONSTANT_OPS, Literal
 from hlo_opt.rewrite.node import OPS, CannotCopy, Node, Region, current
@@ -19,10 +18,28 @@ merge_common_ops = Rule(_merge_common_ops, None, "simplify")
 """The rule that merges equal ops. The driver does its work, when it is among those to apply."""
 
 
-def key_of(node: Node) -> Hashable:
-    """Equal for ops that are the same but for their regions. Kept until an operand changes."""
-    node.key = _applied(node, node.operands)
-    return node.key
+class Twins:
+    """The ops seen so far, by what they compute. An op has a `key` only while it is in here."""
+
+    def __init__(self) -> None:
+        self._by_key: dict[Hashable, Node | None] = {}
+
+    def find(self, node: Node, scope: Region, reaches: Callable[[Node], bool]) -> Node | None:
+        """An equal op of the same scope whose results reach this one; else this one is entered."""
+        by_key = self._by_key
+        key: Hashable = scope, _applied(node, node.operands)
+        if node.regions and (first := by_key.setdefault(key, node)) is not node:
+            # Bodies are compared only once all else is equal.
+            if first is not None and not first.dead:
+                by_key[scope, fingerprint(first)] = first
+            by_key[key], key = None, (scope, fingerprint(node))
+        twin = by_key.get(key)
+        if twin is not None and twin is not node and not twin.dead:
+            if reaches(twin):
+                return twin
+            twin.key = None
+        by_key[key], node.key = node, key
+        return None
 
 
 def fingerprint(node: Node, local: dict[Node, int] | None = None) -> Hashable:
@@ -68,17 +85,10 @@ def digest(node: Node) -> Hashable:
         return node
     name = OPS[node.op].name if node.op in OPS else node.op
     types = node.type if len(node.results) == 1 else tuple([r.type for r in node.results])
-    return name, types, _items(attrs), _items(node.annotations)
+    items = [item for item in attrs.items() if item[1] is not None]
+    return frozenset([name, types, *items, *node.annotations.items()])  # It keeps its hash.
 
 
 def _is_elided(value: Literal) -> bool:
     """Weights that were left out all have one name, though their values differ."""
     return not value.is_inline and "<__elided__>" in str(value.attribute)
-
-
-def _items(attributes: Mapping[str, Any]) -> Hashable:
-    return (
-        frozenset([item for item in attributes.items() if item[1] is not None])
-        if attributes
-        else ()
-    )

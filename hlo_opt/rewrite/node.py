@@ -90,6 +90,7 @@ class Node(Operators):
         "tag",
         "type",
         "uses",
+        "visit",
     )
 
     def __init__(
@@ -121,6 +122,7 @@ class Node(Operators):
         self.tag: Hashable = op  # What the index of rules knows it by.
         self.digest: Hashable = None  # Its attributes and types, for merging.
         self.key: Hashable = None  # Those and its operands.
+        self.visit: object = None  # The last sweep that passed it.
         self.rule = ""  # What made it, and after how many firings in a row.
         self.generation = 0
 
