@@ -13,7 +13,8 @@ else:
     def __getattr__(name: str) -> object:
         api = import_module("hlo_opt.api")
         if name == "__all__" or name in api.__all__:
-            return getattr(api, name)
+            globals()[name] = getattr(api, name)
+            return globals()[name]
         raise AttributeError(f"module 'hlo_opt' has no attribute '{name}'")
 
     def __dir__() -> list[str]:

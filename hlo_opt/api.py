@@ -4,6 +4,7 @@ from hlo_opt.cost.trips import loop_is_entered, trip_count
 from hlo_opt.ir.bindings import op_names, run_native, walk
 from hlo_opt.ir.constants import CONSTANT_OPS, Array
 from hlo_opt.ir.diagnostics import Diagnostic, HloError, UsageError, diagnose, remark, suggest, warn
+from hlo_opt.ir.effects import is_pure
 from hlo_opt.ir.input_shapes import InputShapes
 from hlo_opt.ir.refining import refine_arguments
 from hlo_opt.ir.symbols import drop_unused_functions, entry_points, symbol_tables
@@ -71,6 +72,7 @@ __all__ = [
     "fingerprint",
     "form",
     "global_rule",
+    "is_pure",
     "loop_is_entered",
     "lowering",
     "merge_common_ops",

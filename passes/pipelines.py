@@ -26,7 +26,8 @@ def optimize(
     max_growth: MaxGrowth = MAX_GROWTH,
 ) -> str:
     """Inlines; then simplifies, folds, chooses layouts and merges ops until nothing changes."""
-    return f"inline,{_rewrite(target, only, disable, max_work, max_growth)}"
+    rewrite = _rewrite(target, only, disable, max_work, max_growth)
+    return ",".join(["inline", *_merge(only, disable), rewrite])
 
 
 @register_pipeline("precompile")
@@ -42,6 +43,7 @@ def precompile(
     return ",".join(
         [
             *_flatten(target, input_shape),
+            *_merge(only, disable),
             f"drop-shardings{{target={target}}}",
             *_lower(target),
             f"expand{{target={target}}}",
@@ -58,6 +60,11 @@ def drop_unused(module: ir.Module) -> bool:
     """Removes the private functions that nothing refers to, but never an entry point."""
     drop_unused_functions(module)
     return False  # Nothing that it does can make the module invalid.
+
+
+def _merge(only: Sequence[str], disable: Sequence[str]) -> list[str]:
+    """A short cut for merge-common-ops, which a choice of rules may leave out."""
+    return [] if only or disable else ["safe-cse"]
 
 
 def _flatten(target: Target, input_shape: Sequence[str]) -> list[str]:

@@ -25,6 +25,7 @@ class Pass:
         self.name, self.kind, self.function, self.aliases = name, kind, function, aliases
         self.summary = (inspect.getdoc(function) or "").partition("\n")[0]
         self.defined_at = defined_at(function)
+        self.built_in = function.__module__.startswith("hlo_opt_passes.")
         _check_signature(self)
         self.options = options_of(function, skip=kind != "pipeline")
 

@@ -36,6 +36,8 @@ class Runner:
         self._graph: Graph | None = None
         self._pass_of_rule: dict[str, str] = {}
         self._last = ""
+        self._unverified: list[str] = []
+        """The module passes that have changed the module since it was last verified."""
 
     def run(self, steps: Sequence[Step]) -> None:
         for step, following in zip(steps, [*steps[1:], None], strict=False):
@@ -43,14 +45,14 @@ class Runner:
                 for instrument in self._instruments:
                     stack.enter_context(instrument.around(step, self))
                 self._run(step)
-                if self._verify_each or not _takes_graph(following):
+                if self._verify_each or following is None or not _hands_over(step, following):
                     self.module()
 
     def module(self) -> ir.Module:
         """The verified module, with every rewrite so far in it."""
         graph, self._graph = self._graph, None
         with _blaming(self._last):
-            if graph is not None and graph.write_back():
+            if (graph is not None and graph.write_back()) or self._unverified:
                 self._verify(graph)
         return self._module
 
@@ -66,7 +68,7 @@ class Runner:
                 if isinstance(result, ir.Module) and result is not self._module:
                     raise HloError(f"pass '{step.name}' must change its module, not return another")
                 if result is not False or self._verify_each:
-                    self._verify(None)
+                    self._unverified.append(step.name)
             else:
                 self._graph = self._graph or Graph(self._module, self.rewriting)
                 before = self.rewriting.counts.copy()
@@ -74,11 +76,12 @@ class Runner:
                 self._pass_of_rule.update(dict.fromkeys(self.rewriting.counts - before, step.name))
 
     def _verify(self, graph: Graph | None) -> None:
+        suspects, self._unverified = [*self._unverified, self._last], []
         try:
             with native_errors():
                 self._module.operation.verify()
         except HloError as error:
-            culprit = f"pass '{self._last}'"
+            culprit = "pass " + " or ".join(f"'{name}'" for name in dict.fromkeys(suspects))
             if rule := graph and graph.culprit():
                 culprit = f"pass '{self._pass_of_rule[rule]}': rule '{rule}'"
             first = error.diagnostics[0]
@@ -86,8 +89,12 @@ class Runner:
             raise HloError(replace(first, message=message)) from None
 
 
-def _takes_graph(step: Step | None) -> bool:
-    return step is not None and step.definition is not None and step.definition.kind == "graph"
+def _hands_over(step: Step, following: Step) -> bool:
+    """Whether a result goes on unverified: as a graph, or from one built-in pass to another."""
+    giver, taker = step.definition, following.definition
+    if giver is None or taker is None:
+        return False
+    return taker.kind == "graph" if giver.kind == "graph" else giver.built_in and taker.built_in
 
 
 @contextmanager

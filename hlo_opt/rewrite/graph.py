@@ -92,10 +92,20 @@ class Graph:
         driver = Driver(rules, settings, run, self._lifter.annotated, allows, size, self._twins)
         self._active.append(_Applying(driver, left_out))
         try:
+            global_rules = [rule for rule in rules if rule.is_global]
+            if (
+                outer
+                and only is None
+                and not global_rules
+                and outer.driver.settings.keys() >= set(rules)
+            ):
+                driver.stale.update(outer.driver.stale)  # Elsewhere, they have come to rest.
+                self._sweep(driver, partial(driver.rewrite, thorough=False))
+                return run.fired > start
             if driver.merges:  # First, so that a rule which asks for one user is told the truth.
                 self._sweep(driver, partial(driver.sweep, thorough=False, only=()))
             if only is None:
-                self._settle(driver, [rule for rule in rules if rule.is_global])
+                self._settle(driver, global_rules)
             else:
                 self._sweep(driver, partial(driver.sweep, thorough=True, only=only))
         finally:

@@ -4,11 +4,13 @@ Ops that look alike get the same answer, which is worked out on the first of the
 """
 
 from collections.abc import Hashable, Sequence
+from functools import cache
 
 from hlo_opt.ir.constants import CONSTANT_OPS
 from hlo_opt.rewrite.node import Node
 from hlo_opt.rewrite.pattern import (
     COPYING_OPS,
+    Each,
     Match,
     Number,
     OpPattern,
@@ -37,14 +39,14 @@ def retag(node: Node) -> None:
 
 class RuleIndex:
     def __init__(self, rules: Sequence[Rule]) -> None:
-        self.by_root: dict[str, list[Candidate]] = {}
+        self.by_root: dict[str, list[Rule]] = {}
         self._known: dict[Hashable, list[Candidate]] = {}
         wants_splats = any(_has_splat(rule.pattern) for rule in rules if rule.pattern)
         self.tagged = CONSTANT_OPS | COPYING_OPS if wants_splats else frozenset()
         """The ops to `retag` before their users are looked up."""
         for rule in rules:
             for name in rule.roots:
-                self.by_root.setdefault(name, []).extend((rule, p) for p in rule.orders)
+                self.by_root.setdefault(name, []).append(rule)
 
     def candidates(self, node: Node) -> list[Candidate]:
         operands = node.operands
@@ -54,42 +56,60 @@ class RuleIndex:
         else:
             key = node.op, node.type.dtype, *[o.tag for o in operands[:KEYED_OPERANDS]]
         found = self._known.get(key)
-        if found is None:
-            found = self._known[key] = [c for c in self.by_root[node.op] if _admits(*c, node)]
+        if found is None:  # This may look only at what the key holds.
+            found = self._known[key] = [
+                (rule, pattern)
+                for rule in self.by_root[node.op]
+                if rule.on is None or rule.on(node.dtype)
+                for pattern, demands in _demands(rule)
+                if demands.are_met_by(operands)
+            ]
         return found
+
+
+class _Demands:
+    """What a pattern asks of its root's leading operands."""
+
+    def __init__(self, pattern: Pattern) -> None:
+        while isinstance(pattern, Wrapper):
+            pattern = pattern.inner
+        parts = _leading_operands(pattern)[:KEYED_OPERANDS]
+        names = [part.name for part in parts if isinstance(part, Variable)]
+        self.repeats = len(parts) == len(names) == 2 and names[0] == names[1]
+        self.parts = [(place, p) for place, part in enumerate(parts) if (p := _core(part)).ops]
+
+    def are_met_by(self, operands: Sequence[Node]) -> bool:
+        for place, part in self.parts:
+            if place >= len(operands) or (x := operands[place]).op not in (part.ops or ()):
+                return False
+            if isinstance(part, Splat) and (
+                isinstance(x.tag, str)
+                or (
+                    isinstance(part.inner, Number) and not part.inner.match(splat_value(x), Match())
+                )
+            ):
+                return False
+        return not self.repeats or len(operands) != 2 or operands[0] is operands[1]
+
+
+@cache
+def _demands(rule: Rule) -> list[tuple[Pattern, _Demands]]:
+    return [(pattern, _Demands(pattern)) for pattern in rule.orders]
 
 
 def _has_splat(pattern: Pattern) -> bool:
     return isinstance(pattern, Splat) or any(map(_has_splat, pattern.parts()))
 
 
-def _admits(rule: Rule, pattern: Pattern, node: Node) -> bool:
-    """It may look only at what the key holds."""
-    if rule.on is not None and not rule.on(node.dtype):
-        return False
-    while isinstance(pattern, Wrapper):
-        pattern = pattern.inner
-    if not isinstance(pattern, OpPattern):
-        return True
-    keyed = dict(enumerate(node.operands[:KEYED_OPERANDS]))
-    parts = [(part, keyed[place]) for _, _, place, part in pattern.fields if place in keyed]
-    if len(parts) == len(node.operands) == 2:
-        (left, a), (right, b) = parts
-        repeats = (
-            isinstance(left, Variable) and isinstance(right, Variable) and left.name == right.name
-        )
-        if repeats and a is not b:
-            return False
-    return all(_may_match(part, operand) for part, operand in parts)
+def _leading_operands(pattern: Pattern) -> list[Pattern]:
+    """The patterns of the operands whose places are known."""
+    fields = pattern.fields if isinstance(pattern, OpPattern) else ()
+    if fields and fields[0].operand is None and isinstance(listed := fields[0].pattern, Each):
+        return list(listed.items) if any(item.ops for item in listed.items) else []
+    return [field.pattern for field in fields if field.operand is not None]
 
 
-def _may_match(pattern: Pattern, operand: Node) -> bool:
+def _core(pattern: Pattern) -> Pattern:
     while isinstance(pattern, Wrapper) and not isinstance(pattern, Splat) and pattern.inner.ops:
         pattern = pattern.inner
-    if not isinstance(pattern, Splat):
-        return pattern.ops is None or operand.op in pattern.ops
-    if isinstance(operand.tag, str):
-        return False
-    return not isinstance(pattern.inner, Number) or pattern.inner.match(
-        splat_value(operand), Match()
-    )
+    return pattern

@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from operator import attrgetter
 from typing import Annotated, Any, Generic, NamedTuple, ParamSpec
 
@@ -117,12 +118,22 @@ class OpDef(Generic[P]):
     def _pattern(self, args: Sequence[Any], kwargs: Mapping[str, Any]) -> Pattern:
         """An optional attribute that is left out matches only its default, so none is lost."""
         given = self.__signature__.bind_partial(*args, **kwargs).arguments
+        fields = [
+            Field(
+                name, get, place, as_pattern(given[name], is_operand) if name in given else omitted
+            )
+            for (name, get, place, omitted), is_operand in self._omitted
+        ]
+        return OpPattern(self.names, tuple(fields), self.commutative)
+
+    @cached_property
+    def _omitted(self) -> list[tuple[Field, bool]]:
+        """The field of each parameter that a pattern leaves out, and whether it holds operands."""
         fields = []
         for name, role, default in self.parameters:
-            omitted = ANY if default is REQUIRED or isinstance(role, OfResult) else Equal(default)
-            part = as_pattern(given[name], role in (Node, Nodes)) if name in given else omitted
-            fields.append(Field(name, *self._getter(name, role), part))
-        return OpPattern(self.names, tuple(fields), self.commutative)
+            part = ANY if default is REQUIRED or isinstance(role, OfResult) else Equal(default)
+            fields.append((Field(name, *self._getter(name, role), part), role in (Node, Nodes)))
+        return fields
 
     def _getter(self, name: str, role: Any) -> tuple[Callable[[Node], Any], int | None]:
         """How to read a parameter from a node, and its place if it is always the same operand."""

@@ -218,7 +218,7 @@ class OpPattern(Pattern):
         if value.op not in self.ops or len(value.operands) < self._arity:
             return False
         if refused := match.refused:
-            for neighbour in (*value.results, *value.operands):
+            for neighbour in value.results + value.operands:
                 if neighbour.type.traits & refused:
                     return False
         for get, test in self._tests:  # noqa: SIM110 - all() is slower, and this loop is hot.

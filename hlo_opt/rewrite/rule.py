@@ -5,6 +5,7 @@ import enum
 import inspect
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from hlo_opt.ir.diagnostics import UsageError, suggest
@@ -51,12 +52,11 @@ class Rule:
         function, pattern = self.function, self.pattern
         self.name, self.defined_at = name_of(function), defined_at(function)
         self.family = function.__module__.rpartition(".")[2].replace("_", "-")
-        self.equation = (inspect.getdoc(function) or "").partition("\n")[0]
+        self.equation = (function.__doc__ or "").strip().partition("\n")[0]
         parameters = inspect.signature(function).parameters.values()
         self.variables = [p.name for p in parameters if p.kind != p.KEYWORD_ONLY]
         self.settings = [p.name for p in parameters if p.kind == p.KEYWORD_ONLY]
         self.roots: frozenset[str] = frozenset()
-        self.orders: list[Pattern] = []
         if not isinstance(self.needs, FastMath):
             raise self._mistake("`needs` takes flags, as in FastMath.NSZ | FastMath.NNAN")
         # A mistyped name from `hlo_opt.patterns` is a variable, which is callable too.
@@ -64,8 +64,11 @@ class Rule:
             raise self._mistake("`on` takes a function of an element type, such as FLOATS")
         if pattern is not None:
             self.roots = check_pattern(pattern, function, self.variables, "rule")
-            self.orders = list(pattern.orders())
         claim(RULES, "rule", self.name, self)
+
+    @cached_property
+    def orders(self) -> list[Pattern]:
+        return list(self.pattern.orders()) if self.pattern else []
 
     def _mistake(self, problem: str) -> UsageError:
         return UsageError(f"{self.defined_at}: {problem}")

@@ -29,4 +29,5 @@ def empty_to_constant(root: Node) -> list[Node] | None:
 @global_rule()  # Such ops are rare: one look for them costs less than a rule tried on every op.
 def drop_empty_ops(graph: Graph) -> bool:
     """each op whose results have no elements -> constant"""
-    return any(map(_is_empty, graph.nodes())) and graph.apply([empty_to_constant])
+    suspects = [node for node in graph.nodes() if node.type.size == 0 or node.regions]
+    return any(map(_is_empty, suspects)) and graph.apply([empty_to_constant])

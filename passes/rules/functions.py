@@ -79,7 +79,7 @@ def trim_signatures(graph: Graph) -> bool:
 def inline_freed_calls(graph: Graph) -> bool:
     """call(f) -> f's body, once f is no longer recursive or can take the call's annotations"""
     kept = {f.attrs["sym_name"].value for f in graph.functions if "no_inline" in f.attrs}
-    if all(node.op != "func.call" or callee_of(node) in kept for node in graph.nodes()):
+    if all(callee_of(node) in kept for node in graph.nodes("func.call")):
         return False
 
     def inlines(module: ir.Module) -> bool:
