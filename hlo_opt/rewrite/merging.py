@@ -28,12 +28,12 @@ class Twins:
         """An equal op of the same scope whose results reach this one; else this one is entered."""
         by_key = self._by_key
         key: Hashable = scope, _applied(node, node.operands)
-        if node.regions and (first := by_key.setdefault(key, node)) is not node:
-            # Bodies are compared only once all else is equal.
-            if first is not None and not first.dead:
-                by_key[scope, fingerprint(first)] = first
+        twin = by_key.get(key, node)
+        if node.regions and (twin is None or (not twin.dead and reaches(twin))):
+            if twin is not None:  # Bodies are compared only once all else is equal.
+                by_key[scope, fingerprint(twin)] = twin
             by_key[key], key = None, (scope, fingerprint(node))
-        twin = by_key.get(key)
+            twin = by_key.get(key)
         if twin is not None and twin is not node and not twin.dead:
             if reaches(twin):
                 return twin
@@ -42,11 +42,37 @@ class Twins:
         return None
 
 
-def fingerprint(node: Node, local: dict[Node, int] | None = None) -> Hashable:
-    """Equal for ops that are the same. `local` numbers the values of the enclosing regions."""
-    local = {} if local is None else local
-    key = _applied(node, tuple([local.get(o, o) for o in map(current, node.operands)]))
-    return key, *[_of_region(region, local) for region in node.regions]
+def fingerprint(node: Node) -> Hashable:
+    """Equal for ops that compute the same values."""
+    parts: list[Hashable] = []
+    _list_op(node, {}, parts)
+    return tuple(parts)  # Flat, as nested tuples are compared by recursion.
+
+
+def body_fingerprint(function: Node) -> Hashable:
+    """Equal for functions whose bodies are the same."""
+    parts: list[Hashable] = []
+    _list_region(function.regions[0], {}, parts)
+    return tuple(parts)
+
+
+def _list_op(node: Node, local: dict[Node, int], parts: list[Hashable]) -> None:
+    """`local` numbers the values of the enclosing regions."""
+    operands = tuple([local.get(o, o) for o in map(current, node.operands)])
+    parts += _applied(node, operands), len(node.regions)
+    for region in node.regions:
+        _list_region(region, local, parts)
+
+
+def _list_region(region: Region, local: dict[Node, int], parts: list[Hashable]) -> None:
+    live = [node for node in region.nodes if not node.dead]
+    parts += tuple([argument.type for argument in region.arguments]), len(live)
+    for argument in region.arguments:
+        local[argument] = len(local)
+    for node in live:
+        _list_op(node, local, parts)
+        for result in node.results:
+            local[result] = len(local)
 
 
 def _applied(node: Node, operands: tuple[Hashable, ...]) -> Hashable:
@@ -54,23 +80,6 @@ def _applied(node: Node, operands: tuple[Hashable, ...]) -> Hashable:
         node.digest = digest(node)
     commutes = len(operands) == 2 and node.op in OPS and OPS[node.op].commutative
     return node.digest, frozenset(operands) if commutes else operands
-
-
-def _of_region(region: Region, local: dict[Node, int]) -> Hashable:
-    parts: list[Hashable] = [tuple([argument.type for argument in region.arguments])]
-    for argument in region.arguments:
-        local[argument] = len(local)
-    for node in region.nodes:
-        if not node.dead:
-            parts.append(fingerprint(node, local))
-            for result in node.results:
-                local[result] = len(local)
-    return tuple(parts)
-
-
-def body_fingerprint(function: Node) -> Hashable:
-    """Equal for functions whose bodies are the same."""
-    return _of_region(function.regions[0], {})
 
 
 def digest(node: Node) -> Hashable:

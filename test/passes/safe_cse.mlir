@@ -30,7 +30,8 @@ func.func @constant_stays_in_a_reducer(%x: tensor<4xi32>) -> tensor<i32> {
 
 // UNCHECKED: the weights are left out.
 // CHECK-LABEL: @elided_weights_differ
-// CHECK-COUNT-2: __elided__
+// CHECK: __elided__
+// CHECK-NEXT: __elided__
 func.func @elided_weights_differ() -> (tensor<4xf32>, tensor<4xf32>) {
   %0 = stablehlo.constant dense_resource<__elided__> : tensor<4xf32>
   %1 = stablehlo.constant dense_resource<__elided__> : tensor<4xf32>
@@ -41,7 +42,8 @@ func.func @elided_weights_differ() -> (tensor<4xf32>, tensor<4xf32>) {
 
 // UNCHECKED: the results are random.
 // CHECK-LABEL: @each_draw_stays
-// CHECK-COUNT-2: stablehlo.rng
+// CHECK: stablehlo.rng
+// CHECK-NEXT: stablehlo.rng
 func.func @each_draw_stays(%low: tensor<f32>, %high: tensor<f32>) -> (tensor<4xf32>, tensor<4xf32>) {
   %shape = stablehlo.constant dense<4> : tensor<1xi64>
   %0 = stablehlo.rng %low, %high, %shape, distribution = UNIFORM : (tensor<f32>, tensor<f32>, tensor<1xi64>) -> tensor<4xf32>
