@@ -42,10 +42,10 @@ class Twins:
         return None
 
 
-def fingerprint(node: Node) -> Hashable:
-    """Equal for ops that compute the same values."""
+def fingerprint(node: Node, local: dict[Node, int] | None = None) -> Hashable:
+    """Equal for ops that are the same. `local` numbers the values of the enclosing regions."""
     parts: list[Hashable] = []
-    _list_op(node, {}, parts)
+    _list_op(node, {} if local is None else local, parts)
     return tuple(parts)  # Flat, as nested tuples are compared by recursion.
 
 
@@ -57,7 +57,6 @@ def body_fingerprint(function: Node) -> Hashable:
 
 
 def _list_op(node: Node, local: dict[Node, int], parts: list[Hashable]) -> None:
-    """`local` numbers the values of the enclosing regions."""
     operands = tuple([local.get(o, o) for o in map(current, node.operands)])
     parts += _applied(node, operands), len(node.regions)
     for region in node.regions:
