@@ -14,8 +14,8 @@ from hlo_opt import (
     walk,
 )
 
-FRONTEND = "mhlo.frontend_attributes"
-SHARDINGS = {"mhlo.sharding", "sdy.sharding"}
+from .analysis.names import FRONTEND, SHARDINGS
+
 # These front-end attributes ask XLA to treat the call as a unit.
 BOUNDARIES = {"inlineable", "_xla_compute_type", "_xla_stream_annotation"}
 

@@ -15,7 +15,7 @@ from hlo_opt.jobs.job import JobRun
 from hlo_opt.jobs.options import spell_fast_math
 from hlo_opt.pipeline.registry import PASSES
 from hlo_opt.rewrite import annotations
-from hlo_opt.rewrite.driver import Rewriting, RuleError, checked_values
+from hlo_opt.rewrite.firing import Rewriting, RuleError, checked_values
 from hlo_opt.rewrite.graph import Graph
 from hlo_opt.rewrite.node import CannotCopy, Node, record
 from hlo_opt.rewrite.pattern import Match, Pattern

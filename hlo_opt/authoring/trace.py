@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from hlo_opt.ir.diagnostics import Diagnostic, diagnose
 from hlo_opt.jobs.job import JobRun
 from hlo_opt.rewrite.describe import as_diff, describe
-from hlo_opt.rewrite.driver import Firing
+from hlo_opt.rewrite.firing import Firing
 
 
 @contextmanager

@@ -14,7 +14,7 @@ from hlo_opt.ir.diagnostics import Diagnostic, HloError, diagnose, listening
 from hlo_opt.pipeline.runner import Runner
 from hlo_opt.pipeline.steps import Step
 from hlo_opt.rewrite.describe import describe
-from hlo_opt.rewrite.driver import Firing, Rewriting
+from hlo_opt.rewrite.firing import Firing, Rewriting
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from hlo_opt.ir.constants import CONSTANT_OPS
 from hlo_opt.ir.diagnostics import HloError, listening
 from hlo_opt.ir.symbols import entry_points, symbol_tables
 from hlo_opt.ir.types import Type, type_from_mlir
-from hlo_opt.rewrite.driver import RuleError
+from hlo_opt.rewrite.firing import RuleError
 from hlo_opt.rewrite.graph import Graph
 from hlo_opt.rewrite.node import Node, Region
 from hlo_opt.rewrite.purity import callee_of

@@ -23,7 +23,7 @@ from hlo_opt.jobs.report import Message, Report, Stage
 from hlo_opt.pipeline.plugins import load_installed
 from hlo_opt.pipeline.runner import Instrument, Runner
 from hlo_opt.pipeline.steps import Step
-from hlo_opt.rewrite.driver import Rewriting
+from hlo_opt.rewrite.firing import Rewriting
 from hlo_opt.rewrite.rule import FastMath
 
 if TYPE_CHECKING:

@@ -13,7 +13,7 @@ from hlo_opt.ir.diagnostics import HloError, UsageError, diagnose, from_mlir, na
 from hlo_opt.ir.symbols import keeping_entry_points
 from hlo_opt.pipeline.plugins import describe
 from hlo_opt.pipeline.steps import Step
-from hlo_opt.rewrite.driver import Rewriting, RuleError
+from hlo_opt.rewrite.firing import Rewriting, RuleError
 from hlo_opt.rewrite.graph import Graph
 
 

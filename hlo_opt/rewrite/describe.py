@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from hlo_opt.rewrite.driver import Firing
+from hlo_opt.rewrite.firing import Firing
 from hlo_opt.rewrite.node import ARGUMENT, CannotCopy, Node, current
 
 MAX_OPS = 12

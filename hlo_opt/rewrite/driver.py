@@ -1,64 +1,23 @@
 """Applies rules to a function until none fires."""
 
 import math
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Callable, Container, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
 from hlo_opt.ir.diagnostics import HloError, diagnose, warn
-from hlo_opt.ir.types import Type
 from hlo_opt.rewrite import annotations, uses
+from hlo_opt.rewrite.firing import Rewriting, RuleError, checked_values
 from hlo_opt.rewrite.index import RuleIndex, retag
 from hlo_opt.rewrite.merging import CONTROL_FLOW, Twins, merge_common_ops
 from hlo_opt.rewrite.node import TRACE, CannotCopy, Node, Region, current
 from hlo_opt.rewrite.pattern import Match
-from hlo_opt.rewrite.rule import FastMath, Replacement, Rule
+from hlo_opt.rewrite.rule import Replacement, Rule
 
 MAX_IDLE_SWEEPS = 100
 """Sweeps in a row that change a function without shrinking it, before that counts as a loop."""
 REACH = 2
 """How many users down from a change the next sweep looks. A thorough one finds the rest."""
-
-
-class Firing(NamedTuple):
-    """One rewrite, just before it takes effect."""
-
-    number: int
-    rule: Rule
-    root: Node
-    values: Sequence[Node]
-    fresh: Sequence[Node]
-
-
-@dataclass
-class Rewriting:
-    """What the rule passes of one run share."""
-
-    fast_math: FastMath = FastMath.EXACT
-    limit: int | None = None
-    """Rules stop firing after this many firings."""
-    observers: list[Callable[[Firing], None]] = field(default_factory=list)
-    applied: dict[str, tuple[Mapping[str, Any], Callable[[Node], bool] | None]] = field(
-        default_factory=dict
-    )
-    """For each rule that a pass has tried, its settings and the test of the ops that it makes."""
-    fired: int = 0
-    counts: Counter[str] = field(default_factory=Counter)
-
-    def record(self, rule: Rule, root: Node, values: Sequence[Node], fresh: Sequence[Node]) -> None:
-        self.fired += 1
-        self.counts[rule.name] += 1
-        for observer in self.observers:
-            observer(Firing(self.fired, rule, root, values, tuple(fresh)))
-
-
-class RuleError(Exception):
-    """A rule is at fault, rather than the input."""
-
-    def __init__(self, message: str, at: Node) -> None:
-        super().__init__(message)
-        self.diagnostic = diagnose("error", message, at)
 
 
 class Driver:
@@ -248,41 +207,6 @@ class Driver:
     def endless(self, at: Node) -> RuleError:
         names = ", ".join(f"'{name}'" for name in sorted(set(self._recent)))
         return RuleError(f"rewriting does not end; these rules keep firing: {names}", at)
-
-
-def checked_values(
-    rule: Rule, root: Node, replacement: Any, fresh: list[Node]
-) -> list[Node] | None:
-    """The value for each of the root's results, of exactly its type; None if there is none."""
-    results = root.results
-    values = replacement.results if isinstance(replacement, Node) else replacement
-    if not isinstance(values, list | tuple) or not all(isinstance(v, Node) for v in values):
-        problem = f"returned {replacement!r}, which is not a node, a list of nodes or None"
-        raise RuleError(f"rule '{rule.name}' {problem}", root)
-    expected, given = [r.type for r in results], [v.type for v in values]
-    if given != expected and (
-        len(given) != len(expected) or not all(map(Type.may_equal, given, expected))
-    ):
-        raise RuleError(f"rule '{rule.name}' replaced {expected} by {given}", root)
-    if replacement is root or (results and tuple(values) == results):
-        return None
-    used = list(values)
-    for node in fresh:
-        for inner in node.subtree() if node.regions else (node,):
-            used += inner.operands
-    if not set(results).isdisjoint(used):
-        raise RuleError(f"rule '{rule.name}' built its replacement from the op it replaces", root)
-    if given == expected:
-        return list(values)
-    if not rule.is_lowering:
-        return None
-    # Users may need the very type, with no more and no fewer known extents. `convert` casts.
-    cast = list(values)
-    for index, type in enumerate(expected):
-        if type is not given[index]:
-            cast[index] = Node("stablehlo.convert", (values[index],), [type])
-            fresh.append(cast[index])
-    return cast
 
 
 def _located(error: HloError, node: Node) -> HloError:

@@ -8,7 +8,8 @@ from jaxlib.mlir import ir
 
 from hlo_opt.ir.diagnostics import warn
 from hlo_opt.ir.symbols import symbol_name, symbol_tables
-from hlo_opt.rewrite.driver import Driver, Rewriting, RuleError
+from hlo_opt.rewrite.driver import Driver
+from hlo_opt.rewrite.firing import Rewriting, RuleError
 from hlo_opt.rewrite.lift import Lifter, Unliftable
 from hlo_opt.rewrite.merging import Twins
 from hlo_opt.rewrite.node import Node

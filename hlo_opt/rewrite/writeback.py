@@ -6,7 +6,7 @@ from jaxlib.mlir import ir
 
 from hlo_opt.ir.bindings import Value
 from hlo_opt.ir.types import Type
-from hlo_opt.rewrite.driver import RuleError
+from hlo_opt.rewrite.firing import RuleError
 from hlo_opt.rewrite.node import ARGUMENT, OPS, Node, Region, current
 
 

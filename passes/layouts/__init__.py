@@ -70,7 +70,7 @@ def _improve(graph: Graph) -> bool:
 def change_layout(
     root: Node, *, members: Members, outlets: Collection[Node]
 ) -> Sequence[Node] | None:
-    """f(x) -> view⁻¹(f(view(x))), as planned"""
+    """f(x) -> view⁻¹(f(view(x))), as choose-layouts planned"""
     if root in outlets:
         return [apply(*route(root, (), root.region))]
     if root not in members:

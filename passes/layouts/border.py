@@ -78,7 +78,7 @@ class Borders:
                 needs.append((value, (), use))
                 continue
             outlets.append(user)
-            moves = (move_of(user),)
+            moves: Moves = (move_of(user),)
             needs += [(value, moves, use) for _, use in self._outside([user], members, dead)]
             if user in kept:
                 needs.append((value, moves, None))
@@ -126,7 +126,7 @@ class Borders:
 def _inflow(members: Members, block: Region | None) -> tuple[list[Need], dict[Node, int]]:
     """What the members need from outside, and how many uses of each value they give up."""
     released: dict[Node, int] = {}
-    inputs = {}
+    inputs: dict[tuple[Node, Layout], None] = {}
     for node, (indices, layout, _) in members.items():
         for index in indices:
             x = node.operands[index]

@@ -78,10 +78,10 @@ def member(node: Node, layout: Layout, side: int = 0) -> Member | None:
         return _throughout(len(node.operands), layout)
     if node.op == dot_general.name:
         result = _of_product(node.attrs["dot_dimension_numbers"], node.rank, layout, side)
-        return result and Member([side], layout, result)
+        return Member([side], layout, result) if result else None
     if node.op == reduce.name:
         result = without(layout, node.attrs["dimensions"])
-        return result and Member(laid_out(node), layout, result)
+        return Member(laid_out(node), layout, result) if result else None
     return Member(laid_out(node), layout, layout) if _fits(node, layout) else None
 
 

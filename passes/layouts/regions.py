@@ -68,7 +68,7 @@ class _Search:
             if layout in tried or len(tried) == MAX_PROPOSALS or is_free(value):
                 continue
             self.tried[value] = (*tried, layout)
-            neighbours = self.users.get(value, ())
+            neighbours: Sequence[tuple[Node, int | None]] = self.users.get(value, ())
             # The result of a reduction or a dot does not tell the layout of its operands.
             if value not in members and value.op not in CONTRACTING:
                 neighbours = [(value, None), *neighbours]

@@ -133,7 +133,7 @@ def _described(product: Node, swapped: bool) -> tuple[Hashable, list[Axis]]:
 
 @rule(any_dot(), joins=None)
 def transpose_equal_dot(root: Node, *, twins: Mapping[Node, tuple[Node, list[int]]]) -> Node | None:
-    """dot(b, a) -> transpose(dot(a, b))"""
+    """dot(b, a) -> transpose(dot(a, b)), for each pair that merge-commuted-dots finds"""
     if root not in twins:
         return None
     twin, order = twins[root]

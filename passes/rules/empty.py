@@ -20,7 +20,7 @@ def _is_empty(node: Node) -> bool:
 
 @rule(any_of(*_OPS)(), joins=None)
 def empty_to_constant(root: Node) -> list[Node] | None:
-    """f(...) -> constant, where the results have no elements"""
+    """f(...) -> constant, for each op that drop-empty-ops finds"""
     if not _is_empty(root):
         return None
     return [constant(np.empty(r.shape, r.dtype.numpy), r.dtype) for r in root.results]

@@ -17,7 +17,7 @@ from hlo_opt.ir.bindings import new_context
 from hlo_opt.ir.diagnostics import HloError, listening
 from hlo_opt.pipeline.runner import Runner
 from hlo_opt.pipeline.steps import resolve
-from hlo_opt.rewrite.driver import Rewriting
+from hlo_opt.rewrite.firing import Rewriting
 from hlo_opt.rewrite.rule import FastMath
 
 from .shrink import shrink

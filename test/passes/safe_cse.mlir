@@ -1,4 +1,4 @@
-// RUN: hlo-opt %s --split-input-file --safe-cse | filecheck %s
+// RUN: hlo-opt %s --split-input-file --safe-cse | FileCheck %s
 
 // CHECK-LABEL: @merges
 // CHECK-NEXT: %0 = stablehlo.add

@@ -128,7 +128,9 @@ def test_links(page):
 
 def test_files_of_the_architecture_exist():
     named = re.findall(r"`([\w/]+(?:\.py|/))`", prose(DOCS / "architecture.md"))
-    paths = [path for top in ("hlo_opt", "passes", "test") for path in (ROOT / top).rglob("*")]
+    paths = [
+        path for top in ("docs", "hlo_opt", "passes", "test") for path in (ROOT / top).rglob("*")
+    ]
     assert named
     assert [n for n in named if not any(p.match(n) for p in [ROOT / "passes", *paths])] == []
 

@@ -9,7 +9,7 @@ from hlo_opt import FastMath, Graph, HloError, build, lowering, ops, region, rul
 from hlo_opt.ir.bindings import new_context
 from hlo_opt.ir.types import element_type
 from hlo_opt.patterns import ANY, BODY, BRANCHES, DIMS, INITS, XS, X, Y, any_of
-from hlo_opt.rewrite.driver import Rewriting, RuleError
+from hlo_opt.rewrite.firing import Rewriting, RuleError
 from hlo_opt.rewrite.node import current
 from hlo_opt.rewrite.rule import RULES
 

@@ -8,7 +8,7 @@ from itertools import islice
 
 from hlo_opt.check.words import counted
 from hlo_opt.ir.constants import CONSTANT_OPS
-from hlo_opt.rewrite.driver import Firing
+from hlo_opt.rewrite.firing import Firing
 from hlo_opt.rewrite.node import ARGUMENT, OPS, CannotCopy, Node, current
 from hlo_opt.rewrite.pattern import splat_value
 

@@ -18,7 +18,7 @@ from hlo_opt.pipeline.plugins import load_installed
 from hlo_opt.pipeline.runner import Runner
 from hlo_opt.pipeline.steps import Step
 from hlo_opt.rewrite.describe import describe
-from hlo_opt.rewrite.driver import Firing
+from hlo_opt.rewrite.firing import Firing
 
 MAX_FIRINGS = 20
 """That are drawn, of each rule in each step. All are counted."""

@@ -27,7 +27,7 @@ from hlo_opt.ir.diagnostics import UsageError
 from hlo_opt.pipeline.plugins import load_file
 from hlo_opt.pipeline.runner import Runner
 from hlo_opt.pipeline.steps import Step, resolve
-from hlo_opt.rewrite.driver import Rewriting
+from hlo_opt.rewrite.firing import Rewriting
 from hlo_opt.rewrite.rule import FastMath
 
 T = TypeVar("T")

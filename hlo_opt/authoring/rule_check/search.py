@@ -23,7 +23,8 @@ from hlo_opt.ir.bindings import new_context
 from hlo_opt.ir.diagnostics import HloError, listening
 from hlo_opt.pipeline.plugins import describe
 from hlo_opt.pipeline.registry import PASSES
-from hlo_opt.rewrite.driver import Driver, Firing, Rewriting, RuleError
+from hlo_opt.rewrite.driver import Driver
+from hlo_opt.rewrite.firing import Firing, Rewriting, RuleError
 from hlo_opt.rewrite.graph import Graph
 from hlo_opt.rewrite.node import Node
 from hlo_opt.rewrite.rule import Rule
