@@ -10,7 +10,7 @@ from typing import TextIO
 
 import click
 from measure import Failure, run
-from report import Result, Results, as_json, print_means, print_program
+from report import Result, Results, as_json, print_against_best_peer, print_means, print_program
 from tools import BASELINE, OURS, Tool, all_tools, byte_compile, find_iree_opt, script
 
 PIPELINE = (
@@ -114,6 +114,7 @@ def main(
         results[source.name] = {tool.name: found[tool.name] for tool in tools}
         print_program(source.name, results[source.name])
     print_means(results)
+    print_against_best_peer(results)
 
     if json_file:
         commands = {tool.name: shlex.join(map(str, tool.command)) for tool in tools}

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from statistics import geometric_mean, median
 
 from measure import Run
-from tools import BASELINE, OURS
+from tools import BASELINE, IDLE, OURS, PEERS
 
 METRICS = ("seconds", "cpu_seconds", "peak_bytes", "ops", "written")
 
@@ -77,7 +77,7 @@ def print_program(program: str, by_tool: dict[str, Result]) -> None:
 
 
 def print_means(results: Results) -> None:
-    for reference in (BASELINE, OURS):
+    for reference in (BASELINE, IDLE, OURS):
         columns = ["programs", "time", "CPU time", "memory", "ops", "written"]
         print(line(f"Geometric means, {reference} = 1", columns))
         for tool, row in means(results, reference).items():
@@ -85,6 +85,18 @@ def print_means(results: Results) -> None:
                 cells = [f"{row[name]:.3f}" if name in row else "-" for name in METRICS]
                 print(line(f"  {tool}", [f"{row['programs']}/{len(results)}", *cells]))
         print()
+
+
+def print_against_best_peer(results: Results) -> None:
+    """Ops and elements written, each over the fewest that any peer leaves of that program."""
+    rows: dict[str, list[float]] = {}
+    for program, by_tool in results.items():
+        if each := [row for peer in PEERS if (row := ratios(by_tool[OURS], by_tool[peer]))]:
+            rows[program] = [max(row[name] for row in each) for name in ("ops", "written")]
+    rows["geometric mean"] = [*map(geometric_mean, zip(*rows.values(), strict=True))]
+    print(line(f"{OURS}, best peer = 1", ["ops", "written"]))
+    for label, cells in rows.items():
+        print(line(f"  {label}", [f"{cell:.3f}" for cell in cells]))
 
 
 def as_json(results: Results) -> dict[str, object]:

@@ -1,4 +1,4 @@
-"""Read a program and print it with jaxlib's bindings alone: `reprint.py INPUT OUTPUT`.
+"""Read a program and print it with jaxlib's bindings alone: `reprint.py [PASSES] INPUT OUTPUT`.
 
 This is the floor for any tool built on those bindings, so it imports nothing from hlo_opt and
 takes the shortcuts that such a tool can: it verifies once, and exits without cleaning up.
@@ -53,6 +53,9 @@ def write(module: ir.Module, path: str) -> None:
 
 if __name__ == "__main__":
     with new_context():
-        program = read(sys.argv[1])
-        write(program, sys.argv[2])
+        *pipelines, source, output = sys.argv[1:]
+        program = read(source)
+        for pipeline in pipelines:
+            run_passes(program, pipeline)
+        write(program, output)
         os._exit(0)

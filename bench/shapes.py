@@ -21,9 +21,9 @@ def turn(source: str, before: str = T, after: str = TURNED) -> str:
     return f"stablehlo.transpose {source}, dims = [1, 0] : ({before}) -> {after}"
 
 
-@shape(3125)
+@shape(3334)
 def model(layers: int) -> Lines:
-    """Layers of 16 ops, as a front end writes a dense layer and a softmax."""
+    """Layers of 15 ops, as a front end writes a dense layer and a softmax."""
     yield f"{MAIN} -> {T} {{"
     for i in range(layers):
         yield f"""

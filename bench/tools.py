@@ -12,6 +12,8 @@ from measure import Command, Failure, run
 
 BASELINE = "read+print"
 OURS = "hlo-opt"
+IDLE = "hlo-opt, no passes"
+PEERS = ("canonicalize,cse", "iree-opt", "Enzyme-JAX")
 IREE_PIPELINE = (
     "builtin.module(inline,func.func(iree-stablehlo-canonicalize,canonicalize,cse),symbol-dce)"
 )
@@ -47,10 +49,12 @@ def all_tools(arguments: Sequence[str], iree_opt: str, enzyme_python: str) -> li
     ours = [sys.executable, "-m", "hlo_opt"]
     iree = [iree_opt, f"--pass-pipeline={IREE_PIPELINE}"]
     enzyme = script("run_enzyme.py", enzyme_python)
+    has_jaxlib = [sys.executable, "-c", "import jaxlib.mlir.ir"]
     return [
-        Tool(BASELINE, script("reprint.py"), [sys.executable, "-c", "import jaxlib.mlir.ir"]),
-        Tool(f"{OURS}, no passes", ours, [*ours, "--version"], ["-o"]),
+        Tool(BASELINE, script("reprint.py"), has_jaxlib),
+        Tool(IDLE, ours, [*ours, "--version"], ["-o"]),
         Tool(OURS, [*ours, *arguments], [*ours, "--version"], ["-o"]),
+        Tool("canonicalize,cse", [*script("reprint.py"), "canonicalize,cse"], has_jaxlib),
         Tool("iree-opt", iree, [iree_opt, "--version"], ["-o"]),
         Tool("Enzyme-JAX", enzyme, [enzyme_python, "-c", "import enzyme_ad.jax"]),
     ]
