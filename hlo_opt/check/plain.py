@@ -5,7 +5,7 @@ from jaxlib.mlir import ir
 
 from hlo_opt.check.worker import CannotCheck
 from hlo_opt.ir.bindings import Value, walk
-from hlo_opt.ir.constants import CONSTANT_OPS, Literal, to_attribute
+from hlo_opt.ir.constants import CONSTANT_OPS, Array, Literal, to_attribute
 from hlo_opt.ir.types import ElementType, Type, element_type, type_from_mlir
 
 _INDEX_OPERANDS = {
@@ -29,7 +29,7 @@ def restate(op: ir.Operation) -> None:
         op.erase()
 
 
-def constant(value: float | None, type: Type) -> Value:
+def constant(value: float | Array | None, type: Type) -> Value:
     array = np.broadcast_to(np.array(value, type.dtype.numpy), type.shape)
     attributes: dict[str, ir.Attribute] = {"value": to_attribute(array, type.dtype)}
     return ir.Operation.create("stablehlo.constant", [_native(type)], [], attributes).result
@@ -62,7 +62,7 @@ def inline_constants(module: ir.Module) -> None:
             op.erase()
 
 
-def _convert(value: Value, dtype: ElementType) -> Value:
+def convert(value: Value, dtype: ElementType) -> Value:
     type = type_from_mlir(value.type)
     if type.dtype is dtype:
         return value
@@ -91,11 +91,11 @@ def _promote(op: ir.Operation) -> None:
             if (narrow := type_from_mlir(argument.type)).dtype is not wide[0]:
                 argument.set_type(_native(narrow.with_dtype(wide[0])))
                 with ir.InsertionPoint.at_block_begin(block):
-                    back = _convert(argument, narrow.dtype)
+                    back = convert(argument, narrow.dtype)
                 argument.replace_all_uses_except(back, back.owner.operation)
     with ir.InsertionPoint(op):
         for count, place in enumerate(places):
-            op.operands[place] = _convert(op.operands[place], wide[count % len(wide)])
+            op.operands[place] = convert(op.operands[place], wide[count % len(wide)])
 
 
 def _sign_indices(op: ir.Operation) -> None:
@@ -111,4 +111,4 @@ def _sign_indices(op: ir.Operation) -> None:
                 if type.dtype.bits == 64:
                     operands = [index, constant(2**62, type)]
                     index = ir.Operation.create("stablehlo.minimum", [index.type], operands).result
-                op.operands[place] = _convert(index, element_type("i64"))
+                op.operands[place] = convert(index, element_type("i64"))

@@ -126,6 +126,7 @@ class Trial:
         nudged_inputs = cache(partial(self._with_nudged_inputs, draw))
         nudged_constants = cache(partial(self._with_nudged_constants, draw))
         no_inits = cache(partial(self._edited, draw, "without inits", variants.drop_zero_inits))
+        as_xla = cache(partial(self._edited, draw, "whole windows", variants.drop_partial_windows))
         overridden = (self.settings.rtol, self.settings.atol) != (None, None)
         is_given = draw.name == self.settings.given.origin
         unjudged = () if is_given or _is_finite(draw, self.inputs.types) else self.finite_only
@@ -146,7 +147,7 @@ class Trial:
                 other = others[0][i]
                 closer = np.where(compare.differing(other, after, tolerance), before, other)
                 mismatch = Mismatch.find(closer, after, tolerance)
-            if mismatch:
+            if mismatch and not any(_agree(run[i], after, tolerance) for run in as_xla()):
                 return Difference(i, self.types[i], mismatch, draw)
             if compare.is_informative(before) or i in self.constant:
                 self.blank.discard(i)
@@ -162,7 +163,7 @@ class Trial:
             if (noise := NOISE_MARGIN * _noise(before, changed)) > MAX_EXCUSED:
                 return None
             tolerance = self._tolerance(i, before, compare.roundings(self.epsilons[i]) + noise)
-            if not compare.differing(before, after, tolerance).any():
+            if _agree(before, after, tolerance):
                 break
         return tolerance
 
@@ -211,6 +212,10 @@ class Trial:
             reason = f"its results were {BLANK} on every input; give better ones with --inputs"
             return replace(finding, outcome=Outcome.UNCHECKED, reason=reason)
         return finding
+
+
+def _agree(before: Array, after: Array, tolerance: Tolerance) -> bool:
+    return not compare.differing(before, after, tolerance).any()
 
 
 def _is_finite(draw: Draw, types: Sequence[Type]) -> bool:

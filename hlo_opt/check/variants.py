@@ -5,12 +5,13 @@ Each says whether it found anything to change.
 
 from random import Random
 
+import numpy as np
 from jaxlib.mlir import ir
 
 from hlo_opt.check.analysis import constant_terms
-from hlo_opt.check.plain import constant
+from hlo_opt.check.plain import constant, convert
 from hlo_opt.ir.bindings import hlo, walk
-from hlo_opt.ir.types import type_from_mlir
+from hlo_opt.ir.types import element_type, type_from_mlir
 
 _REDUCTIONS = ("stablehlo.reduce", "stablehlo.reduce_window")
 
@@ -31,6 +32,33 @@ def _is_float_sum(op: ir.Operation) -> bool:
     body = [inner.operation.name for inner in op.regions[0].blocks[0]]
     is_sum = body == ["stablehlo.add", "stablehlo.return"] and len(op.results) == 1
     return is_sum and type_from_mlir(op.result.type).dtype.real.is_float
+
+
+def drop_partial_windows(module: ir.Module) -> bool:
+    """Moves each scatter window that is partly out of bounds wholly outside, as XLA has it."""
+    scatters = [op for op in walk(module) if op.name == "stablehlo.scatter"]
+    return sum(map(_drop_partial_windows, scatters)) > 0
+
+
+def _drop_partial_windows(op: ir.Operation) -> bool:
+    place = len(op.results)
+    x, indices, update = (type_from_mlir(op.operands[i].type) for i in (0, place, -1))
+    dims = hlo.ScatterDimensionNumbers(op.attributes["scatter_dimension_numbers"])
+    dropped = {*dims.inserted_window_dims, *dims.input_batching_dims}
+    windowed = [d for d in range(x.rank) if d not in dropped]
+    sizes = {d: update.shape[k] for d, k in zip(windowed, dims.update_window_dims, strict=True)}
+    moved = dims.scattered_dims_to_operand_dims
+    if not (x.is_static and indices.size > 0 and any(sizes.get(d, 1) > 1 for d in moved)):
+        return False
+    wide = indices.with_dtype(element_type("i64"))
+    vector = [len(moved) if d == dims.index_vector_dim else 1 for d in range(indices.rank)]
+    last = np.reshape([x.shape[d] - sizes.get(d, 1) for d in moved], vector)
+    with ir.InsertionPoint(op):
+        start = convert(op.operands[place], wide.dtype)
+        inside = hlo.clamp(constant(0, wide), start, constant(last, wide))
+        fits = hlo.compare(start, inside, hlo.ComparisonDirectionAttr.get("EQ"))
+        op.operands[place] = hlo.select(fits, start, constant(max(x.shape), wide))
+    return True
 
 
 def nudge_constant_terms(module: ir.Module, seed: int) -> bool:

@@ -367,6 +367,31 @@ def test_sum_may_lose_its_zero_init_but_not_the_sign_of_its_terms(equiv):
     assert equiv(inverse("%sum"), inverse("%flipped"))[0] == 3  # 0.0 becomes -0.0.
 
 
+def test_a_window_partly_outside_may_be_dropped_but_not_one_inside(equiv):
+    def scattered(start):
+        return function(f"""%i = stablehlo.constant dense<[{start}]> : tensor<1xi32>
+            %u = stablehlo.constant dense<7.0> : tensor<2xf32>
+            %r = "stablehlo.scatter"(%x, %i, %u) ({{
+              ^bb0(%old: tensor<f32>, %new: tensor<f32>): stablehlo.return %new : tensor<f32>
+            }}) {{scatter_dimension_numbers = #stablehlo.scatter<update_window_dims = [0], scatter_dims_to_operand_dims = [0]>}}
+              : ($T, tensor<1xi32>, tensor<2xf32>) -> $T""")
+
+    untouched = function("%r = stablehlo.convert %x : $T")
+    assert [equiv(scattered(i), untouched)[0] for i in (-1, 0, 2, 3)] == [0, 3, 3, 0]
+    assert equiv(scattered(3), scattered(2))[0] == 3  # Clamping is neither reading.
+
+
+def test_interpreter_runs_a_convolution_with_any_layout_of_its_result(equiv):
+    program = function(
+        """%r = stablehlo.convolution(%x, %x) dim_numbers = [b, 0, f]x[o, 0, i]->[0, f, b],
+          window = {pad = [[1, 2]]} {batch_group_count = 1 : i64, feature_group_count = 1 : i64}
+          : ($T, $T) -> tensor<4x2x2xf32>""",
+        "tensor<2x3x5xf32>",
+        "tensor<4x2x2xf32>",
+    )
+    assert equiv(program, program, "--engine=interpreter,xla")[0] == 0
+
+
 def test_constants_that_cancel_may_be_reassociated(equiv):
     def biased(first, second):
         return function(f"""%b = stablehlo.constant dense<{first}> : $T

@@ -221,7 +221,12 @@ def test_a_signal_still_gives_the_best_so_far(scratch, number):
     )
     start = [sys.executable, "-c", "from hlo_opt.cli import hlo_reduce; hlo_reduce()"]
     with subprocess.Popen(
-        [*start, "in.mlir", "--test", stalling], stdout=subprocess.PIPE, text=True
+        [*start, "in.mlir", "--test", stalling],
+        stdout=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(
+            signal.SIGINT, signal.SIG_DFL
+        ),  # Ignored in a shell's job.
     ) as process:
         assert eventually(Path("pid").exists)
         os.kill(process.pid, number)
