@@ -17,7 +17,8 @@ def programs(families=(), finite=False):
     Hypothesis draws a seed for each move rather than each choice: it is far cheaper, and keeps
     the weights as they are written. `shrink.py` works on the program itself.
     """
-    seeds = st.integers(0, 2**32)
+    # Not `st.integers`, which mixes in the literals of whatever modules happen to be imported.
+    seeds = st.tuples(*[st.booleans()] * 24).map(lambda bits: int.from_bytes(bytes(bits)))
     moves = st.lists(seeds, min_size=5, max_size=16)
     return st.builds(build, seeds, moves, st.just(tuple(families)), st.just(finite))
 
