@@ -7,8 +7,8 @@ from importlib import import_module
 from typing import Any
 
 from jaxlib.mlir import ir
-from jaxlib.mlir._mlir_libs import _jax_mlir_ext, _mlirHlo
-from jaxlib.mlir.dialects import chlo, sdy, stablehlo
+from jaxlib.mlir._mlir_libs import _chlo, _jax_mlir_ext, _mlirHlo
+from jaxlib.mlir.dialects import sdy, stablehlo
 from jaxlib.mlir.passmanager import PassManager
 
 Op = ir.Operation | ir.OpView
@@ -35,7 +35,7 @@ def new_context(allow_unregistered: bool = False) -> Iterator[ir.Context]:
     context.enable_multithreading(False)
     context.append_dialect_registry(registry)
     context.allow_unregistered_dialects = allow_unregistered
-    for dialect in (hlo, chlo, sdy):
+    for dialect in (hlo, _chlo, sdy):
         dialect.register_dialect(context)
     _mlirHlo.register_mhlo_dialect(context)
     with context, ir.Location.unknown():
@@ -72,5 +72,6 @@ def walk(op: Op | ir.Module) -> list[ir.Operation]:
 @cache
 def op_names() -> frozenset[str]:
     """The ops of StableHLO and CHLO in this jaxlib."""
+    chlo = import_module("jaxlib.mlir.dialects.chlo")
     members = [*vars(stablehlo).values(), *vars(chlo).values()]
     return frozenset(m.OPERATION_NAME for m in members if hasattr(m, "OPERATION_NAME"))

@@ -1,6 +1,5 @@
 """Errors, warnings and remarks, and where in the input they point."""
 
-import difflib
 import re
 import warnings
 from collections.abc import Callable, Iterable, Iterator
@@ -123,6 +122,8 @@ def remark(message: str, at: Located | None = None) -> None:
 
 def suggest(word: str, known: Iterable[str]) -> str:
     """The end of a message about a mistyped word: "; did you mean ...?", or nothing."""
+    import difflib  # Most runs need none of it.
+
     names = sorted(known)
     near = difflib.get_close_matches(word, names, n=1) or [n for n in names if word and word in n]
     return f"; did you mean '{near[0]}'?" if near else ""

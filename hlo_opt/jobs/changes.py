@@ -1,6 +1,5 @@
 """Whether a pipeline changed a program, where first, and how."""
 
-import difflib
 from itertools import chain
 
 from jaxlib.mlir import ir
@@ -30,6 +29,8 @@ class Snapshot:
         return Diagnostic("error", "the pipeline would change this program", position_of(location))
 
     def diff(self, after: "Snapshot", name: str) -> str:
+        import difflib  # Most runs need none of it.
+
         old, new = (snapshot.text.decode().splitlines() for snapshot in (self, after))
         lines = difflib.unified_diff(old, new, name, name, "before", "after", lineterm="")
         return "".join(f"{line[:MAX_LINE]}{'...' * (len(line) > MAX_LINE)}\n" for line in lines)

@@ -9,7 +9,6 @@ from typing import Annotated, Any, Literal
 
 from hlo_opt.ir.diagnostics import suggest
 from hlo_opt.pipeline.syntax import split, unquote
-from hlo_opt.targets.target import Target
 
 REQUIRED = inspect.Parameter.empty
 _TRUTH = {"true": True, "1": True, "false": False, "0": False}
@@ -73,6 +72,8 @@ def _option(parameter: inspect.Parameter) -> Option:
     is_list = (typing.get_origin(kind) or kind) in (list, tuple, Sequence)
     if is_list:
         kind = (*typing.get_args(kind), str)[0]
+    from hlo_opt.targets.target import Target  # Not needed to read and print.
+
     if kind not in (bool, int, float, str, Target) and typing.get_origin(kind) is not Literal:
         raise TypeError(
             f"option '{parameter.name}' must be a bool, int, float, str, Target or a list"

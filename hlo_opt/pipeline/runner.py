@@ -3,18 +3,19 @@
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from dataclasses import replace
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from jaxlib.mlir import ir
 
-import hlo_opt.ops  # noqa: F401 - Lifting needs the ops' definitions.
 from hlo_opt.ir.bindings import run_native
 from hlo_opt.ir.diagnostics import HloError, UsageError, diagnose, from_mlir, native_errors
 from hlo_opt.ir.symbols import keeping_entry_points
 from hlo_opt.pipeline.plugins import describe
 from hlo_opt.pipeline.steps import Step
 from hlo_opt.rewrite.firing import Rewriting, RuleError
-from hlo_opt.rewrite.graph import Graph
+
+if TYPE_CHECKING:
+    from hlo_opt.rewrite.graph import Graph
 
 
 class Instrument(Protocol):
@@ -70,12 +71,12 @@ class Runner:
                 if result is not False or self._verify_each:
                     self._unverified.append(step.name)
             else:
-                self._graph = self._graph or Graph(self._module, self.rewriting)
+                self._graph = self._graph or _lift(self._module, self.rewriting)
                 before = self.rewriting.counts.copy()
                 definition.function(self._graph, **step.arguments)
                 self._pass_of_rule.update(dict.fromkeys(self.rewriting.counts - before, step.name))
 
-    def _verify(self, graph: Graph | None) -> None:
+    def _verify(self, graph: "Graph | None") -> None:
         suspects, self._unverified = [*self._unverified, self._last], []
         try:
             with native_errors():
@@ -87,6 +88,14 @@ class Runner:
             first = error.diagnostics[0]
             message = f"{culprit} left invalid IR: {first.message}"
             raise HloError(replace(first, message=message)) from None
+
+
+def _lift(module: ir.Module, rewriting: Rewriting) -> "Graph":
+    """The imports are here, so that a run without graph passes starts sooner."""
+    import hlo_opt.ops  # noqa: F401 - Lifting needs the ops' definitions.
+    from hlo_opt.rewrite.graph import Graph
+
+    return Graph(module, rewriting)
 
 
 def _hands_over(step: Step, following: Step) -> bool:

@@ -10,9 +10,10 @@ EVERY_TYPE: dict[str, Any] = {"dynamic": True, "quantized": True, "opaque": True
 
 def inputs(node: Node) -> Iterator[Node]:
     """The values that an op or its regions use, and that it does not define itself."""
+    yield from node.operands  # First, since a caller may stop there and spare the walk.
     inside = list(node.subtree())
     regions = {inner for op in inside for inner in op.regions}
-    return (x for op in inside for x in op.operands if x.region not in regions)
+    yield from (x for op in inside[1:] for x in op.operands if x.region not in regions)
 
 
 def orders_effects(value: Node) -> bool:

@@ -1,6 +1,6 @@
 """`while`. Each firing copies the loop, so each rule treats all carried values at once."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 
 from hlo_opt import (
     Node,
@@ -117,12 +117,14 @@ def hoist_invariants(root: Node, inits: Sequence[Node], cond: Region, body: Regi
 def _invariants(region: Region, surely_runs: bool) -> list[Node]:
     """The ops to take out of a loop's region, in order."""
     found: dict[Node, list[Node]] = {}
+
+    def sources(op: Node) -> Iterator[Node]:
+        return (x.owner or x for x in inputs(op) if x.region is region)
+
     for op in region.ops:
-        if op.pure:
-            sources = [x.owner or x for x in inputs(op) if x.region is region]
-            is_invariant = all(source in found for source in sources)
-            if is_invariant and (surely_runs or not any(map(_may_fail, op.subtree()))):
-                found[op] = sources
+        is_invariant = op.pure and all(source in found for source in sources(op))
+        if is_invariant and (surely_runs or not any(map(_may_fail, op.subtree()))):
+            found[op] = list(sources(op))
     # A broadcast costs nothing once fused with its user, but much if it has to be kept in memory.
     wanted = {op for op in found if op.op not in _EXPANDING}
     for op in reversed(found):
