@@ -159,7 +159,8 @@ def move_input_scale_into_weights(root: Node) -> Node | None:
     if scaled.op != multiply.name or not _only_for(scaled, root):
         return None
     for x, c in (scaled.operands, scaled.operands[::-1]):
-        if scale := _along(c, _input_axes(root, side), w):
+        # Between two constants that do not fold, the scale would go to and fro.
+        if not _is_constant(x) and (scale := _along(c, _input_axes(root, side), w)):
             return root.rebuild([x, w * scale] if side else [w * scale, x])
     return None
 

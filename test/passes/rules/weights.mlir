@@ -139,6 +139,18 @@ func.func @scaled_input(%a: tensor<2x3xf32>) -> tensor<2x2xf32> {
   return %d : tensor<2x2xf32>
 }
 
+// CHECK-LABEL: @scale_between_two_constants_stays(
+// CHECK: %[[X:.*]] = stablehlo.multiply
+// CHECK: dot_general %[[X]],
+func.func @scale_between_two_constants_stays() -> tensor<f32> {
+  %a = stablehlo.constant dense<[1.0, 2.0]> : tensor<2xf32>
+  %c = stablehlo.constant dense<[2.0, -3.0]> : tensor<2xf32>
+  %w = stablehlo.constant dense<[0.5, 6.0]> : tensor<2xf32>
+  %x = stablehlo.multiply %a, %c : tensor<2xf32>
+  %d = stablehlo.dot_general %x, %w, contracting_dims = [0] x [0] : (tensor<2xf32>, tensor<2xf32>) -> tensor<f32>
+  return %d : tensor<f32>
+}
+
 // CHECK-LABEL: @both_operands_scaled(
 // CHECK: dot_general %{{.*}}, %arg1
 func.func @both_operands_scaled(%a: tensor<2x3xf32>, %b: tensor<3x4xf32>) -> tensor<2x4xf32> {
