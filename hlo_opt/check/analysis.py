@@ -180,6 +180,8 @@ class Flow:
         elif node.op in ("stablehlo.if", "stablehlo.case"):
             for i, result in enumerate(node.results):
                 yield result, [*operands, *(region.results[i] for region in regions)]
+        elif node.op == "stablehlo.get_tuple_element" and operands[0].op == "stablehlo.tuple":
+            yield node, [operands[0].operands[node.attrs["index"]]]
         else:
             yield from ((a, list(operands)) for region in regions for a in region.arguments)
             everything = [*operands, *(result for region in regions for result in region.results)]

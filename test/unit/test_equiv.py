@@ -352,6 +352,18 @@ def test_chlo_transcendental_may_round_differently_only_on_constants(equiv):
     assert equiv(erf("%x", 1.0), erf("%x", 1.0000001))[0] == 3
 
 
+def test_a_constant_in_a_tuple_beside_an_argument_may_be_folded(equiv):
+    def times_exponential(value):
+        return function(f"""%c = stablehlo.constant dense<{value}> : $T
+            %t = stablehlo.tuple %x, %c : tuple<$T, $T>
+            %g = stablehlo.get_tuple_element %t[1] : (tuple<$T, $T>) -> $T
+            %e = stablehlo.exponential %g : $T
+            %r = stablehlo.multiply %e, %x : $T""")
+
+    assert equiv(times_exponential(1.0), times_exponential(1.0000001))[0] == 0
+    assert equiv(times_exponential(1.0), times_exponential(1.01))[0] == 3
+
+
 def test_sum_may_lose_its_zero_init_but_not_the_sign_of_its_terms(equiv):
     def inverse(of):
         return function(f"""%z = stablehlo.constant dense<0.0> : tensor<f32>
