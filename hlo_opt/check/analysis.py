@@ -124,6 +124,9 @@ def _is_float(node: Node, ops: Iterable[str]) -> bool:
 def _is_algorithm(node: Node) -> bool:
     if node.op == CUSTOM_CALL:
         return target_of(node).startswith("lapack_")
+    if node.op in _COMBINING:  # The order decides which part of a complex product is infinite.
+        body = node.regions[-1].ops
+        return any(op.op == "stablehlo.multiply" and op.dtype.is_complex for op in body)
     return node.op in _ALGORITHMS
 
 

@@ -364,6 +364,19 @@ def test_a_constant_in_a_tuple_beside_an_argument_may_be_folded(equiv):
     assert equiv(times_exponential(1.0), times_exponential(1.01))[0] == 3
 
 
+def test_a_complex_product_may_meet_its_infinities_in_another_order(equiv):
+    def product(of):
+        body = f"""%one = stablehlo.constant dense<(1.0, 0.0)> : tensor<complex<f32>>
+            %turned = stablehlo.reverse %x, dims = [0] : $T
+            %negated = stablehlo.negate %x : $T
+            %r = stablehlo.reduce({of} init: %one) applies stablehlo.multiply across dimensions = [0]
+              : ($T, tensor<complex<f32>>) -> tensor<64xcomplex<f32>>"""
+        return function(body, "tensor<3x64xcomplex<f32>>", "tensor<64xcomplex<f32>>")
+
+    assert equiv(product("%x"), product("%turned"))[0] == 0
+    assert equiv(product("%x"), product("%negated"))[0] == 3
+
+
 def test_sum_may_lose_its_zero_init_but_not_the_sign_of_its_terms(equiv):
     def inverse(of):
         return function(f"""%z = stablehlo.constant dense<0.0> : tensor<f32>
