@@ -6,7 +6,7 @@ from hlo_opt.ir.constants import CONSTANT_OPS, Array
 from hlo_opt.ir.diagnostics import Diagnostic, HloError, UsageError, diagnose, remark, suggest, warn
 from hlo_opt.ir.effects import is_pure
 from hlo_opt.ir.input_shapes import InputShapes
-from hlo_opt.ir.refining import refine_arguments
+from hlo_opt.ir.refining import refining
 from hlo_opt.ir.symbols import drop_unused_functions, entry_points, symbol_tables
 from hlo_opt.ir.types import DYNAMIC, ElementType, Type, element_type, tensor, type_from_mlir
 from hlo_opt.jobs.library import NotChecked, OptimizeError, Result, ResultsDiffer, optimize
@@ -78,7 +78,7 @@ __all__ = [
     "merge_common_ops",
     "op_names",
     "optimize",
-    "refine_arguments",
+    "refining",
     "region",
     "register_graph_pass",
     "register_pass",

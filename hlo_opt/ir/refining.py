@@ -1,6 +1,7 @@
 """Makes the shapes of a dynamic program static, given those of the arguments of `main`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from jaxlib.mlir import ir
 
@@ -16,10 +17,20 @@ _ON_BOOLEANS = {
 }
 
 
-def refine_arguments(module: ir.Module, types: Sequence[Type]) -> None:
-    """Sets the argument types of `main`, and makes the module safe for jaxlib's refinement."""
+_BARRIER = "hlo_opt.no_fold"
+
+
+@contextmanager
+def refining(module: ir.Module, types: Sequence[Type]) -> Iterator[None]:
+    """Sets the argument types of `main`. Inside, jaxlib's refinement is safe to run."""
     for op in walk(module):
-        if op.name in _ON_BOOLEANS and type_from_mlir(op.result.type).dtype.is_bool:
+        if _folds_wrongly(op):
+            x = op.operands[0]
+            mark: dict[str, ir.Attribute] = {_BARRIER: ir.UnitAttr.get()}
+            with ir.InsertionPoint(op):
+                barrier = ir.Operation.create("stablehlo.optimization_barrier", [x.type], [x], mark)
+            op.operands[0] = barrier.result
+        elif op.name in _ON_BOOLEANS and type_from_mlir(op.result.type).dtype.is_bool:
             logic = ir.Operation.create(
                 _ON_BOOLEANS[op.name],
                 [op.result.type],
@@ -33,12 +44,26 @@ def refine_arguments(module: ir.Module, types: Sequence[Type]) -> None:
     if types:
         listed = ",".join(type.text for type in types)
         run_native(module, f"stablehlo-refine-arguments{{types='{listed}'}}")
+    yield
+    for op in walk(module):
+        if op.name == "stablehlo.optimization_barrier" and _BARRIER in op.attributes:
+            op.result.replace_all_uses_with(op.operands[0])
+            op.erase()
+
+
+def _folds_wrongly(op: ir.Operation) -> bool:
+    """The sign of -0.0 comes out as 0.0, true is taken for -1, and a complex number crashes."""
+    if op.name not in ("stablehlo.sign", "stablehlo.clamp", "stablehlo.convert"):
+        return False
+    dtype = type_from_mlir(op.operands[0].type).dtype
+    faults = {"sign": dtype.is_float, "clamp": dtype.is_bool, "convert": dtype.is_complex}
+    return faults[op.name.removeprefix("stablehlo.")]
 
 
 def refine_with_jax(module: ir.Module, types: Sequence[Type]) -> ir.Module:
     """As JAX does before it compiles. Raises if an assertion fails or a shape stays dynamic."""
     from jaxlib import _jax  # type: ignore[attr-defined]
 
-    refine_arguments(module, types)
-    refined = _jax.mlir.refine_polymorphic_shapes(to_bytecode(module), enable_shardy=True)
+    with refining(module, types):
+        refined = _jax.mlir.refine_polymorphic_shapes(to_bytecode(module), enable_shardy=True)
     return ir.Module.parse(refined)

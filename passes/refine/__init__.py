@@ -14,7 +14,7 @@ from hlo_opt import (
     Target,
     drop_unused_functions,
     entry_points,
-    refine_arguments,
+    refining,
     register_pass,
     run_native,
     symbol_tables,
@@ -53,8 +53,7 @@ def refine_shapes(
     with keeping_annotations(module), hiding_sharded_constants(module):
         for name, types in signatures.items():
             bind_sizes(_entries(module)[name], types, shapes)
-            with as_main(module, name):
-                refine_arguments(module, types)
+            with as_main(module, name), refining(module, types):
                 _propagate(module, target)
     drop_unused_functions(module)
     for name in signatures:
