@@ -12,6 +12,7 @@ from hlo_opt.check.analysis import constant_terms
 from hlo_opt.check.plain import constant, convert
 from hlo_opt.ir.bindings import hlo, walk
 from hlo_opt.ir.types import element_type, type_from_mlir
+from hlo_opt.ops import other_dims
 
 _REDUCTIONS = ("stablehlo.reduce", "stablehlo.reduce_window")
 
@@ -44,8 +45,7 @@ def _drop_partial_windows(op: ir.Operation) -> bool:
     place = len(op.results)
     x, indices, update = (type_from_mlir(op.operands[i].type) for i in (0, place, -1))
     dims = hlo.ScatterDimensionNumbers(op.attributes["scatter_dimension_numbers"])
-    dropped = {*dims.inserted_window_dims, *dims.input_batching_dims}
-    windowed = [d for d in range(x.rank) if d not in dropped]
+    windowed = other_dims(x.rank, dims.inserted_window_dims, dims.input_batching_dims)
     sizes = {d: update.shape[k] for d, k in zip(windowed, dims.update_window_dims, strict=True)}
     moved = dims.scattered_dims_to_operand_dims
     if not (x.is_static and indices.size > 0 and any(sizes.get(d, 1) > 1 for d in moved)):

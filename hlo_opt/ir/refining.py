@@ -1,12 +1,12 @@
 """Makes the shapes of a dynamic program static, given those of the arguments of `main`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from jaxlib.mlir import ir
 
 from hlo_opt.ir.bindings import run_native, walk
-from hlo_opt.ir.types import Type, type_from_mlir
+from hlo_opt.ir.types import ElementType, Type, type_from_mlir
 from hlo_opt.ir.writing import to_bytecode
 
 # Refinement folds constants, and takes booleans for one-bit integers: true + true gives false.
@@ -15,8 +15,12 @@ _ON_BOOLEANS = {
     "stablehlo.maximum": "stablehlo.or",
     "stablehlo.minimum": "stablehlo.and",
 }
-
-
+# For the element type of an op's first operand, whether refinement would get the fold wrong.
+_MISFOLDED: dict[str, Callable[[ElementType], bool]] = {
+    "stablehlo.sign": lambda dtype: dtype.is_float,  # The sign of -0.0 comes out as 0.0.
+    "stablehlo.clamp": lambda dtype: dtype.is_bool,  # True is taken for -1.
+    "stablehlo.convert": lambda dtype: dtype.is_complex,  # It crashes.
+}
 _BARRIER = "hlo_opt.no_fold"
 
 
@@ -24,7 +28,7 @@ _BARRIER = "hlo_opt.no_fold"
 def refining(module: ir.Module, types: Sequence[Type]) -> Iterator[None]:
     """Sets the argument types of `main`. Inside, jaxlib's refinement is safe to run."""
     for op in walk(module):
-        if _folds_wrongly(op):
+        if op.name in _MISFOLDED and _MISFOLDED[op.name](type_from_mlir(op.operands[0].type).dtype):
             x = op.operands[0]
             mark: dict[str, ir.Attribute] = {_BARRIER: ir.UnitAttr.get()}
             with ir.InsertionPoint(op):
@@ -49,15 +53,6 @@ def refining(module: ir.Module, types: Sequence[Type]) -> Iterator[None]:
         if op.name == "stablehlo.optimization_barrier" and _BARRIER in op.attributes:
             op.result.replace_all_uses_with(op.operands[0])
             op.erase()
-
-
-def _folds_wrongly(op: ir.Operation) -> bool:
-    """The sign of -0.0 comes out as 0.0, true is taken for -1, and a complex number crashes."""
-    if op.name not in ("stablehlo.sign", "stablehlo.clamp", "stablehlo.convert"):
-        return False
-    dtype = type_from_mlir(op.operands[0].type).dtype
-    faults = {"sign": dtype.is_float, "clamp": dtype.is_bool, "convert": dtype.is_complex}
-    return faults[op.name.removeprefix("stablehlo.")]
 
 
 def refine_with_jax(module: ir.Module, types: Sequence[Type]) -> ir.Module:

@@ -1,6 +1,7 @@
 """Runs hlo-opt as a process of its own."""
 
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -16,6 +17,11 @@ posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX files and sig
 def spawn(*args, **details):
     streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | details
     return subprocess.run([*COMMAND, *args], text=True, timeout=120, **streams)
+
+
+def heed_interrupts():
+    """For `preexec_fn`: a suite started in the background inherits an ignored SIGINT."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 def write(path, text):

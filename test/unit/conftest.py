@@ -4,6 +4,7 @@ from typing import NamedTuple
 import pytest
 
 from hlo_opt.cli import main, opt
+from hlo_opt.cli.equiv import command as equiv_command
 from hlo_opt.pipeline.plugins import load_installed
 from hlo_opt.pipeline.registry import PASSES
 from hlo_opt.rewrite.rule import RULES
@@ -62,5 +63,17 @@ def cli(program, capfd):
 
     def run(*args):
         return Outcome(main("hlo-opt", opt.command, [*map(str, args)]), *capfd.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def equiv(program, capfd):
+    def run(before, after, *args):
+        Path("a.mlir").write_text(before)
+        Path("b.mlir").write_text(after)
+        arguments = ["a.mlir", "b.mlir", "--save-inputs=saved.npz", *args]
+        code = main("hlo-equiv", equiv_command, arguments)
+        return code, capfd.readouterr().err
 
     return run

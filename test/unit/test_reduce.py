@@ -10,6 +10,7 @@ import time
 from pathlib import Path
 
 import pytest
+from commands import heed_interrupts
 
 from hlo_opt.authoring.reducer.search import Reduction
 from hlo_opt.cli import main, reduce
@@ -224,9 +225,7 @@ def test_a_signal_still_gives_the_best_so_far(scratch, number):
         [*start, "in.mlir", "--test", stalling],
         stdout=subprocess.PIPE,
         text=True,
-        preexec_fn=lambda: signal.signal(
-            signal.SIGINT, signal.SIG_DFL
-        ),  # Ignored in a shell's job.
+        preexec_fn=heed_interrupts,
     ) as process:
         assert eventually(Path("pid").exists)
         os.kill(process.pid, number)

@@ -11,7 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
-from commands import COMMAND, spawn, tree, write
+from commands import COMMAND, heed_interrupts, spawn, tree, write
 from conftest import PROGRAM
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc and /dev/full")
@@ -85,7 +85,7 @@ def test_stopped(stalling, flags, number):
     with subprocess.Popen(
         [*COMMAND, *stalling, *flags.split()],
         stderr=subprocess.PIPE,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        preexec_fn=heed_interrupts,
     ) as process:
         try:
             until(Path("ready").exists)
