@@ -46,8 +46,8 @@ def refining(module: ir.Module, types: Sequence[Type]) -> Iterator[None]:
             op.result.replace_all_uses_with(logic.result)
             op.erase()
     if types:
-        listed = ",".join(type.text for type in types)
-        run_native(module, f"stablehlo-refine-arguments{{types='{listed}'}}")
+        listed = ",".join(f"{{{type.text}}}" for type in types)  # A type may hold commas.
+        run_native(module, f"stablehlo-refine-arguments{{types={{{listed}}}}}")
     yield
     for op in walk(module):
         if op.name == "stablehlo.optimization_barrier" and _BARRIER in op.attributes:
