@@ -114,7 +114,7 @@ MEMBERS: dict[type, str] = {
     Report: "input output status exit_code diagnostics before after stages firings check to_json",
     Result: "text bytecode module report",
     Rule: "name family equation joins needs",
-    Target: """name ops forms element_types composites custom_calls other_custom_calls
+    Target: """name engine ops forms element_types composites custom_calls other_custom_calls
         dynamic_shapes shardings takes refusals expand lower_custom_calls""",
     Type: """shape rank size dtype text is_static is_plain is_opaque with_shape with_dtype
         may_equal""",

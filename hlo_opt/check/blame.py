@@ -36,8 +36,14 @@ class Blame:
     firing: Culprit | None
 
 
-def blame(checker: Checker, steps: Sequence[Step], failure: Finding, limit: int | None) -> Blame:
-    """Bisects by running the pipeline again. `limit` is the run's own limit on firings."""
+def blame(
+    checker: Checker, steps: Sequence[Step], failure: Finding, limit: int | None
+) -> Blame | None:
+    """Bisects by running the pipeline again. `limit` is the run's own limit on firings.
+
+    Gives None if the target's compiler fails on the input, and after every pass, in the same way.
+    """
+    known: dict[int, bool] = {}
 
     def replay(
         count: int, limit: int | None, *observers: Callable[[Firing], None]
@@ -52,10 +58,18 @@ def blame(checker: Checker, steps: Sequence[Step], failure: Finding, limit: int 
             return Program.of(module), rewriting.fired
 
     def differs(count: int, limit: int | None) -> bool:
-        program = replay(count, limit)[0]
-        return program is not None and checker.still_differs(program, failure)
+        if (program := replay(count, limit)[0]) is None:
+            return False
+        if (key := hash(program.bytecode)) not in known:  # Most passes change nothing.
+            known[key] = checker.still_fails(program, failure)
+        return known[key]
 
-    step = bisect_left(range(1, len(steps)), True, key=lambda count: differs(count, limit))
+    if failure.on_target:  # The input may fail there too, until a pass fits it to the target.
+        step = next((n for n in reversed(range(len(steps))) if not differs(n, limit)), -1)
+    else:
+        step = bisect_left(range(1, len(steps)), True, key=lambda count: differs(count, limit))
+    if step < 0:
+        return None
     first, last = (replay(count, limit)[1] for count in (step, step + 1))
     if first == last or differs(step + 1, first):
         return Blame(step, steps[step].name, None)

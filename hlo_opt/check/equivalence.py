@@ -1,22 +1,25 @@
 """Checks every entry point of a program against another version of it."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice, product
 
 from hlo_opt.check.custom_calls import define
-from hlo_opt.check.engines import COMPILE_TIME, Executable
-from hlo_opt.check.prepare import Prepared, prepare
+from hlo_opt.check.engines import COMPILE_TIME, Executable, load
+from hlo_opt.check.prepare import Prepared, as_written, prepare
 from hlo_opt.check.program import Program
 from hlo_opt.check.settings import Settings
 from hlo_opt.check.trial import Trial
 from hlo_opt.check.verdict import Finding, Outcome, Verdict
-from hlo_opt.check.words import counted
-from hlo_opt.check.worker import CannotCheck, TimedOut, Worker
+from hlo_opt.check.words import counted, gist
+from hlo_opt.check.worker import CannotCheck, Refused, TimedOut, Worker
 from hlo_opt.ir.constants import Array
 from hlo_opt.ir.diagnostics import HloError
 from hlo_opt.ir.input_shapes import InputShapes
 from hlo_opt.ir.types import DYNAMIC, Type
+from hlo_opt.pipeline.steps import Step
+from hlo_opt.targets.target import Target
 
 MAX_INTERPRETED_WORK = 600_000
 MAX_INTERPRETED_SECONDS = 10.0
@@ -24,12 +27,20 @@ MAX_TENSOR_BYTES = 4 << 30
 SIZES = (3, 4, 2, 8, 6, 5, 1, 12, 16, 7, 9, 10, 24, 32, 48, 64, 128, 256, 512, 1024)
 
 
+def compiler_for(steps: Sequence[Step], settings: Settings) -> str | None:
+    """The engine of the last target in a pipeline that has one, unless the user chose engines."""
+    targets = [x for step in steps for x in step.arguments.values() if isinstance(x, Target)]
+    engines = [target.engine for target in targets if target.engine]
+    return engines[-1] if engines and not settings.engine else None
+
+
 class Checker:
     def __init__(self, before: Program, settings: Settings, worker: Worker) -> None:
         self.original, self.settings, self.worker = before, settings, worker
         self.before, self._defined = define(before)
 
-    def check(self, after: Program) -> Verdict:
+    def check(self, after: Program, compiler: str | None = None) -> Verdict:
+        """With the engine of a target as `compiler`, the program after runs there too."""
         functions = list(self.before.functions)
         if not functions:
             return Verdict([Finding("", Outcome.UNCHECKED, "the program has no function")])
@@ -39,19 +50,49 @@ class Checker:
                 f"{origin}: there are inputs for @{stray.pop()}, which is no entry point"
             )
         after, defined = define(after)
-        findings = [self._check_function(name, after) for name in functions]
+        findings = [self._check_function(name, after, compiler) for name in functions]
         if targets := ", ".join(f"@{target}" for target in sorted({*self._defined, *defined})):
             findings[0].notes.append(
                 f"the lowering of {targets} is its definition here, not checked"
             )
         return Verdict(findings)
 
-    def still_differs(self, after: Program, failure: Finding) -> bool:
+    def still_fails(self, after: Program, failure: Finding) -> bool:
         """Tries only the function, the engines and the inputs of an earlier failure."""
-        finding = self._check_function(failure.function, define(after)[0], failure)
-        return finding.outcome is Outcome.DIFFER
+        name, after = failure.function, define(after)[0]
+        if failure.outcome is Outcome.REFUSED:
+            assert failure.engines
+            refusal = self._refusal(name, after, failure.engines[1])
+            return refusal is not None and gist(refusal.reason) == gist(failure.reason)
+        return self._compare(name, after, failure, failure.on_target).outcome is Outcome.DIFFER
 
-    def _check_function(self, name: str, after: Program, failure: Finding | None = None) -> Finding:
+    def _check_function(self, name: str, after: Program, compiler: str | None) -> Finding:
+        first = self._compare(name, after)
+        if compiler is None or first.outcome is Outcome.DIFFER:
+            return first
+        if refusal := self._refusal(name, after, compiler):
+            return refusal
+        if first.outcome is Outcome.UNCHECKED or not first.engines:
+            return first
+        plan = Finding(name, Outcome.AGREE, engines=(first.engines[0], compiler))
+        return replace(self._compare(name, after, plan, True), on_target=True, earlier=first)
+
+    def _refusal(self, name: str, after: Program, compiler: str) -> Finding | None:
+        seconds, engines = self.settings.timeout * COMPILE_TIME, (compiler, compiler)
+        with suppress(CannotCheck):  # Any other trouble comes up again in the comparison.
+            try:
+                bytecode = self.worker.call(seconds, as_written, after.bytecode, name)[0]
+                self.worker.call(seconds, load, "after", compiler, bytecode)
+            except Refused as error:
+                return Finding(
+                    name, Outcome.REFUSED, str(error), error.position, engines, on_target=True
+                )
+        return None
+
+    def _compare(
+        self, name: str, after: Program, like: Finding | None = None, on_target: bool = False
+    ) -> Finding:
+        """On the engines of `like`, and on the inputs of its difference if it has one."""
         if name not in after.functions:
             return Finding(name, Outcome.DIFFER, "it is no longer an entry point")
         try:
@@ -67,7 +108,11 @@ class Checker:
                 )
             if not old.results:
                 raise CannotCheck("it has no result to compare")
-            finding = self._run(name, old, new, failure)
+            if on_target:
+                limit = self.settings.timeout * COMPILE_TIME
+                bytecode, takes_arrays = self.worker.call(limit, as_written, after.bytecode, name)
+                new = new._replace(bytecode=bytecode, is_packed=False) if takes_arrays else new
+            finding = self._run(name, old, new, like)
         except CannotCheck as error:
             return Finding(name, Outcome.UNCHECKED, str(error))
         if old.stand_ins:
@@ -75,9 +120,9 @@ class Checker:
             notes.append(f"a made-up function stood in on both sides for {targets}")
         return replace(finding, notes=notes + finding.notes)
 
-    def _run(self, name: str, old: Prepared, new: Prepared, failure: Finding | None) -> Finding:
+    def _run(self, name: str, old: Prepared, new: Prepared, like: Finding | None) -> Finding:
         settings, errors = self.settings, []
-        choices = [failure.engines] if failure and failure.engines else self._engines(old, new)
+        choices = [like.engines] if like and like.engines else self._engines(old, new)
         for engines in choices:
             seconds = settings.timeout
             if engines[0] == "interpreter" and engines != choices[-1]:
@@ -89,7 +134,7 @@ class Checker:
             draws = trial.draws(self._given(name))
             try:
                 return trial.run(
-                    iter([failure.difference.draw]) if failure and failure.difference else draws
+                    iter([like.difference.draw]) if like and like.difference else draws
                 )
             except CannotCheck as error:
                 errors.append(str(error))

@@ -1,6 +1,7 @@
 """A verdict in words."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from hlo_opt.check.blame import Blame
 from hlo_opt.check.settings import ENGINES
@@ -14,7 +15,15 @@ def explain(finding: Finding) -> Iterator[Diagnostic]:
     name = f"@{finding.function}" if finding.function else "the program"
     notes = tuple(Diagnostic("note", note) for note in finding.notes)
     engines = " and ".join(ENGINES[engine] for engine in dict.fromkeys(finding.engines or ()))
-    if finding.outcome is Outcome.UNCHECKED:
+    if (earlier := finding.earlier) and finding.outcome is Outcome.AGREE:
+        yield from explain(replace(earlier, blank=[], notes=[]))
+    elif earlier and earlier.engines:
+        alone = f"on {ENGINES[earlier.engines[0]]} alone, the two programs give the same results"
+        notes += (Diagnostic("note", alone),)
+    if finding.outcome is Outcome.REFUSED:
+        message = f"{engines} does not compile the output's {name}: {finding.reason}"
+        yield Diagnostic("error", message, finding.position)
+    elif finding.outcome is Outcome.UNCHECKED:
         yield Diagnostic("error", f"cannot check {name}: {finding.reason}", None, notes)
     elif finding.difference:
         yield Diagnostic(
@@ -45,12 +54,18 @@ def _how(difference: Difference) -> str:
     )
 
 
-def accuse(blame: Blame) -> Iterator[Diagnostic]:
+def accuse(blame: Blame | None, failure: Finding) -> Iterator[Diagnostic]:
+    if blame is None:
+        advice = "shrink the input with hlo-reduce, to see the form that the target must exclude"
+        yield Diagnostic("note", f"no pass is the cause, as the input fails there too; {advice}")
+        return
+    is_refused = failure.outcome is Outcome.REFUSED
+    what = "the refusal first appears" if is_refused else "the results first change"
     culprit = f"pass '{blame.name}' (number {blame.step + 1} of the pipeline)"
     if (firing := blame.firing) is None:
-        yield Diagnostic("error", f"the results first change in {culprit}")
+        yield Diagnostic("error", f"{what} in {culprit}")
         return
-    message = f"the results first change in {culprit}, when rule '{firing.rule}' fires here"
+    message = f"{what} in {culprit}, when rule '{firing.rule}' fires here"
     notes = (
         Diagnostic("note", f"the rewrite:\n{as_diff(firing.before, firing.after)}"),
         Diagnostic(

@@ -46,6 +46,15 @@ class Inputs:
             for start in range(0, GRID ** min(len(self.types), 2), step)[:rounds]:
                 yield self._grid(start)
 
+    def finite(self) -> Iterator[Draw]:
+        """Odd integers beside ordinary floats, as two engines each spread NaN in their own way."""
+        arrays = self.model_like().arrays
+        for index, type in enumerate(self.types):
+            if type.dtype.is_integer and index not in self.loop_bounds:
+                arrays[index] = self._integers(type, *type.dtype.limits, index in self.divisors)
+        if any(type.dtype.is_integer for type in self.types):
+            yield Draw("integers of any size", arrays)
+
     def further(self) -> Iterator[Draw]:
         """What to try while a result has shown nothing."""
         for scale, integers in ((None, (1, 3)), (1.0, (0, 1)), (0.01, (1, 1)), (50.0, (0, 60))):
@@ -84,8 +93,9 @@ class Inputs:
 
     def _integers(self, type: Type, low: int, high: int, nonzero: bool) -> Array:
         least, most = map(int, type.dtype.limits)
-        values = self.random.integers(max(low, least), min(high, most), type.shape, endpoint=True)
-        return np.asarray(np.where(values == 0, int(nonzero), values)).astype(type.dtype.numpy)
+        wide = np.uint64 if type.dtype.is_unsigned else np.int64
+        values = self.random.integers(max(low, least), min(high, most), type.shape, wide, True)
+        return np.asarray(np.where(values == 0, wide(nonzero), values)).astype(type.dtype.numpy)
 
     def _special(self, name: str, extreme: bool) -> Draw:
         arrays = self._draw(name, 1.0, (-3, 3), signed=True).arrays

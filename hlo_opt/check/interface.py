@@ -12,7 +12,7 @@ from jaxlib.mlir import ir
 from hlo_opt.check.worker import CannotCheck
 from hlo_opt.ir.bindings import Value
 from hlo_opt.ir.constants import Array
-from hlo_opt.ir.symbols import symbol_name
+from hlo_opt.ir.symbols import symbol_name, symbol_tables
 from hlo_opt.ir.types import ElementType, Type, element_type, type_from_mlir
 
 TOKEN = "!stablehlo.token"
@@ -88,6 +88,14 @@ def wrap(module: ir.Module, function: ir.Operation) -> tuple[list[Type], list[Ty
         call = ir.Operation.create("func.call", list(signature.results), operands, callee)
         ir.Operation.create("func.return", [], [p for r in call.results for p in _take_apart(r)])
     return arguments, results
+
+
+def takes_arrays(module: ir.Module) -> bool:
+    """Whether `main` needs no wrapping: it is for one device, and has only plain tensors."""
+    main = next(symbol_tables(module))["main"]
+    signature = ir.FunctionType(ir.TypeAttr(main.attributes["function_type"]).value)
+    types = map(type_from_mlir, (*signature.inputs, *signature.results))
+    return not _replicated(module) and not any(t.is_opaque or t.dtype.is_quantized for t in types)
 
 
 def _replicated(module: ir.Module) -> Callable[[int], str] | None:

@@ -28,11 +28,23 @@ _UNCHECKABLE = {"rng": "is random"} | dict.fromkeys(
 
 class Prepared(NamedTuple):
     bytecode: bytes
-    """Its `main` takes and gives only the tensors that `interface.pack` makes."""
     arguments: list[Type]
     results: list[Type]
     profile: Profile
     stand_ins: frozenset[str]
+    is_packed: bool = True
+    """Whether its `main` takes and gives the tensors that `interface.pack` makes."""
+
+
+def as_written(bytecode: bytes, name: str) -> tuple[bytes, bool]:
+    """The function as a user would hand it to a compiler, and whether arrays can be passed to it.
+
+    Whatever `prepare` restates or wraps might hide a fault of that compiler.
+    """
+    with new_context(allow_unregistered=True), native_errors():
+        module = _isolate(bytecode, name)
+        custom_calls.replace_unknown(module)
+        return to_bytecode(module), interface.takes_arrays(module)
 
 
 def prepare(bytecode: bytes, name: str, types: Sequence[Type], bind: int | None) -> Prepared:

@@ -8,6 +8,7 @@ from hlo_opt.ir.input_shapes import InputShapes
 from hlo_opt.rewrite.rule import FastMath
 
 ENGINES = {"interpreter": "the reference interpreter", "xla": "XLA", "iree": "IREE"}
+INSTALL = "pip install iree-base-compiler iree-base-runtime, or hlo-opt's `iree` extra"
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
+from itertools import chain
 
 import numpy as np
 
@@ -94,7 +95,10 @@ class Trial:
             yield Draw(origin, arrays, is_far_fetched=False)
             if self.settings.given.only:
                 return
-        yield from self.inputs.usual(WORK_BUDGET // (self.before.program.profile.work + 1000) + 1)
+        draws = self.inputs.usual(WORK_BUDGET // (self.before.program.profile.work + 1000) + 1)
+        if self.before.engine != self.after.engine:
+            draws = (_without_subnormals(d, types) for d in chain(draws, self.inputs.finite()))
+        yield from draws
         for draw in self.inputs.further():
             if self.blank:
                 yield draw
@@ -221,6 +225,16 @@ def _agree(before: Array, after: Array, tolerance: Tolerance) -> bool:
 def _is_finite(draw: Draw, types: Sequence[Type]) -> bool:
     arrays = (compare.widen(x, type.dtype) for x, type in zip(draw.arrays, types, strict=True))
     return all(np.isfinite(x).all() for x in arrays)
+
+
+def _without_subnormals(draw: Draw, types: Sequence[Type]) -> Draw:
+    """Compilers read them as zero, or do not, from one op to the next."""
+    for array, type in zip(draw.arrays, types, strict=True):
+        if type.dtype.real.is_float:
+            parts = array.reshape(-1).view(type.dtype.real.numpy)
+            sizes = np.abs(compare.widen(parts, type.dtype.real))
+            parts[(sizes > 0) & (sizes < float(type.dtype.finfo.tiny))] = type.dtype.finfo.tiny
+    return draw
 
 
 def _noise(before: Array, others: list[Array]) -> float:

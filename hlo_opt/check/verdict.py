@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from hlo_opt.check.compare import Mismatch
 from hlo_opt.check.inputs import Draw
+from hlo_opt.ir.diagnostics import Position
 from hlo_opt.ir.types import Type
 
 BLANK = "all NaN, infinite or zero, or too unstable to compare,"
@@ -15,6 +16,8 @@ class Outcome(enum.IntEnum):
     """The values are the exit codes."""
 
     AGREE = 0
+    REFUSED = 1
+    """The target's compiler does not take the program after."""
     DIFFER = 3
     UNCHECKED = 4
 
@@ -34,8 +37,14 @@ class Finding:
     function: str
     outcome: Outcome
     reason: str = ""
-    """Why it is unchecked, or differs without having been run."""
+    """Why it is unchecked or refused, or differs without having been run."""
+    position: Position | None = None
+    """The op that was refused."""
     engines: tuple[str, str] | None = None
+    on_target: bool = False
+    """Whether the second engine is the target's compiler, given the program after as it is."""
+    earlier: "Finding | None" = None
+    """The outcome on one engine for both programs, which came before that on the target."""
     draws: int = 0
     exact: int = 0
     within_tolerance: int = 0
@@ -51,9 +60,9 @@ class Verdict:
 
     @property
     def outcome(self) -> Outcome:
-        outcomes = {finding.outcome for finding in self.findings}
-        return Outcome.DIFFER if Outcome.DIFFER in outcomes else max(outcomes)
+        return self.failure.outcome if self.failure else max(f.outcome for f in self.findings)
 
     @property
     def failure(self) -> Finding | None:
-        return next((f for f in self.findings if f.outcome is Outcome.DIFFER), None)
+        faults = (Outcome.DIFFER, Outcome.REFUSED)
+        return next((f for fault in faults for f in self.findings if f.outcome is fault), None)

@@ -3,6 +3,7 @@
 import faulthandler
 import os
 import pickle
+import re
 import signal
 import subprocess
 import sys
@@ -11,6 +12,7 @@ from collections.abc import Callable
 from typing import IO, Any, Self, TypeVar
 
 from hlo_opt.check.process import end_with_parent
+from hlo_opt.ir.diagnostics import Position
 
 T = TypeVar("T")
 
@@ -21,6 +23,21 @@ class CannotCheck(Exception):
 
 class TimedOut(CannotCheck):
     pass
+
+
+class Refused(CannotCheck):
+    """A compiler does not take a program. `position` is where the op that it names came from."""
+
+    position: Position | None = None
+
+    @staticmethod
+    def of(log: str) -> "Refused":
+        """From what the compiler printed."""
+        said = re.search(r"(?:error: |Assertion |LLVM ERROR: )(.*)", log)
+        refused = Refused(_brief(said[1] if said else "it crashed" if "PLEASE" in log else log))
+        if place := re.search(r"([^\s<>]+):(\d+):(\d+): error: ", log):
+            refused.position = Position(place[1], int(place[2]), int(place[3]))
+        return refused
 
 
 class Worker:
@@ -45,7 +62,7 @@ class Worker:
             self.close()
             raise
         if not succeeded:
-            raise CannotCheck(answer)
+            raise answer
         return answer  # type: ignore[no-any-return]
 
     @property
@@ -110,8 +127,10 @@ def serve() -> None:
         faulthandler.dump_traceback_later(seconds, exit=True)
         try:
             answer = True, function(*arguments)
+        except Refused as refusal:
+            answer = False, refusal
         except Exception as error:
-            answer = False, _brief(str(error) or type(error).__name__)
+            answer = False, CannotCheck(_brief(str(error) or type(error).__name__))
         faulthandler.cancel_dump_traceback_later()
         pickle.dump(answer, answers)
 

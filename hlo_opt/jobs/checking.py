@@ -12,10 +12,11 @@ from jaxlib.mlir import ir
 
 from hlo_opt.check import given
 from hlo_opt.check.blame import blame
-from hlo_opt.check.equivalence import Checker
+from hlo_opt.check.engines import is_installed
+from hlo_opt.check.equivalence import Checker, compiler_for
 from hlo_opt.check.explain import accuse, explain
 from hlo_opt.check.program import Program
-from hlo_opt.check.settings import Settings
+from hlo_opt.check.settings import ENGINES, INSTALL, Settings
 from hlo_opt.check.verdict import Finding, Verdict
 from hlo_opt.check.worker import Worker
 from hlo_opt.ir.diagnostics import Diagnostic
@@ -49,20 +50,26 @@ class Check:
         limit: int | None = None,
     ) -> int:
         """Gives the exit code. On a difference, blames one of the `steps` that led to `after`."""
-        verdict = self.checker.check(Program.of(after))
+        compiler = compiler_for(steps, self.checker.settings)
+        is_missing = compiler is not None and not is_installed(compiler)
+        verdict = self.checker.check(Program.of(after), None if is_missing else compiler)
         self.summary = _summary(verdict)
         for finding in verdict.findings:
             for diagnostic in explain(finding):
                 tell(diagnostic)
+        if compiler and is_missing:
+            name = ENGINES[compiler]
+            unchecked = f"whether {name} compiles the output and gives these results is not checked"
+            tell(Diagnostic("remark", f"{unchecked}, as it is not installed; {INSTALL}"))
         if failure := verdict.failure:
             said = [*self._save_inputs(failure)]
             if steps:
                 culprit = blame(self.checker, steps, failure, limit)
-                self.summary["blame"] = {
+                self.summary["blame"] = culprit and {
                     "pass": culprit.name,
                     "rule": culprit.firing and culprit.firing.rule,
                 }
-                said += accuse(culprit)
+                said += accuse(culprit, failure)
             for diagnostic in said:
                 tell(diagnostic)
         return int(verdict.outcome)

@@ -13,9 +13,9 @@ from hlo_opt.targets.forms import FORMS
 VERSION = 1
 LISTS = ("ops", "forms", "element_types", "composites", "custom_calls")
 SWITCHES = ("dynamic_shapes", "shardings", "other_custom_calls")
-_TYPES = (
-    {"version": int, "extends": str} | dict.fromkeys(LISTS, list) | dict.fromkeys(SWITCHES, bool)
-)
+COMPILERS = ("iree", "xla")
+_TYPES = {"version": int, "extends": str, "engine": str}
+_TYPES |= dict.fromkeys(LISTS, list) | dict.fromkeys(SWITCHES, bool)
 _NOUNS = {int: "a number", str: "a string", list: "a list of strings", bool: "true or false"}
 _ELEMENT_TYPE = re.compile(r"(u?i|[bt]?f)\d\w*|complex<f\d+>|index")
 
@@ -63,6 +63,9 @@ def _validate(settings: dict[str, Any]) -> None:
         kind, items = _TYPES[key], value if isinstance(value, list) else []
         if type(value) is not kind or not all(isinstance(item, str) for item in items):
             raise ValueError(f"'{key}' must be {_NOUNS[kind]}")
+    if (engine := settings.get("engine")) and engine not in COMPILERS:
+        hint = suggest(engine, COMPILERS) or f'; choose {", ".join(COMPILERS)}, or "" for none'
+        raise ValueError(f"unknown engine '{engine}'{hint}")
     for name in (entry.removeprefix("!") for entry in settings.get("forms", [])):
         if not any(fnmatchcase(form, name) for form in FORMS):
             raise ValueError(f"'{name}' matches no form{suggest(name, FORMS)}")

@@ -41,6 +41,8 @@ class Target:
         self.ops, self.forms, self.element_types, self.composites, self.custom_calls = (
             Names(settings[key]) for key in files.LISTS
         )
+        self.engine: str = settings.get("engine", "")
+        """The compiler that the equivalence check also gives the output to; empty for none."""
         self.dynamic_shapes: bool = settings["dynamic_shapes"]
         self.shardings: bool = settings["shardings"]
         self.other_custom_calls: bool = settings["other_custom_calls"]

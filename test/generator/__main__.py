@@ -10,6 +10,7 @@ from pathlib import Path
 
 import click
 
+from hlo_opt.check.words import gist
 from hlo_opt.check.worker import Worker
 from hlo_opt.ir.diagnostics import UsageError
 from hlo_opt.pipeline.steps import resolve
@@ -21,7 +22,6 @@ from .properties import (
     PIPELINES,
     Pipeline,
     Tally,
-    gist,
     reproducer,
     smallest,
     violation,

@@ -1,6 +1,5 @@
 """The pipelines under test, and what must hold for each of them on every program."""
 
-import re
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import cache
@@ -13,6 +12,7 @@ from hlo_opt.check.explain import explain
 from hlo_opt.check.program import Program
 from hlo_opt.check.settings import Settings
 from hlo_opt.check.verdict import BROKEN_PROMISE, Outcome
+from hlo_opt.check.words import gist
 from hlo_opt.ir.bindings import new_context
 from hlo_opt.ir.diagnostics import HloError, listening
 from hlo_opt.pipeline.runner import Runner
@@ -94,11 +94,6 @@ class Tally:
             f"{self.unchecked_share:.1%} of those unchecked"
         )
         return "\n".join([summary, *(f"{n:8} {why}" for why, n in self.unchecked.most_common(6))])
-
-
-def gist(message):
-    """A message without what is particular to one program."""
-    return re.sub(r"tensor<\S*>|\b\d+\b", "_", message.partition("\n")[0])[:160]
 
 
 def violation(program, pipeline, worker, tally):

@@ -17,7 +17,8 @@ from typing import Any, TypeVar
 
 from jaxlib.mlir import ir
 
-from hlo_opt.check.equivalence import Checker
+from hlo_opt.check.engines import is_installed
+from hlo_opt.check.equivalence import Checker, compiler_for
 from hlo_opt.check.program import Program
 from hlo_opt.check.settings import Settings
 from hlo_opt.check.verdict import Outcome
@@ -129,10 +130,12 @@ class ChangesResults:
             )
         except CannotCheck as error:
             return f"the pipeline failed: {error}"
-        if before == after:
+        compiler = compiler_for(_steps(self.pipeline, self.plugins), settings)
+        compiler = compiler if compiler and is_installed(compiler) else None
+        if before == after and not compiler:
             return "the pipeline does not change the program"
         with new_context(allow_unregistered=True):
-            verdict = Checker(before, settings, worker).check(after)
+            verdict = Checker(before, settings, worker).check(after, compiler)
         if verdict.outcome is Outcome.UNCHECKED:
             reason = next(f.reason for f in verdict.findings if f.outcome is Outcome.UNCHECKED)
             return f"the results cannot be compared: {reason}"

@@ -1,7 +1,9 @@
 """The engines that run programs. The functions here run in the worker."""
 
 from collections.abc import Callable, Sequence
+from hashlib import sha256
 from importlib import import_module
+from importlib.util import find_spec
 from typing import Protocol
 
 from jaxlib.mlir import ir
@@ -21,7 +23,7 @@ Runnable = Callable[[Sequence[Array]], list[Array]]
 Edit = Callable[[ir.Module], bool]
 """Changes a prepared module, and says whether it did."""
 
-_slots: dict[str, Runnable] = {}
+_slots: dict[str, tuple[tuple[str, bytes], Runnable]] = {}
 
 
 class Side(Protocol):
@@ -50,11 +52,13 @@ class Executable:
     def compile(self) -> None:
         if not self.worker.is_running or self._loaded_in != self.worker.starts:
             limit = self.seconds * COMPILE_TIME
-            self.worker.call(limit, _load, self.side, self.engine, self.program.bytecode)
+            self.worker.call(limit, load, self.side, self.engine, self.program.bytecode)
             self._loaded_in = self.worker.starts
 
     def run(self, inputs: Sequence[Array]) -> list[Array]:
         self.compile()
+        if not self.program.is_packed:
+            return self.worker.call(self.seconds, _run, self.side, inputs)
         packed = pack(inputs, self.program.arguments)
         return unpack(self.worker.call(self.seconds, _run, self.side, packed), self.program.results)
 
@@ -66,15 +70,23 @@ class Executable:
         )
 
 
+def is_installed(engine: str) -> bool:
+    parts = ("iree", "iree.compiler", "iree.runtime") if engine == "iree" else ()
+    return all(map(find_spec, parts))
+
+
 def _edit(bytecode: bytes, edit: Edit) -> bytes:
     with new_context():
         module = ir.Module.parse(bytecode)
         return to_bytecode(module) if edit(module) else b""
 
 
-def _load(side: str, engine: str, bytecode: bytes) -> None:
-    _slots[side] = import_module(f"{__name__}.{engine}").load(bytecode)
+def load(side: str, engine: str, bytecode: bytes) -> None:
+    """Compiles the program of one side, unless that is what the side holds."""
+    key = engine, sha256(bytecode).digest()
+    if side not in _slots or _slots[side][0] != key:
+        _slots[side] = key, import_module(f"{__name__}.{engine}").load(bytecode)
 
 
 def _run(side: str, inputs: Sequence[Array]) -> list[Array]:
-    return _slots[side](inputs)
+    return _slots[side][1](inputs)

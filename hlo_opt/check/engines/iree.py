@@ -2,19 +2,25 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache
+from typing import Any
 
 import numpy as np
 from jaxlib.mlir import ir
 
 from hlo_opt.check.engines import Runnable
+from hlo_opt.check.settings import INSTALL
+from hlo_opt.check.worker import Refused
 from hlo_opt.ir.bindings import new_context
 from hlo_opt.ir.constants import Array
+from hlo_opt.ir.symbols import symbol_tables
+from hlo_opt.ir.types import ElementType, type_from_mlir
 from hlo_opt.ir.writing import PrintOptions, to_text
 
 try:
     from iree import compiler, runtime
 except ImportError:
-    raise ImportError("it is not installed; install hlo-opt's `iree` extra") from None
+    raise ImportError(f"it is not installed; {INSTALL}") from None
 
 FLAGS = [
     "--iree-input-type=stablehlo",
@@ -23,24 +29,91 @@ FLAGS = [
     "--iree-llvmcpu-target-cpu=host",
     "--iree-input-demote-f64-to-f32=false",
 ]
+_KINDS = {
+    "i1": 0x13,
+    "bf16": 0x22,
+    "f8E5M2": 0x24,
+    "f8E4M3FN": 0x25,
+    "f8E5M2FNUZ": 0x26,
+    "f8E4M3FNUZ": 0x27,
+    "f8E8M0FNU": 0x28,
+}
+"""The runtime's numbers for the kinds of element that only one type has."""
 
 
 def load(bytecode: bytes) -> Runnable:
-    with new_context():  # As text: IREE's MLIR may be older than jaxlib's.
-        text = to_text(ir.Module.parse(bytecode), PrintOptions())
+    return load_all(bytecode)["main"]
+
+
+def load_all(bytecode: bytes) -> dict[str, Runnable]:
+    """Compiles a module once, and gives each of its public functions."""
+    with new_context(allow_unregistered=True):  # As text: IREE's MLIR may be older than jaxlib's.
+        module = ir.Module.parse(bytecode)
+        text = to_text(module, PrintOptions(locations=True))
+        signatures = {name: _dtypes(op) for name, op in next(symbol_tables(module)).items()}
     try:
         binary = compiler.compile_str(text, extra_args=FLAGS)
     except compiler.CompilerToolError as error:
-        found = re.search(r"error: (.*)", str(error))
-        raise ValueError(found[1] if found else "iree-compile crashed") from None
-    context = runtime.SystemContext(config=runtime.Config("local-sync"))
-    module = runtime.VmModule.copy_buffer(context.instance, binary)
-    context.add_vm_module(module)
-    main = context.modules[module.name]["main"]
+        raise Refused.of(re.sub(r"Error (code|invoking).*|Diagnostics:", "", str(error))) from None
+    config = _config()
+    compiled = runtime.VmModule.copy_buffer(config.vm_instance, binary)
+    context = runtime.VmContext(config.vm_instance, [*config.default_vm_modules, compiled])
+    return {
+        name: _runner(context, compiled.lookup_function(name), *signatures[name])
+        for name in signatures.keys() & set(compiled.function_names)
+    }
+
+
+@cache
+def _config() -> Any:
+    return runtime.Config("local-sync")
+
+
+def _dtypes(function: ir.Operation) -> list[list[ElementType]]:
+    signature = ir.FunctionType(ir.TypeAttr(function.attributes["function_type"]).value)
+    return [
+        [type_from_mlir(t).dtype for t in side] for side in (signature.inputs, signature.results)
+    ]
+
+
+def _runner(
+    context: Any, function: Any, arguments: list[ElementType], results: list[ElementType]
+) -> Runnable:
+    """It passes buffers itself, as the runtime's own wrapper knows only some of NumPy's types."""
 
     def run(inputs: Sequence[Array]) -> list[Array]:
-        results = main(*(x.view(x.dtype.str.replace("u", "i")) for x in inputs))
-        results = () if results is None else results if isinstance(results, tuple) else (results,)
-        return [np.array(result.to_host()) for result in results]
+        given, taken = runtime.VmVariantList(len(inputs)), runtime.VmVariantList(len(results))
+        for array, dtype in zip(inputs, arguments, strict=True):
+            given.push_ref(_to_device(array, dtype))
+        context.invoke(function, given, taken)
+        views = (taken.get_as_object(i, runtime.HalBufferView) for i in range(len(results)))
+        return list(map(_to_host, views, results))
 
     return run
+
+
+def _to_device(array: Array, dtype: ElementType) -> Any:
+    data = np.ascontiguousarray(array).reshape(-1).view(np.uint8)
+    bits = 8 if dtype.is_bool else dtype.bits
+    if bits < 8:  # Several share a byte, with the first in its low bits.
+        digits = np.unpackbits(data[:, None], 1, bits, bitorder="little")
+        data = np.packbits(digits, bitorder="little")
+    kind = 0x23 if dtype.is_complex else 0x21 if dtype.is_float else 0x11 + dtype.is_unsigned
+    device = _config().device
+    buffer = device.allocator.allocate_buffer_copy(
+        runtime.MemoryType.DEVICE_LOCAL, runtime.BufferUsage.DEFAULT, device, data
+    )
+    return runtime.HalBufferView(buffer, array.shape, _KINDS.get(dtype.name, kind) << 24 | bits)
+
+
+def _to_host(view: Any, dtype: ElementType) -> Array:
+    shape, size = tuple(view.shape), view.byte_length
+    if 0 in shape:
+        return np.zeros(shape, dtype.numpy)
+    data = np.array(view.map().asarray([size], np.dtype(np.uint8)))
+    if dtype.is_bool:
+        return np.asarray(data.reshape(shape) != 0)
+    if dtype.bits < 8:
+        digits = np.unpackbits(data, bitorder="little")[: np.prod(shape, dtype=int) * dtype.bits]
+        data = np.packbits(digits.reshape(-1, dtype.bits), 1, bitorder="little")
+    return data.view(dtype.numpy).reshape(shape)

@@ -8,6 +8,7 @@ import numpy as np
 from jaxlib.mlir import ir
 
 from hlo_opt.check.engines import Runnable
+from hlo_opt.check.worker import Refused
 from hlo_opt.ir.bindings import new_context
 from hlo_opt.ir.constants import Array
 
@@ -28,7 +29,7 @@ jax.config.update("jax_enable_x64", True)  # type: ignore[no-untyped-call]
 
 
 def load(bytecode: bytes) -> Runnable:
-    with new_context():
+    with new_context(allow_unregistered=True):
         module = ir.Module.parse(bytecode)
         replicas, partitions = (_count(module, name) for name in ("replicas", "partitions"))
         uses_gspmd = b"mhlo.sharding" in bytecode and b"sdy" not in bytecode
@@ -42,7 +43,10 @@ def load(bytecode: bytes) -> Runnable:
     options: Any = jax.extend.backend.get_compile_options(replicas, partitions, assignment)
     options.executable_build_options.use_spmd_partitioning = partitions > 1
     options.executable_build_options.use_shardy_partitioner = not uses_gspmd
-    executable = backend.compile_and_load(bytecode, devices, options)
+    try:
+        executable = backend.compile_and_load(bytecode, devices, options)
+    except jax.errors.JaxRuntimeError as error:
+        raise Refused.of(str(error)) from None
     mesh = jax.sharding.Mesh(np.array(devices), ("all",))
     everywhere = jax.sharding.NamedSharding(mesh, jax.sharding.PartitionSpec())  # type: ignore[no-untyped-call]
 
