@@ -113,6 +113,21 @@ def constant_terms(module: ir.Module) -> list[tuple[ir.Operation, int]]:
     ]
 
 
+def roundings(module: ir.Module) -> list[ir.Operation]:
+    """The ops whose floating-point result two engines may round differently."""
+    return [
+        node.handle.operation
+        for node in Graph(module).nodes()
+        if node.handle and len(node.results) == 1 and node.type.is_plain and _rounds(node)
+    ]
+
+
+def _rounds(node: Node) -> bool:
+    if node.op == "stablehlo.convert":
+        return node.dtype.is_float and not node.dtype.holds(node.operands[0].dtype)
+    return _is_open(node, True) or _is_float(node, _ARITHMETIC | {"stablehlo.sqrt"})
+
+
 def _epsilon(value: Node) -> float:
     return float(value.dtype.finfo.eps) if value.dtype.real.is_float else 0.0
 
@@ -127,6 +142,8 @@ def _is_algorithm(node: Node) -> bool:
     if node.op in _COMBINING:  # The order decides which part of a complex product is infinite.
         body = node.regions[-1].ops
         return any(op.op == "stablehlo.multiply" and op.dtype.is_complex for op in body)
+    if node.op == "stablehlo.convolution":  # XLA skips the holes, rather than multiply by zero.
+        return max(node.attrs["lhs_dilation"] or [1]) > 1
     return node.op in _ALGORITHMS
 
 

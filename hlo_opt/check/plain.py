@@ -4,7 +4,7 @@ import numpy as np
 from jaxlib.mlir import ir
 
 from hlo_opt.check.worker import CannotCheck
-from hlo_opt.ir.bindings import Value, walk
+from hlo_opt.ir.bindings import Value, hlo, walk
 from hlo_opt.ir.constants import CONSTANT_OPS, Array, Literal, to_attribute
 from hlo_opt.ir.types import ElementType, Type, element_type, type_from_mlir
 
@@ -23,10 +23,24 @@ def restate(op: ir.Operation) -> None:
             for place, value in enumerate(list(op.operands)[: len(op.results)]):
                 copy = ir.Operation.create("stablehlo.reshape", [value.type], [value])
                 op.operands[place] = copy.result
+    elif op.name == "stablehlo.compare" and "TOTALORDER" in str(op.attributes.get("compare_type")):
+        with ir.InsertionPoint(op):  # The interpreter compares as if it were FLOAT.
+            op.operands[0], op.operands[1] = map(_rank_in_total_order, list(op.operands))
+        del op.attributes["compare_type"]
     elif op.name == "stablehlo.dot_general" and type_from_mlir(op.operands[0].type).size == 0:
         with ir.InsertionPoint(op):  # The interpreter aborts on an empty sum.
             op.result.replace_all_uses_with(constant(0, type_from_mlir(op.result.type)))
         op.erase()
+
+
+def _rank_in_total_order(value: Value) -> Value:
+    """A float's bits as an integer, with those of a negative one turned around."""
+    if not (type := type_from_mlir(value.type)).dtype.is_float:
+        return value
+    type = type.with_dtype(element_type(f"i{type.dtype.bits}"))
+    bits = hlo.bitcast_convert(_native(type), value)
+    is_negative = hlo.compare(bits, constant(0, type), hlo.ComparisonDirectionAttr.get("LT"))
+    return hlo.select(is_negative, hlo.xor(bits, constant(type.dtype.limits[1], type)), bits)
 
 
 def constant(value: float | Array | None, type: Type) -> Value:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
-from itertools import chain
+from itertools import chain, product
 
 import numpy as np
 
@@ -23,7 +23,7 @@ from hlo_opt.ir.types import Type
 from hlo_opt.rewrite.rule import FastMath
 
 NUDGES = 6
-CONSTANT_NUDGES = 3
+PROGRAM_NUDGES = 3
 """Fewer, as each is a program to compile."""
 NOISE_MARGIN = 4
 """A difference is excused if it is at most this many times what nudging the inputs causes."""
@@ -47,17 +47,19 @@ class Trial:
 
         reorders = settings.fast_math & (FastMath.ARCP | FastMath.REASSOC)
         self.is_compiled = not before.engine == after.engine == "interpreter"
+        self.is_between_engines = before.engine != after.engine
         strict = not self.is_compiled and not reorders
         self.epsilons = [0.0] * len(self.types)
         self.blank = {i for i, type in enumerate(self.types) if type.size}
-        self.constant, self.finite_only = set(), set()
+        self.constant, self.finite_only, self.algorithmic = set(), set(), set()
         for profile in profiles:
             for packed, i in enumerate(places(self.types)):
                 epsilon = (profile.strict if strict else profile.loose)[packed]
                 self.epsilons[i] = max(self.epsilons[i], epsilon)
                 self.constant |= {i} if profile.constant[packed] else set()
+                self.algorithmic |= {i} if profile.finite_only[packed] else set()
                 # Engines have their own algorithms even for a sum or a dot.
-                if profile.finite_only[packed] or (epsilon and before.engine != after.engine):
+                if profile.finite_only[packed] or (epsilon and self.is_between_engines):
                     self.finite_only.add(i)
 
     def run(self, draws: Iterator[Draw]) -> Finding:
@@ -96,7 +98,7 @@ class Trial:
             if self.settings.given.only:
                 return
         draws = self.inputs.usual(WORK_BUDGET // (self.before.program.profile.work + 1000) + 1)
-        if self.before.engine != self.after.engine:
+        if self.is_between_engines:
             draws = (_without_subnormals(d, types) for d in chain(draws, self.inputs.finite()))
         yield from draws
         for draw in self.inputs.further():
@@ -128,7 +130,7 @@ class Trial:
 
     def _judge(self, draw: Draw, expected: list[Array], actual: list[Array]) -> Difference | None:
         nudged_inputs = cache(partial(self._with_nudged_inputs, draw))
-        nudged_constants = cache(partial(self._with_nudged_constants, draw))
+        nudged_programs = cache(partial(self._with_nudged_programs, draw))
         no_inits = cache(partial(self._edited, draw, "without inits", variants.drop_zero_inits))
         as_xla = cache(partial(self._edited, draw, "whole windows", variants.drop_partial_windows))
         overridden = (self.settings.rtol, self.settings.atol) != (None, None)
@@ -142,7 +144,7 @@ class Trial:
             tolerance = self._tolerance(i, before, compare.roundings(epsilon))
             mismatch = Mismatch.find(before, after, tolerance)
             if mismatch and epsilon and not overridden:
-                reruns = partial(nudged_inputs, epsilon), nudged_constants
+                reruns = partial(nudged_inputs, epsilon), nudged_programs
                 if (measured := self._measure(i, before, after, reruns)) is None:
                     continue
                 mismatch = Mismatch.find(before, after, tolerance := measured)
@@ -181,19 +183,22 @@ class Trial:
         signed_zeros = not (rtol or atol or FastMath.NSZ in settings.fast_math)
         if rtol or self.is_compiled:  # Subnormal numbers have few digits, and compilers flush them.
             atol += min(float(dtype.finfo.tiny), float(np.finfo(np.float32).tiny))
-        return Tolerance(rtol, atol, signed_zeros, settings.fast_math)
+        excused = settings.fast_math
+        if self.is_between_engines and i in self.algorithmic:
+            excused |= FastMath.NNAN | FastMath.NINF
+        return Tolerance(rtol, atol, signed_zeros, excused)
 
     def _with_nudged_inputs(self, draw: Draw, epsilon: float) -> Runs:
         nudges = (self.inputs.nudged(draw.arrays, epsilon) for _ in range(NUDGES))
         return [self._attempt(self.before, arrays) for arrays in nudges]
 
-    def _with_nudged_constants(self, draw: Draw) -> Runs:
-        """Constants that cancel each other lose digits in one order of a sum and not in another."""
+    def _with_nudged_programs(self, draw: Draw) -> Runs:
+        """For digits that cancel where no input reaches: in sums of constants, in 1 - tanh(9)."""
+        edits = [variants.nudge_constant_terms] * (FastMath.REASSOC in self.settings.fast_math)
+        edits += [variants.nudge_results] * self.is_between_engines
         runs: Runs = []
-        for seed in range(CONSTANT_NUDGES) if FastMath.REASSOC in self.settings.fast_math else ():
-            runs += self._edited(
-                draw, f"nudged {seed}", partial(variants.nudge_constant_terms, seed=seed)
-            )
+        for edit, seed in product(edits, range(PROGRAM_NUDGES)):
+            runs += self._edited(draw, f"{edit.__name__} {seed}", partial(edit, seed=seed))
         return runs
 
     def _edited(self, draw: Draw, name: str, edit: Edit) -> Runs:

@@ -8,7 +8,7 @@ from random import Random
 import numpy as np
 from jaxlib.mlir import ir
 
-from hlo_opt.check.analysis import constant_terms
+from hlo_opt.check.analysis import constant_terms, roundings
 from hlo_opt.check.plain import constant, convert
 from hlo_opt.ir.bindings import hlo, walk
 from hlo_opt.ir.types import element_type, type_from_mlir
@@ -70,3 +70,15 @@ def nudge_constant_terms(module: ir.Module, seed: int) -> bool:
         with ir.InsertionPoint(op):
             op.operands[place] = hlo.multiply(op.operands[place], constant(factor, type))
     return bool(terms)
+
+
+def nudge_results(module: ir.Module, seed: int) -> bool:
+    """Changes the result of each op that rounds by a rounding or two."""
+    random, ops = Random(seed), roundings(module)
+    for op in ops:
+        type = type_from_mlir(op.result.type)
+        factor = 1 + float(type.dtype.finfo.eps) * random.choice((-2, -1, 1, 2))
+        with ir.InsertionPoint.after(op):
+            nudged = hlo.multiply(op.result, constant(factor, type))
+        op.result.replace_all_uses_except(nudged, nudged.owner.operation)
+    return bool(ops)
