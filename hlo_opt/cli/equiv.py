@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from hlo_opt.check.settings import Settings
-from hlo_opt.cli import files, messages, options
+from hlo_opt.cli import files, messages, options, side_outputs
 from hlo_opt.cli.arguments import OptCommand
 from hlo_opt.ir import reading
 from hlo_opt.ir.bindings import new_context
@@ -31,6 +31,7 @@ def command(before: Path, after: Path, debug: bool, **settings: Any) -> int:
     """
     if before == after == files.STANDARD:
         raise click.UsageError("only one of the programs can come from standard input")
+    side_outputs.check(settings, [files.Route(before, None), files.Route(after, None)])
 
     with new_context(), files.opened(before, debug) as source:
         check = Check(source, reading.read(source), options.take(Settings, settings))

@@ -71,16 +71,6 @@ def _why_several(paths: Sequence[Path]) -> str:
     return "several input files need --output-dir, --in-place or --check"
 
 
-def check_unused(records: Sequence[Path], routes: Sequence[Route]) -> None:
-    """A report must not take the place of a program."""
-    paths = [path for route in routes for path in route[:2] if path] if records else []
-    taken = {os.path.realpath(path) for path in paths}
-    for record in records:
-        if os.path.realpath(record) in taken:
-            raise UsageError(f"a report cannot go to {record}, which is an input or an output")
-        taken.add(os.path.realpath(record))
-
-
 def _expand(path: Path, skipped: Path | None) -> Iterator[tuple[Path, Path]]:
     """Each input with the name that it has under an output folder."""
     if path == STANDARD or not os.path.isdir(path):

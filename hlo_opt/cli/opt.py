@@ -16,7 +16,7 @@ import click
 from click.core import ParameterSource
 
 from hlo_opt.check.settings import Settings
-from hlo_opt.cli import batch, files, messages, options, tables, watching
+from hlo_opt.cli import batch, files, messages, options, side_outputs, tables, watching
 from hlo_opt.cli.arguments import OptCommand, load_plugins, naming_flags
 from hlo_opt.cli.file_work import FileWork
 from hlo_opt.cli.listing import list_passes, list_rules
@@ -60,6 +60,7 @@ def command(ctx: click.Context, /, paths: tuple[Path, ...], **settings: Any) -> 
     destination = settings["output"], settings["output_dir"], settings["in_place"]
     routes = files.plan(paths, *destination, writes=not work.job.must_not_change)
     _check_records(settings, routes)
+    side_outputs.check(settings, routes, ctx.meta.get("settings_file"))
     # Decided here, since a worker's messages reach the terminal through a file.
     ctx.color = os.isatty(2) and not os.environ.get("NO_COLOR")
     # A debugger, and a plug-in's own files and exit handlers, want this very process.
@@ -74,7 +75,6 @@ registry.FLAGS.update(["--help"], *(option.opts for option in command.params))
 
 def _check_records(settings: dict[str, Any], routes: Sequence[files.Route]) -> None:
     """The files that are written besides the programs."""
-    files.check_unused([settings[n] for n in ("report", "summary", "html") if settings[n]], routes)
     if settings["check_equivalence"] and settings["save_inputs"] and len(routes) > 1:
         raise UsageError("--save-inputs names one file, so it takes one input")
     if settings["html"] and (len(routes) > 1 or settings["split_input_file"]):

@@ -53,7 +53,7 @@ def temporary_for(path: Path, writer: int) -> Path:
     )
 
 
-def _descriptor(path: Path) -> int | None:
+def descriptor_of(path: Path) -> int | None:
     """The open file that a path such as /dev/stdout stands for."""
     for _ in range(40):  # As many links as the system follows.
         if path.name.isdecimal() and os.path.realpath(path.parent) == os.path.realpath("/dev/fd"):
@@ -66,7 +66,7 @@ def _descriptor(path: Path) -> int | None:
 
 def write_file(path: Path, data: bytes) -> None:
     """Replaces a file's contents in one step, keeping its permissions and symbolic links to it."""
-    if (descriptor := _descriptor(path)) is not None:
+    if (descriptor := descriptor_of(path)) is not None:
         with open(descriptor, "wb", closefd=False) as shared:
             shared.write(data)
         return

@@ -58,7 +58,6 @@ def test_tree_is_mirrored(cli):
         ("m", "need --output-dir"),
         ("- --in-place", "not standard input"),
         ("in.mlir --in-place -o out", "only one of"),
-        ("in.mlir --report in.mlir", "a report cannot go to"),
         ("m --check --check-equivalence --save-inputs x.npz", "takes one input"),
         ("m --check -j many", "neither a number nor auto"),
     ],

@@ -38,8 +38,9 @@ def test_replay(cli, program):
     assert (code, out) == (3, "")
     assert "before 0.0, after -0.0" in err
     assert re.search(r"  - %\d = stablehlo.add .*\n  \+ %\d becomes %\d", err)
-    assert cli(*command, "--inputs=saved.npz", "--rewrite-limit=1").code == 0
-    assert cli(*command, "--inputs=saved.npz", "--rewrite-limit=2").code == 3
+    replay = "--inputs=saved.npz", "--save-inputs=again.npz"
+    assert cli(*command, *replay, "--rewrite-limit=1").code == 0
+    assert cli(*command, *replay, "--rewrite-limit=2").code == 3
 
 
 def test_fast_math_excuses_only_what_it_names(cli, program):

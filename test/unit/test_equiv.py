@@ -30,7 +30,8 @@ def test_element_types(equiv, engine, dtype):
     )
     assert equiv(reverse, reverse, f"--engine={engine}")[0] == 0
     assert equiv(reverse, same, f"--engine={engine}")[0] == 3
-    assert equiv(reverse, same, f"--engine={engine}", "--inputs=saved.npz")[0] == 3
+    replay = "--inputs=saved.npz", "--save-inputs=again.npz"
+    assert equiv(reverse, same, f"--engine={engine}", *replay)[0] == 3
 
 
 def test_failure_report(equiv):

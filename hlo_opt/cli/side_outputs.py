@@ -1,0 +1,55 @@
+"""Keeps reports, pages and saved inputs from replacing a file that matters."""
+
+import os
+from collections.abc import Hashable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from hlo_opt.cli.files import STANDARD, STDIN, STDOUT, Route
+from hlo_opt.ir.diagnostics import UsageError
+from hlo_opt.ir.emitting import INPUT_SUFFIXES
+from hlo_opt.ir.writing import descriptor_of
+
+OPTIONS = ("report", "summary", "html", "save_inputs")
+_KINDS = {INPUT_SUFFIXES: "a program", (".py",): "a plug-in", (".toml",): "a target or settings"}
+"""What an existing file is taken for, by its extension, whether this run reads it or not."""
+
+
+def check(settings: Mapping[str, Any], routes: Sequence[Route], config: Path | None = None) -> None:
+    """Refuses, before any work, a side output that would lose a file."""
+    wanted = {f"--{n.replace('_', '-')}": settings[n] for n in OPTIONS if settings.get(n)}
+    if not wanted:
+        return
+    written = [route.output for route in routes if route.output]
+    read = [route.input for route in routes]
+    read += filter(None, [settings["inputs"], *settings.get("load_plugin", ()), config])
+    taken = {_identity(path, STDOUT): f"the output {path}" for path in written}
+    taken |= {_identity(path, STDIN): f"the input {path}" for path in read}
+    for flag, path in wanted.items():
+        identity = _identity(path, STDOUT)
+        if victim := taken.get(identity) or _by_extension(path):
+            raise UsageError(f"{flag} {path} would replace {victim}; give it a file of its own")
+        taken[identity] = f"the output of {flag}"
+
+
+def _identity(path: Path, stream: int) -> Hashable:
+    """Equal for all the names of one file. `-` stands for the file behind `stream`."""
+    if (descriptor := descriptor_of(path)) is not None and stream == STDOUT:
+        return descriptor  # It is written to as it is, and not replaced.
+    file = stream if path == STANDARD else path
+    if os.path.isfile(file):
+        return (status := os.stat(file)).st_dev, status.st_ino
+    if path == STANDARD:
+        return path, stream
+    real = Path(os.path.realpath(path))  # This sees through `absent/../file`, too.
+    return _identity(real, stream) if os.path.isfile(real) else real
+
+
+def _by_extension(path: Path) -> str | None:
+    """As in `--summary models/*.mlir`, where the flag swallows the first input."""
+    real = os.path.realpath(path)
+    if os.path.isfile(real) and descriptor_of(path) is None:
+        for suffixes, kind in _KINDS.items():
+            if any(name.lower().endswith(suffixes) for name in (path.name, real)):
+                return f"what looks like {kind}"
+    return None
