@@ -2,7 +2,7 @@
 
 import os
 import traceback
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -36,7 +36,7 @@ def plan(
         raise UsageError("give only one of -o, --output-dir and --in-place")
     found = dict(pair for path in paths or [STANDARD] for pair in _expand(path, directory))
     if not writes:
-        return [Route(path, None) for path in found]
+        return [Route(path, None) for path in _distinct(found)]
     if directory is None and not in_place:
         if len(found) > 1 or any(map(os.path.isdir, paths)):
             raise UsageError(_why_several(paths))
@@ -44,9 +44,7 @@ def plan(
     if STANDARD in found:
         raise UsageError("--output-dir and --in-place need input files, not standard input")
     if directory is None:
-        return [
-            Route(p, p, is_in_place=True) for p in {os.path.realpath(p): p for p in found}.values()
-        ]
+        return [Route(path, path, is_in_place=True) for path in _distinct(found)]
 
     inputs = {os.path.realpath(path): path for path in found}
     routes: dict[str, Route] = {}
@@ -76,19 +74,40 @@ def _expand(path: Path, skipped: Path | None) -> Iterator[tuple[Path, Path]]:
     if path == STANDARD or not os.path.isdir(path):
         yield path, Path(path.name)
         return
+    found = [file for file in _walk(path, skipped) if file.name.lower().endswith(INPUT_SUFFIXES)]
+    if not found:
+        raise UsageError(f"folder {path} holds no file that ends in {', '.join(INPUT_SUFFIXES)}")
+    yield from ((file, file.relative_to(path)) for file in sorted(found))
+
+
+def _walk(root: Path, skipped: Path | None) -> Iterator[Path]:
+    """The files that are not hidden. Links come last, so a folder is seen once, by its own name."""
 
     def fail(error: OSError) -> None:
         raise UsageError(f"cannot read folder {error.filename}: {error.strerror}")
 
-    found, skip = [], skipped and os.path.realpath(skipped)
-    for folder, inner, names in os.walk(path, onerror=fail):
-        inner[:] = [n for n in inner if n[0] != "." and os.path.realpath(Path(folder, n)) != skip]
-        found += [
-            Path(folder, n) for n in names if n[0] != "." and n.lower().endswith(INPUT_SUFFIXES)
-        ]
-    if not found:
-        raise UsageError(f"folder {path} holds no file that ends in {', '.join(INPUT_SUFFIXES)}")
-    yield from ((file, file.relative_to(path)) for file in sorted(found))
+    top, tops = _real(root), [root]
+    outputs = [_real(skipped)] if skipped and not top.is_relative_to(_real(skipped)) else []
+    seen = set(top.parents)  # A link to one of these is a cycle.
+    for start in tops:
+        for folder, inner, names in os.walk(start, onerror=fail):
+            real = _real(Path(folder))
+            if real in seen or any(map(real.is_relative_to, outputs)):
+                inner.clear()
+                continue
+            seen.add(real)
+            inner[:] = sorted(name for name in inner if name[0] != ".")
+            links = [Path(folder, name) for name in inner if Path(folder, name).is_symlink()]
+            tops += [link for link in links if _real(link) not in real.parents]
+            yield from (Path(folder, name) for name in names if name[0] != ".")
+
+
+def _real(path: Path) -> Path:
+    return Path(os.path.realpath(path))  # Before Python 3.13, `resolve` raises on a loop.
+
+
+def _distinct(paths: Iterable[Path]) -> Iterable[Path]:
+    return {_real(path): path for path in paths}.values()
 
 
 def name_of(path: Path) -> str:

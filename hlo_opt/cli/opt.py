@@ -22,7 +22,7 @@ from hlo_opt.cli.file_work import FileWork
 from hlo_opt.cli.listing import list_passes, list_rules
 from hlo_opt.cli.options import take
 from hlo_opt.ir import emitting
-from hlo_opt.ir.diagnostics import UsageError
+from hlo_opt.ir.diagnostics import HloError, UsageError
 from hlo_opt.ir.writing import PrintOptions
 from hlo_opt.jobs.gates import Gates
 from hlo_opt.jobs.job import Job
@@ -93,6 +93,11 @@ def _job(ctx: click.Context, settings: dict[str, Any]) -> Job:
         if flag != "--input-shape":
             messages.say(f"hlo-opt: warning: {flag} does nothing without --check-equivalence")
     must_not_change = settings["check"] or settings["diff"]
+    if must_not_change and not steps:
+        flag = "--diff" if settings["diff"] else "--check"
+        _warn_of_open_gate(f"{flag} has no pipeline, so it finds no change", settings)
+    if "" in settings["forbid"]:
+        _warn_of_open_gate("--forbid has a list with no name in it", settings)
     return take(
         Job,
         settings,
@@ -109,6 +114,12 @@ def _job(ctx: click.Context, settings: dict[str, Any]) -> Job:
         must_not_change=must_not_change,
         watchers=watching.watchers(settings),
     )
+
+
+def _warn_of_open_gate(problem: str, settings: dict[str, Any]) -> None:
+    if settings["warnings_as_errors"]:
+        raise HloError(problem)
+    messages.say(f"hlo-opt: warning: {problem}")
 
 
 def _is_flag(ctx: click.Context, option: click.Option) -> bool:

@@ -72,7 +72,8 @@ def _file(text: str) -> Path:
 
 
 def _names(lists: Sequence[str]) -> list[str]:
-    return [name.strip() for names in lists for name in names.split(",")]
+    """A list without a name gives an empty one, which its reader can object to."""
+    return [name for names in lists for name in re.findall(r"[^,;\s]+", names) or [""]]
 
 
 def _amount(text: str) -> int:

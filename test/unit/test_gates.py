@@ -66,3 +66,23 @@ def test_diff_shows_the_change_without_the_weights(cli, program):
     assert out.startswith("--- in.mlir\tbefore\n+++ in.mlir\tafter\n@@")
     assert "\n+    return %arg0" in out
     assert len(out) < 2000
+
+
+@pytest.mark.parametrize("names", ["abs add", "abs, add", " add\tabs\n", "abs;add", "add,"])
+def test_forbid_takes_any_separator(cli, program, names):
+    program.write_text(MODEL)
+    code, _, err = cli(program, "--forbid", names)
+    assert (code, err.splitlines()[0]) == (1, "in.mlir:4:8: error: stablehlo.add is forbidden")
+
+
+@pytest.mark.parametrize(
+    ("flag", "problem"),
+    [
+        ("--check", "--check has no pipeline, so it finds no change"),
+        ("--diff", "--diff has no pipeline, so it finds no change"),
+        ("--forbid= ", "--forbid has a list with no name in it"),
+    ],
+)
+def test_gate_that_checks_nothing_says_so(cli, flag, problem):
+    assert cli("in.mlir", flag)[::2] == (0, f"hlo-opt: warning: {problem}\n")
+    assert cli("in.mlir", flag, "--Werror") == (1, "", f"hlo-opt: error: {problem}\n")
