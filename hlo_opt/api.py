@@ -116,7 +116,7 @@ MEMBERS: dict[type, str] = {
     Rule: "name family equation joins needs",
     Target: """name ops forms element_types composites custom_calls other_custom_calls
         dynamic_shapes shardings takes refusals expand lower_custom_calls""",
-    Type: """shape rank size dtype text is_static is_plain is_opaque with_shape with_dtype
-        may_equal""",
+    Type: """shape rank size dtype text is_static is_plain is_opaque is_bounded with_shape
+        with_dtype may_equal""",
 }
 """Besides the fields of named tuples and the members of enums. All others may change."""

@@ -11,6 +11,7 @@ from hlo_opt.cli.arguments import OptCommand
 from hlo_opt.ir import reading
 from hlo_opt.ir.bindings import new_context
 from hlo_opt.jobs.checking import Check
+from hlo_opt.jobs.idle_shapes import idle_shapes
 
 EXAMPLES = """\
   hlo-equiv model.mlir optimised.mlir
@@ -34,6 +35,9 @@ def command(before: Path, after: Path, debug: bool, **settings: Any) -> int:
     side_outputs.check(settings, [files.Route(before, None), files.Route(after, None)])
 
     with new_context(), files.opened(before, debug) as source:
-        check = Check(source, reading.read(source), options.take(Settings, settings))
+        module, checking = reading.read(source), options.take(Settings, settings)
+        for warning in idle_shapes(module, checking):
+            messages.show(warning, source)
+        check = Check(source, module, checking)
         with new_context(), files.opened(after, debug) as other:
             return check.against(reading.read(other), lambda said: messages.show(said, source))

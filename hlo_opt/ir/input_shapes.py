@@ -1,11 +1,14 @@
 """Sizes for the dynamic dimensions of a function's arguments, as a user writes them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from hlo_opt.ir.diagnostics import HloError, UsageError
 from hlo_opt.ir.types import DYNAMIC, Type
+
+_SIZE = r"\d{1,18}"
+_EXTENT = rf"(?:{_SIZE}|\?)"
 
 
 @dataclass(frozen=True)
@@ -22,29 +25,34 @@ class InputShapes:
 
     @staticmethod
     def parse(words: Sequence[str]) -> "InputShapes":
-        by_argument, common = {}, {}
+        sizes: dict[int | str, tuple[int, ...]] = {}
         for word in (w.strip() for text in words for w in re.split(r"[,;]", text) if w.strip()):
-            if found := re.fullmatch(r"(batch\s*[=:]\s*)?(\d{1,18})", word):
-                common["batch" if found[1] else "everything"] = int(found[2])
-            elif found := re.fullmatch(r"%?(?:arg)?(\d+)\s*[=:]\s*([\d?]+(?:x[\d?]+)*)", word):
-                extents = found[2].split("x")
-                by_argument[int(found[1])] = tuple(
-                    int(n) if n.isdigit() else DYNAMIC for n in extents
-                )
-            else:
-                raise UsageError(
-                    f"cannot read the input shape '{word}'; write N for every dynamic dimension, "
-                    "batch=N for the leading ones, or argK=4x128 for one argument"
-                )
-        return InputShapes(by_argument, **common)
+            key, shape = _read(word)
+            if sizes.setdefault(key, shape) != shape:
+                raise UsageError(_contradiction(key, sizes[key], shape))
+        by_argument = {key: shape for key, shape in sizes.items() if isinstance(key, int)}
+        return InputShapes(by_argument, *(sizes.get(key, [DYNAMIC])[0] for key in ("batch", "")))
 
     def __str__(self) -> str:
-        words = [
-            f"arg{index}={'x'.join('?' if n == DYNAMIC else str(n) for n in shape)}"
-            for index, shape in self.by_argument.items()
-        ]
-        common = {"batch=": self.batch, "": self.everything}
-        return ",".join([*words, *(f"{key}{n}" for key, n in common.items() if n != DYNAMIC)])
+        return ",".join(self._words().values())
+
+    def _words(self) -> dict[int | str, str]:
+        common = {"batch": self.batch, "": self.everything}
+        words: dict[int | str, str] = {k: _spell(k, shape) for k, shape in self.by_argument.items()}
+        return words | {key: _spell(key, [n]) for key, n in common.items() if n != DYNAMIC}
+
+    def idle_words(self, signatures: Iterable[Sequence[Type]]) -> list[str]:
+        """The words that set nothing in any of these lists of argument types."""
+        used: set[int | str] = set()
+        for index, type in (argument for types in signatures for argument in enumerate(types)):
+            given = self.by_argument.get(index, type.shape)
+            if len(given) != type.rank:  # A value, or a mistake that `apply` reports.
+                used.add(index)
+                continue
+            for axis in (axis for axis, n in enumerate(type.shape) if n == DYNAMIC):
+                is_batch = axis == 0 and self.batch != DYNAMIC
+                used.add(index if given[axis] != DYNAMIC else "batch" if is_batch else "")
+        return [word for key, word in self._words().items() if key not in used]
 
     def apply(self, types: Sequence[Type]) -> list[Type]:
         """The types with these sizes filled in. Dimensions that got none stay dynamic."""
@@ -63,9 +71,40 @@ class InputShapes:
             return type
         given = self.by_argument.get(index, type.shape)
         if index in self.by_argument and not type.may_equal(type.with_shape(given)):
-            raise HloError(f"arg{index} is {type}, so it cannot be {type.with_shape(given)}")
+            problem = f"arg{index} is {type}, so it cannot be {type.with_shape(given)}"
+            hint = f"; write all its sizes, as in arg{index}={'x'.join('N' * type.rank)}"
+            raise HloError(problem + hint * (len(given) < type.rank))
         if type.is_static or type.is_opaque:
             return type
         common = [self.batch, *[DYNAMIC] * (type.rank - 1)]
         choices = zip(type.shape, given, common, [self.everything] * type.rank, strict=True)
         return type.with_shape(next((n for n in c if n != DYNAMIC), DYNAMIC) for c in choices)
+
+
+def _read(word: str) -> tuple[int | str, tuple[int, ...]]:
+    """What a word is about (an argument, "batch", or "" for everything), and its sizes."""
+    if found := re.fullmatch(rf"(?:(batch)\s*[=:]\s*)?({_SIZE})", word):
+        return found[1] or "", (int(found[2]),)
+    if found := re.fullmatch(rf"%?(?:arg)?({_SIZE})\s*[=:]\s*({_EXTENT}(?:x{_EXTENT})*)", word):
+        return int(found[1]), tuple(DYNAMIC if n == "?" else int(n) for n in found[2].split("x"))
+    raise UsageError(
+        f"cannot read the input shape '{word}'; write N for every dynamic dimension, "
+        "batch=N for the leading ones, or argK=4x128 for one argument"
+    )
+
+
+def _spell(key: int | str, shape: Sequence[int]) -> str:
+    name = f"arg{key}=" if isinstance(key, int) else key and f"{key}="
+    return name + "x".join("?" if n == DYNAMIC else str(n) for n in shape)
+
+
+def _contradiction(key: int | str, first: Sequence[int], second: Sequence[int]) -> str:
+    problem = f"the input shapes '{_spell(key, first)}' and '{_spell(key, second)}' contradict"
+    if key == "":
+        return (
+            f"{problem} each other, as each is for every dynamic dimension; write "
+            f"{_spell(0, [*first, *second])} for one argument's shape, or "
+            f"{_spell('batch', first)},{_spell('', second)} for the leading and the other sizes"
+        )
+    example = f"{_spell(0, first)},{_spell(1, second)}"
+    return f"{problem} each other; give one word for each argument, as in {example}"

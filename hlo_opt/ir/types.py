@@ -138,6 +138,11 @@ class Type:
     def is_opaque(self) -> bool:
         return bool(self.traits & IS_OPAQUE)
 
+    @property
+    def is_bounded(self) -> bool:
+        """Whether it is a tensor whose dynamic extents have upper bounds."""
+        return self.is_opaque and self.text.startswith("tensor") and "stablehlo.bounds" in self.text
+
     def with_shape(self, shape: Iterable[int]) -> "Type":
         return _tensor(tuple(shape), self.dtype)
 
@@ -179,8 +184,10 @@ def opaque(text: str) -> Type:
     return Type(text, (), element_type(f"opaque {text}"), IS_OPAQUE)
 
 
-def type_from_mlir(native: ir.Type) -> Type:
-    """The `Type` that stands for one of MLIR's."""
-    if not isinstance(native, ir.RankedTensorType) or native.encoding is not None:
+def type_from_mlir(native: ir.Type, *, drop_bounds: bool = False) -> Type:
+    """The `Type` that stands for one of MLIR's. Without its bounds, a bounded one is dynamic."""
+    if not isinstance(native, ir.RankedTensorType):
+        return opaque(str(native))
+    if native.encoding is not None and not (drop_bounds and opaque(str(native)).is_bounded):
         return opaque(str(native))
     return tensor((max(n, DYNAMIC) for n in native.shape), element_type(str(native.element_type)))

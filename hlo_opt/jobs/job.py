@@ -19,6 +19,7 @@ from hlo_opt.ir.source import Source
 from hlo_opt.ir.writing import PrintOptions
 from hlo_opt.jobs.changes import Snapshot
 from hlo_opt.jobs.gates import Gates
+from hlo_opt.jobs.idle_shapes import idle_shapes
 from hlo_opt.jobs.report import Message, Report, Stage
 from hlo_opt.pipeline.plugins import load_installed
 from hlo_opt.pipeline.runner import Instrument, Runner
@@ -116,6 +117,8 @@ class JobRun:
 
     def _transform(self) -> None:
         job, module, report, check = self.job, self.module, self.report, None
+        for warning in idle_shapes(module, job.checking, job.steps):
+            self.say(warning)
         if job.checking:
             from hlo_opt.jobs.checking import Check  # Most runs need none of it.
 
