@@ -9,6 +9,7 @@ from jaxlib.mlir import ir
 from numpy.typing import NDArray
 
 from hlo_opt.ir.bindings import Op
+from hlo_opt.ir.elided import is_elided
 from hlo_opt.ir.types import ElementType, Type
 
 Array = NDArray[Any]
@@ -48,6 +49,10 @@ class Literal:
         """Whether the elements are in the op itself, rather than in a resource or elided."""
         return isinstance(self.attribute, ir.DenseElementsAttr)
 
+    @property
+    def is_elided(self) -> bool:
+        return is_elided(self.attribute)
+
     @cached_property
     def attribute(self) -> ir.Attribute:
         source = self._source
@@ -67,7 +72,7 @@ class Literal:
         # The attribute of a quantised constant has only the storage type.
         if not isinstance(other, Literal) or self.type is not other.type:
             return False
-        return self.attribute == other.attribute
+        return self is other or (self.attribute == other.attribute and not self.is_elided)
 
     def __hash__(self) -> int:
         return hash(self.attribute)

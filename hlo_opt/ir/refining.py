@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from jaxlib.mlir import ir
 
 from hlo_opt.ir.bindings import run_native, walk
+from hlo_opt.ir.elided import keeping_elided_apart
 from hlo_opt.ir.types import ElementType, Type, type_from_mlir
 from hlo_opt.ir.writing import to_bytecode
 
@@ -48,7 +49,8 @@ def refining(module: ir.Module, types: Sequence[Type]) -> Iterator[None]:
     if types:
         listed = ",".join(f"{{{type.text}}}" for type in types)  # A type may hold commas.
         run_native(module, f"stablehlo-refine-arguments{{types={{{listed}}}}}")
-    yield
+    with keeping_elided_apart(module):
+        yield
     for op in walk(module):
         if op.name == "stablehlo.optimization_barrier" and _BARRIER in op.attributes:
             op.result.replace_all_uses_with(op.operands[0])

@@ -9,6 +9,7 @@ from jaxlib.mlir import ir
 
 from hlo_opt.ir.bindings import run_native
 from hlo_opt.ir.diagnostics import HloError, UsageError, diagnose, from_mlir, native_errors
+from hlo_opt.ir.elided import keeping_elided_apart
 from hlo_opt.ir.symbols import keeping_entry_points
 from hlo_opt.pipeline.plugins import describe
 from hlo_opt.pipeline.steps import Step
@@ -62,7 +63,7 @@ class Runner:
         with _blaming(step.name):
             if definition is None:
                 guard = keeping_entry_points if step.name == "symbol-dce" else nullcontext
-                with guard(self._module):
+                with guard(self._module), keeping_elided_apart(self._module):
                     run_native(self._module, step.native, verify=True)
             elif definition.kind == "module":
                 result = definition.function(self._module, **step.arguments)

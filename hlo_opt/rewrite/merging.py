@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Hashable
 
-from hlo_opt.ir.constants import CONSTANT_OPS, Literal
+from hlo_opt.ir.constants import CONSTANT_OPS
+from hlo_opt.ir.elided import is_elided
 from hlo_opt.rewrite.node import OPS, CannotCopy, Node, Region, current
 from hlo_opt.rewrite.rule import Rule
 
@@ -89,14 +90,11 @@ def digest(node: Node) -> Hashable:
         return node
     if any(value is None for value in node.annotations.values()):
         return node
-    if node.op in CONSTANT_OPS and _is_elided(attrs["value"]):
+    if node.op in CONSTANT_OPS and attrs["value"].is_elided:
+        return node
+    if node.op not in OPS and any(map(is_elided, (*attrs.values(), *node.annotations.values()))):
         return node
     name = OPS[node.op].name if node.op in OPS else node.op
     types = node.type if len(node.results) == 1 else tuple([r.type for r in node.results])
     items = [item for item in attrs.items() if item[1] is not None]
     return frozenset([name, types, *items, *node.annotations.items()])  # It keeps its hash.
-
-
-def _is_elided(value: Literal) -> bool:
-    """Weights that were left out all have one name, though their values differ."""
-    return not value.is_inline and "<__elided__>" in str(value.attribute)
