@@ -78,6 +78,7 @@ def _inline(call: ir.Operation, callee: ir.Operation) -> list[ir.Operation]:
     copy = callee.clone(ip=False)
     block = copy.regions[0].blocks[0]
     for argument, operand in zip(block.arguments, call.operands, strict=True):
+        _keep_name(argument, operand)
         argument.replace_all_uses_with(operand)
     ops, site = walk(copy), [call.location]
     for op in ops:
@@ -93,6 +94,13 @@ def _inline(call: ir.Operation, callee: ir.Operation) -> list[ir.Operation]:
     copy.erase()
     call.erase()
     return calls
+
+
+def _keep_name(argument: Any, operand: Any) -> None:
+    """In a dynamic export of JAX, `main` is a wrapper, and only its callee names the arguments."""
+    is_nameless = isinstance(operand.owner, ir.Block) and operand.location == ir.Location.unknown()
+    if is_nameless and isinstance(argument.location, ir.NameLoc):
+        ir.BlockArgument(operand).set_location(argument.location)
 
 
 def _callee(call: ir.Operation) -> str:

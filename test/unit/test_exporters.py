@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import re
 
 import jax
 import jax.extend.backend
@@ -205,3 +206,11 @@ def test_violated_assertion_gives_its_own_message(cli, program):
     code, out, err = cli(program, "--refine-shapes", "--input-shape=arg0=3x2,arg1=4x2")
     assert (code, out) == (1, "")
     assert "Found inconsistency between dimension size args[1].shape[0] (= 4)" in err
+
+
+@pytest.mark.parametrize("flags", ["--inline", "--optimize", "--precompile --input-shape=2"])
+def test_dynamic_export_keeps_the_names_of_its_arguments(cli, program, flags):
+    program.write_text(exported(lambda tokens, mask: tokens * mask, "b,4", "b,4"))
+    out = cli(program, *flags.split()).out
+    [signature] = [line for line in out.splitlines() if "func.func" in line]
+    assert re.findall(r'loc\("(\w+)"\)', signature) == ["tokens", "mask"]
