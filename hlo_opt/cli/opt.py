@@ -16,13 +16,13 @@ import click
 from click.core import ParameterSource
 
 from hlo_opt.check.settings import Settings
-from hlo_opt.cli import batch, files, messages, options, tables, watching
+from hlo_opt.cli import batch, files, messages, options, side_outputs, tables, watching
 from hlo_opt.cli.arguments import OptCommand, load_plugins, naming_flags
 from hlo_opt.cli.file_work import FileWork
 from hlo_opt.cli.listing import list_passes, list_rules
 from hlo_opt.cli.options import take
 from hlo_opt.ir import emitting
-from hlo_opt.ir.diagnostics import UsageError
+from hlo_opt.ir.diagnostics import HloError, UsageError
 from hlo_opt.ir.writing import PrintOptions
 from hlo_opt.jobs.gates import Gates
 from hlo_opt.jobs.job import Job
@@ -60,6 +60,7 @@ def command(ctx: click.Context, /, paths: tuple[Path, ...], **settings: Any) -> 
     destination = settings["output"], settings["output_dir"], settings["in_place"]
     routes = files.plan(paths, *destination, writes=not work.job.must_not_change)
     _check_records(settings, routes)
+    side_outputs.check(settings, routes, ctx.meta.get("settings_file"))
     # Decided here, since a worker's messages reach the terminal through a file.
     ctx.color = os.isatty(2) and not os.environ.get("NO_COLOR")
     # A debugger, and a plug-in's own files and exit handlers, want this very process.
@@ -74,7 +75,6 @@ registry.FLAGS.update(["--help"], *(option.opts for option in command.params))
 
 def _check_records(settings: dict[str, Any], routes: Sequence[files.Route]) -> None:
     """The files that are written besides the programs."""
-    files.check_unused([settings[n] for n in ("report", "summary", "html") if settings[n]], routes)
     if settings["check_equivalence"] and settings["save_inputs"] and len(routes) > 1:
         raise UsageError("--save-inputs names one file, so it takes one input")
     if settings["html"] and (len(routes) > 1 or settings["split_input_file"]):
@@ -93,6 +93,11 @@ def _job(ctx: click.Context, settings: dict[str, Any]) -> Job:
         if flag != "--input-shape":
             messages.say(f"hlo-opt: warning: {flag} does nothing without --check-equivalence")
     must_not_change = settings["check"] or settings["diff"]
+    if must_not_change and not steps:
+        flag = "--diff" if settings["diff"] else "--check"
+        _warn_of_open_gate(f"{flag} has no pipeline, so it finds no change", settings)
+    if "" in settings["forbid"]:
+        _warn_of_open_gate("--forbid has a list with no name in it", settings)
     return take(
         Job,
         settings,
@@ -109,6 +114,12 @@ def _job(ctx: click.Context, settings: dict[str, Any]) -> Job:
         must_not_change=must_not_change,
         watchers=watching.watchers(settings),
     )
+
+
+def _warn_of_open_gate(problem: str, settings: dict[str, Any]) -> None:
+    if settings["warnings_as_errors"]:
+        raise HloError(problem)
+    messages.say(f"hlo-opt: warning: {problem}")
 
 
 def _is_flag(ctx: click.Context, option: click.Option) -> bool:
