@@ -29,7 +29,6 @@ from .indices import I32
 FFT = fft(X, KIND, LENGTHS)
 MAX_MATRIX = 4096
 """The longest transform that becomes a matrix, whose size at run time is the square of this."""
-_TERMS = 14  # The next is below the rounding of f64, even at π.
 
 
 @form(FFT)
@@ -116,10 +115,4 @@ def _roots_of_unity(powers: Node, n: int, dtype: ElementType) -> tuple[Node, Nod
     """The parts of exp(2πi powers / n). Whole turns go first, while they are still exact."""
     within_half_a_turn = remainder(remainder(powers, n) + (n + n // 2), n) - n // 2
     angle = cast(within_half_a_turn, dtype) * (math.tau / n)
-    if dtype.bits < 64:
-        return cosine(angle), sine(angle)
-    # A compiler with no fft in f64 may have no sine either, as IREE has none. So sum the series.
-    square, cos, sinc = angle * angle, constant(1, dtype), constant(1, dtype)
-    for k in range(2 * _TERMS, 0, -2):
-        cos, sinc = 1 - cos * square / (k * (k - 1)), 1 - sinc * square / (k * (k + 1))
-    return cos, angle * sinc
+    return cosine(angle), sine(angle)

@@ -1,0 +1,151 @@
+"""Sines, cosines, tangents and angles, from arithmetic alone.
+
+An angle is reduced as by Payne and Hanek: it is multiplied by the digits of 1/π, in a base small
+enough for the products to be exact, and each product loses its whole turns before it is added.
+"""
+
+import math
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import pairwise
+
+from hlo_opt import Node, expansion, form
+from hlo_opt.ops import (
+    abs_,
+    atan2,
+    bitcast_convert,
+    cast,
+    compare,
+    cosine,
+    full_like,
+    maximum,
+    minimum,
+    round_nearest_even,
+    select,
+    sign,
+    sine,
+    tan,
+)
+from hlo_opt.patterns import X, Y, any_of
+
+from .floats import (
+    F32,
+    F64,
+    I64,
+    has_sign_bit,
+    is_standard_float,
+    polynomial,
+    widened,
+    with_sign_of,
+)
+
+_PI = Fraction("3.14159265358979323846264338327950288419716939937510582097494459230781640628620899")
+
+
+def _digits(number: Fraction, bits: int, count: int) -> Iterator[float]:
+    """Terms that add up to `number`. Each but the last is one signed digit in base 2**bits."""
+    for place in range(1, count):
+        digit = Fraction(round(number * 2 ** (bits * place)), 2 ** (bits * place))
+        number -= digit
+        yield float(digit)
+    yield float(number)
+
+
+# Both reach as far as f32 does, to 2**128.
+_TURNS_PER_RADIAN = list(_digits(1 / (2 * _PI), 29, 5))
+_HALF_TURNS_PER_RADIAN = list(_digits(1 / _PI, 26, 8))
+
+
+def _fraction(x: Node) -> Node:
+    """The distance from the nearest integer, with its sign."""
+    return x - round_nearest_even(x)
+
+
+def _series(h: Node, powers: range) -> Node:
+    """Taylor's series of cos(πh), given the even powers, or of sin(πh), given the odd ones."""
+    terms = [float((-1) ** (n // 2) * _PI**n / math.factorial(n)) for n in powers]
+    total = polynomial(h * h, terms)
+    return h * total if powers.start else total
+
+
+def _single_sine(x: Node, phase: float) -> Node:
+    """sin(x + π phase) of an f32, whose products with the digits fit in an f64."""
+    wide = cast(x, F64)
+    first, *others = (_fraction(wide * digit) for digit in _TURNS_PER_RADIAN)
+    h = 2 * _fraction(sum(others, first + phase / 2 if phase else first))
+    return cast(_series(maximum(minimum(h, 1 - h), -1 - h), range(1, 14, 2)), F32)
+
+
+def _double_sine(x: Node, phase: float) -> Node:
+    """Likewise of an f64. With no wider type, x is split, and the sum is kept within ±½."""
+    high = bitcast_convert(bitcast_convert(x, I64) & -(2**26), F64)
+    low, h, whole = x - high, full_like(x, phase), full_like(x, 0)
+    for previous, digit in pairwise([0, *_HALF_TURNS_PER_RADIAN, 0]):
+        h += 2 * _fraction(high * (digit / 2) + low * (previous / 2))
+        nearest = round_nearest_even(h)
+        h, whole = h - nearest, whole + nearest
+    near_peak = sign(h) * _series(0.5 - abs_(h), range(0, 18, 2))
+    value = select(compare(abs_(h), 0.25, "GT"), near_peak, _series(h, range(1, 18, 2)))
+    return select(compare(_fraction(whole / 2), 0, "EQ"), value, -value)
+
+
+def _shifted_sine(x: Node, phase: float) -> Node:
+    return (_double_sine if x.dtype is F64 else _single_sine)(x, phase)
+
+
+def sine_formula(x: Node) -> Node:
+    # The reduction would lose the sign of a zero, and underflow near it.
+    return select(compare(abs_(x), 1e-9, "LT"), x, _shifted_sine(x, 0))
+
+
+def cosine_formula(x: Node) -> Node:
+    return _shifted_sine(x, 0.5)
+
+
+def tan_formula(x: Node) -> Node:
+    return sine_formula(x) / cosine_formula(x)
+
+
+def atan2_formula(y: Node, x: Node) -> Node:
+    """Gregory's series within π/8 of an axis or a diagonal, then reflections."""
+    a, b = abs_(x), abs_(y)
+    # On a diagonal, the quotient may be 0 / 0 or ∞ / ∞.
+    slope = select(compare(a, b, "EQ"), sign(a), minimum(a, b) / maximum(a, b))
+    is_diagonal = compare(slope, math.tan(math.pi / 8), "GT")
+    t = select(is_diagonal, (slope - 1) / (slope + 1), slope)
+    terms = 20 if x.dtype is F64 else 9
+    angle = t * polynomial(t * t, [(-1) ** k / (2 * k + 1) for k in range(terms)])
+    angle = select(is_diagonal, math.pi / 4 + angle, angle)
+    angle = select(compare(b, a, "GT"), math.pi / 2 - angle, angle)
+    return with_sign_of(y, select(has_sign_bit(x), math.pi - angle, angle))
+
+
+TRIGONOMETRIC = {
+    "stablehlo.cosine": cosine_formula,
+    "stablehlo.sine": sine_formula,
+    "stablehlo.tan": tan_formula,
+}
+
+
+@form(any_of(cosine, sine, tan)(X))
+def trigonometry_in_f32(x: Node) -> bool:
+    """cosine, sine or tan in f32, or in bf16, which has the same range"""
+    return x.dtype.name in ("f32", "bf16")
+
+
+@expansion(trigonometry_in_f32, dynamic=True)
+def trigonometry_as_series(root: Node, x: Node) -> Node:
+    """sin(x) -> a polynomial of x mod 2π"""
+    return widened(TRIGONOMETRIC[root.op], x)
+
+
+@form(atan2(Y, X))
+def narrow_atan2(x: Node) -> bool:
+    """atan2 in f16, bf16 or f32"""
+    return is_standard_float(x.dtype) and x.dtype is not F64
+
+
+@expansion(narrow_atan2, dynamic=True)
+def atan2_as_series(y: Node, x: Node) -> Node:
+    """atan2(y, x) -> a polynomial of y / x, reflected into its octant"""
+    return widened(atan2_formula, y, x)
