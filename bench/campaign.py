@@ -26,7 +26,7 @@ JAX_EVERY = 10
 
 def program(seed: int, families: Sequence[str] = (), moves: int = 5) -> str:
     random = Random(seed)
-    if seed % JAX_EVERY == 0 and not families or "jax" in families:
+    if (seed % JAX_EVERY == 0 and not families) or "jax" in families:
         from jax_functions import exported
 
         return exported(seed)

@@ -97,8 +97,18 @@ ON_FLOATS: list[Function] = [
     lambda x, y, i: (jnp.vander(x[0], 4), jnp.polyval(x[0], y), jnp.abs(x) ** y, x**-2),
     lambda x, y, i: (jnp.sin(x), jnp.cos(x), jnp.arctan2(x, y), jnp.hypot(x, y), jnp.sinc(x)),
     lambda x, y, i: (jnp.expm1(x), jnp.log1p(x * x), jnp.logaddexp(x, y), jnp.arcsinh(x)),
-    lambda x, y, i: (special.erf(x), special.erfc(x), special.expit(x), special.ndtr(x.astype("f4"))),
-    lambda x, y, i: (jnp.round(x * 4), jnp.floor(x), (x * 64).astype("int8"), jnp.nan_to_num(x / y)),
+    lambda x, y, i: (
+        special.erf(x),
+        special.erfc(x),
+        special.expit(x),
+        special.ndtr(x.astype("f4")),
+    ),
+    lambda x, y, i: (
+        jnp.round(x * 4),
+        jnp.floor(x),
+        (x * 64).astype("int8"),
+        jnp.nan_to_num(x / y),
+    ),
     lambda x, y, i: jax.image.resize(x, (5, 4), "linear") + jax.image.resize(y, (5, 4), "nearest"),
     lambda x, y, i: (jax.random.uniform(_key(i), (4,)), jax.random.bernoulli(_key(i), 0.5, (5,))),
     lambda x, y, i: jax.random.normal(_key(i), x.shape, "float32"),
@@ -132,4 +142,6 @@ def exported(seed: int) -> str:
     with jax.enable_x64("64" in dtype):
         matrix = jax.ShapeDtypeStruct((rows, random.choice([2, 3, 4, 7, 8])), dtype)
         lowered = jax.jit(function).lower(matrix, matrix, jax.ShapeDtypeStruct((rows,), "int32"))
-    return f"// Case {CASES.index((function, dtypes))} of bench/jax_functions.py\n{lowered.as_text()}"
+    return (
+        f"// Case {CASES.index((function, dtypes))} of bench/jax_functions.py\n{lowered.as_text()}"
+    )

@@ -3,7 +3,8 @@
 from collections.abc import Container, Hashable, Iterable, Iterator, Sequence
 from typing import Any
 
-from hlo_opt import Node, Region, copy_ops, fingerprint, region
+from hlo_opt import CONSTANT_OPS, Node, Region, copy_ops, fingerprint, region
+from hlo_opt.ops import ELEMENTWISE_OPS, broadcast_to, extents
 
 EVERY_TYPE: dict[str, Any] = {"dynamic": True, "quantized": True, "opaque": True}
 
@@ -44,3 +45,21 @@ def trimmed(
         return [copies.get(result, result) for result in results]
 
     return region([argument.type for argument in arguments], body)
+
+
+def on_tensors(body: Region, arguments: Sequence[Node]) -> list[Node] | None:
+    """What a region of scalars gives for each element, if it has only elementwise ops."""
+    values, shape = dict(zip(body.arguments, arguments, strict=True)), extents(arguments[0])
+
+    def spread(x: Node) -> Node:
+        return values[x] if x in values else broadcast_to(x, shape)
+
+    for op in body.ops:
+        if op.op in CONSTANT_OPS and not op.rank:
+            values[op] = broadcast_to(op.rebuild([]), shape)
+        elif op.op in ELEMENTWISE_OPS and not any(x.rank for x in (op, *op.operands)):
+            type = op.type.with_shape(arguments[0].shape)
+            values[op] = op.rebuild(map(spread, op.operands), type)
+        else:
+            return None
+    return list(map(spread, body.results))

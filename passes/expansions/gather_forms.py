@@ -1,13 +1,26 @@
 """Gathers for targets that misread some layouts and types of indices, or do not clamp them."""
 
 from hlo_opt import DYNAMIC, GatherDimensions, Node, element_type, expansion, form
-from hlo_opt.ops import cast, gather, other_dims, transpose
-from hlo_opt.patterns import ANY, DIMS, INDICES, SIZES, X
+from hlo_opt.ops import (
+    bitcast_convert,
+    cast,
+    dynamic_slice,
+    dynamic_update_slice,
+    gather,
+    other_dims,
+    reshape,
+    reverse,
+    slice_,
+    transpose,
+)
+from hlo_opt.patterns import ANY, DIMS, INDICES, SIZES, X, any_of
 
 from ..analysis.ranges import is_within
+from .barriers import barrier
 from .indices import clamped
 
 I64 = element_type("i64")
+_DROPPED = {op.name for op in (bitcast_convert, reshape, slice_)}
 any_gather = gather(X, INDICES, DIMS, SIZES, ANY)
 
 
@@ -58,3 +71,43 @@ def clamp_gather_indices(root: Node, x: Node, indices: Node) -> Node | None:
     """gather(x, i) -> gather(x, clamp(0, i, rows - 1))"""
     rows = x.shape[0]
     return None if rows == DYNAMIC else root.rebuild([x, clamped(indices, 0, rows - 1)])
+
+
+def _starts(root: Node) -> tuple[Node, ...]:
+    return root.operands[1 + (root.op == dynamic_update_slice.name) :]
+
+
+@form(any_of(dynamic_slice, dynamic_update_slice)())
+def unsigned_start_indices(root: Node) -> bool:
+    """dynamic_slice or dynamic_update_slice at unsigned indices whose high bit may be set"""
+    return any(
+        i.dtype.is_unsigned and not is_within(i, 0, i.dtype.limits[1] // 2) for i in _starts(root)
+    )
+
+
+@expansion(unsigned_start_indices, dynamic=True, quantized=True)
+def sign_start_indices(root: Node) -> Node:
+    """dynamic_slice(x, unsigned i) -> dynamic_slice(x, i as i64, saturated); also updates"""
+    starts = [cast(clamped(i, *I64.limits), I64) for i in _starts(root)]
+    return root.rebuild([*root.operands[: -len(starts)], *starts])
+
+
+def _is_strided(x: Node) -> bool:
+    """IREE merges the slices, and drops the reshapes and casts that move nothing."""
+    while x.op in _DROPPED:
+        if x.op == slice_.name and max(x.attrs["strides"], default=1) > 1:
+            return True
+        x = x.operands[0]
+    return False
+
+
+@form(any_of(gather, reverse)(X))
+def indexed_strided_slice(x: Node) -> bool:
+    """gather or reverse of a strided slice"""
+    return _is_strided(x)
+
+
+@expansion(indexed_strided_slice, dynamic=True, quantized=True)
+def copy_strided_slice(root: Node, x: Node) -> Node:
+    """reverse(slice(x)) -> reverse(optimization_barrier(slice(x))), and likewise gather"""
+    return root.rebuild([barrier(x), *root.operands[1:]])

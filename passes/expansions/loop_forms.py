@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 
-from hlo_opt import Node, Region, build, expansion, form, region
-from hlo_opt.ops import while_
+from hlo_opt import Node, Region, expansion, form, region
+from hlo_opt.ops import select, while_
 from hlo_opt.patterns import ANY, BODY, INITS
 
 from ..analysis.regions import inputs
-
-_BARRIER = "stablehlo.optimization_barrier"
+from .barriers import BARRIER
 
 
 def _redundant(inits: Sequence[Node], body: Region) -> list[int]:
@@ -19,7 +18,7 @@ def _redundant(inits: Sequence[Node], body: Region) -> list[int]:
     ]
     varying = {body.arguments[i] for i in changing}
     for op in body.ops:
-        if op.op == _BARRIER or not op.pure or not varying.isdisjoint(inputs(op)):
+        if op.op == BARRIER or not op.pure or not varying.isdisjoint(inputs(op)):
             varying.update(op.results)
     first = {following[i]: i for i in reversed(changing) if following[i] in varying}
     return [i for i in changing if first.get(following[i]) != i and not following[i].type.is_opaque]
@@ -32,16 +31,15 @@ def redundant_carry(inits: Sequence[Node], body: Region) -> bool:
 
 
 @expansion(redundant_carry, dynamic=True, quantized=True, opaque=True)
-def hide_redundant_carries(root: Node, inits: Sequence[Node], body: Region) -> Node:
-    """while {x = a} -> while {x = optimization_barrier(a)}"""
-    places = _redundant(inits, body)
+def hide_redundant_carries(root: Node, inits: Sequence[Node], body: Region) -> Node | None:
+    """while (p) {x = a} -> while (p) {x = select(p, a, x)}, where p is computed again"""
+    places, cond = _redundant(inits, body), root.regions[0]
+    if not cond.is_pure:
+        return None
 
     def trip(*arguments: Node) -> Sequence[Node]:
-        following = body(*arguments)
-        values = [following[i] for i in places]
-        barrier = build(_BARRIER, values, [x.type for x in values])
-        hidden = dict(zip(places, barrier.results, strict=True))
-        return [hidden.get(i, x) for i, x in enumerate(following)]
+        [true], pairs = cond(*arguments), zip(body(*arguments), arguments, strict=True)
+        return [select(true, a, x) if i in places else a for i, (a, x) in enumerate(pairs)]
 
     new = region([x.type for x in body.arguments], trip)
-    return root.rebuild(inits, regions=[root.regions[0], new])
+    return root.rebuild(inits, regions=[cond, new])

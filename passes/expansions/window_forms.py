@@ -1,8 +1,10 @@
-"""IREE fails where a strided window has one position, and elements are left over after it."""
+"""Windows that IREE fails on, or mistakes for a scan."""
 
 from hlo_opt import Node, expansion, form
-from hlo_opt.ops import Window, convolution, reduce_window, windows_of
-from hlo_opt.patterns import any_of
+from hlo_opt.ops import Window, convolution, pad, reduce_window, windows_of
+from hlo_opt.patterns import INIT, X, any_of
+
+from ..analysis.monoids import is_identity
 
 
 def _slack(window: Window, extent: int) -> int:
@@ -22,3 +24,22 @@ def trim_window_slack(root: Node) -> Node:
     shape = root.operands[0].shape
     padding = [(w.low, w.high - _slack(w, shape[d])) for d, w in windows_of(root).items()]
     return root.rebuild(root.operands, padding=padding)
+
+
+@form(any_of(reduce_window)(X, INIT))
+def false_scan(root: Node, x: Node, init: Node) -> bool:
+    """reduce_window that is padded like a running sum, but is longer or has an init that counts"""
+    moving = [(x.shape[d], w) for d, w in windows_of(root).items() if w != Window(1, 1, 1, 1, 0, 0)]
+    if len(moving) != 1 or len(root.results) > 1:
+        return False
+    [(n, w)] = moving
+    if w[:4] != (n, 1, 1, 1) or n == 1 or n - 1 not in (w.low, w.high):
+        return False
+    return w.low + w.high != n - 1 or not is_identity(init, root.regions[0])
+
+
+@expansion(false_scan, dynamic=True)
+def pad_before_window(root: Node, x: Node, init: Node) -> Node:
+    """reduce_window(x, init, padding) -> reduce_window(pad(x, init), init)"""
+    low, high = zip(*root.attrs["padding"], strict=True)
+    return root.rebuild([pad(x, init, low, high, [0] * x.rank), init], padding=None)

@@ -1,0 +1,59 @@
+"""IREE drops the widening converts before a dot or convolution, and then extends signs itself."""
+
+from hlo_opt import ElementType, Node, element_type, expansion, form
+from hlo_opt.ops import cast, convert, convolution, dot, dot_general
+from hlo_opt.patterns import any_of
+
+CONTRACTION = any_of(dot, dot_general, convolution)()
+
+
+def _has_no_sign(dtype: ElementType) -> bool:
+    return dtype.is_unsigned or dtype.is_bool
+
+
+@form(CONTRACTION)
+def unsigned_promotion(root: Node) -> bool:
+    """a dot or convolution of booleans or unsigned integers whose result has another type"""
+    return any(_has_no_sign(x.dtype) and x.dtype is not root.dtype for x in root.operands)
+
+
+@expansion(unsigned_promotion, dynamic=True)
+def convert_before_contraction(root: Node) -> Node:
+    """dot(a: ui8, b: ui8): i32 -> dot(convert(a), convert(b))"""
+    return root.rebuild([cast(x, root.dtype) for x in root.operands])
+
+
+def _dropped_converts(x: Node) -> list[Node]:
+    """From `x` up to the first whose loss changes the values; none if there is no such one."""
+    chain = []
+    while x.op == convert.name and not x.dtype.is_complex:
+        chain.append(x)
+        dtype, x = x.dtype, x.operands[0]
+        if x.dtype.is_quantized or x.dtype.bits >= dtype.bits:
+            break
+        if _has_no_sign(x.dtype) or (x.dtype.is_float and not dtype.is_float):
+            return chain
+    return []
+
+
+@form(CONTRACTION)
+def unsigned_extension(root: Node) -> bool:
+    """a dot or convolution of booleans or unsigned integers that were converted to a wider type"""
+    return any(map(_dropped_converts, root.operands))
+
+
+@expansion(unsigned_extension, dynamic=True)
+def extend_in_two_steps(root: Node) -> Node:
+    """dot(f32(a: ui8), b) -> dot(f32(i32(a)), b), as a convert that does not widen stays"""
+    return root.rebuild(map(_in_two_steps, root.operands))
+
+
+def _in_two_steps(x: Node) -> Node:
+    if not (chain := _dropped_converts(x)):
+        return x
+    source, dtype = chain[-1].operands[0], chain[-1].dtype
+    kind = "f" if source.dtype.is_float else "ui" if dtype.is_signed else "i"
+    x = convert(source, element_type(f"{kind}{dtype.bits}"))
+    for link in reversed(chain):
+        x = convert(x, link.dtype)
+    return x

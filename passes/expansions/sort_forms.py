@@ -1,0 +1,60 @@
+"""Sorts whose dimension counts from the end, and those that IREE mistakes for a top-k."""
+
+from hlo_opt import Node, expansion, form
+from hlo_opt.ops import broadcast_in_dim, compare, iota, slice_, sort
+from hlo_opt.patterns import X, any_of
+
+from .barriers import barrier
+
+
+@form(any_of(sort)())
+def negative_sort_dimension(root: Node) -> bool:
+    """sort along a dimension that counts from the end"""
+    return bool(root.attrs["dimension"] < 0)
+
+
+@expansion(negative_sort_dimension, dynamic=True, quantized=True)
+def count_sort_dimension_from_start(root: Node) -> Node:
+    """sort(x, -d) -> sort(x, rank - d)"""
+    return root.rebuild(root.operands, dimension=root.attrs["dimension"] + root.operands[0].rank)
+
+
+def _is_iota(x: Node) -> bool:
+    return _is_iota(x.operands[0]) if x.op == broadcast_in_dim.name else x.op == iota.name
+
+
+def _looks_like_top_k(op: Node) -> bool:
+    """All that IREE asks of a sort whose results are sliced."""
+    if op.op != sort.name or len(op.operands) != 2 or not any(map(_is_iota, op.operands)):
+        return False
+    tests = [inner for inner in op.regions[0].ops if inner.op == compare.name]
+    return bool(tests) and tests[0].attrs["comparison_direction"] in ("GT", "GE")
+
+
+def _is_top_k(op: Node, part: Node) -> bool:
+    (x, places), (body,) = op.operands, op.regions
+    others = [n for top in op.region.nodes for n in top.subtree()] if op.region else []
+    slices = [n for n in others if n.op == slice_.name and not n.dead and n.operands[0].owner is op]
+    return (
+        op.attrs["dimension"] % x.rank == x.rank - 1
+        and (x.dtype.is_float or x.dtype.is_signed)
+        and places.dtype.name == "i32"
+        and _is_iota(places)
+        and not _is_iota(x)
+        and [inner.operands for inner in body.ops] == [body.arguments[:2]]
+        and part.shape[:-1] == x.shape[:-1]
+        and not any(part.attrs["start_indices"])
+        and all(other.attrs == part.attrs for other in slices)
+    )
+
+
+@form(any_of(slice_)(X))
+def false_top_k(root: Node, x: Node) -> bool:
+    """a slice of a descending sort with an iota that is not the top k of signed numbers"""
+    return x.owner is not None and _looks_like_top_k(x.owner) and not _is_top_k(x.owner, root)
+
+
+@expansion(false_top_k, dynamic=True)
+def separate_slice_from_sort(root: Node, x: Node) -> Node:
+    """slice(sort(x, iota)) -> slice(optimization_barrier(sort(x, iota)))"""
+    return root.rebuild([barrier(x)])
