@@ -19,7 +19,8 @@ from hlo_opt.ops import (
 )
 
 from ..analysis.names import FRONTEND
-from .splicing import as_results, data_operands
+from .column_major import as_read, as_written
+from .splicing import as_results, checked, data_operands
 
 I32 = element_type("i32")
 _TYPES = {"s": "f32", "d": "f64", "c": "complex<f32>", "z": "complex<f64>"}
@@ -32,6 +33,7 @@ def lower_potrf(call: CustomCall) -> Sequence[Node]:
     [a] = data_operands(call, 1)
     _check_square(call, a)
     lower = _flag(call, "uplo", "LU") == "L"
+    [a] = as_read(call, [a])
     factor = _annotated(call, cholesky(a, lower))
 
     matrix = [a.rank - 2, a.rank - 1]
@@ -43,7 +45,7 @@ def lower_potrf(call: CustomCall) -> Sequence[Node]:
     none = I32.limits[1]
     bad = select(compare(row, column, "EQ") & ~is_positive, row + 1, none)
     first = reduce_with(minimum, bad, none, matrix)
-    return as_results(call, [result, select(compare(first, none, "EQ"), 0, first)])
+    return _results(call, result, select(compare(first, none, "EQ"), 0, first))
 
 
 @custom_call(*(f"lapack_{letter}trsm_ffi" for letter in _TYPES), consumes=[FRONTEND])
@@ -58,6 +60,7 @@ def lower_trsm(call: CustomCall) -> Sequence[Node]:
         call.fail(f"{a.type} cannot stand on the {'left' if left else 'right'} of {b.type}")
     if alpha and alpha[0].type is not a.type.with_shape(()):
         call.fail(f"expected alpha to be {a.type.with_shape(())}, but got {alpha[0].type}")
+    a, b, *alpha = as_read(call, [a, b, *alpha])
     solution = triangular_solve(
         a,
         b * alpha[0] if alpha else b,
@@ -66,7 +69,11 @@ def lower_trsm(call: CustomCall) -> Sequence[Node]:
         unit_diagonal=_flag(call, "diag", "NU") == "U",
         transpose_a=_TRANSPOSES[_flag(call, "trans_x", "NTC")],
     )
-    return as_results(call, [_annotated(call, solution)])
+    return _results(call, _annotated(call, solution))
+
+
+def _results(call: CustomCall, *values: Node) -> Sequence[Node]:
+    return as_results(call, as_written(call, *checked(call, values)))
 
 
 def _check_square(call: CustomCall, a: Node) -> None:

@@ -20,6 +20,15 @@ def type_of(array) -> Type:
     return tensor(array.shape, ELEMENTS[array.dtype])
 
 
+def on_xla(text, inputs):
+    backend = jax.extend.backend.get_backend("cpu")
+    with jax.enable_x64():
+        executable = backend.compile_and_load(
+            text, backend.devices()[:1], jax.extend.backend.get_compile_options(1, 1)
+        )
+        return [np.asarray(r) for r in executable.execute(jax.device_put(list(inputs)))]
+
+
 @pytest.fixture
 def run(cli, program):
     """Legalises a program, sees that only StableHLO is left, and runs it."""
@@ -29,12 +38,7 @@ def run(cli, program):
         code, out, err = cli(program, "--pipeline=legalize", *options)
         assert code == 0, err
         assert not [w for w in ("custom_call", "chlo.", "shape.", "tensor<?") if w in out], out
-        backend = jax.extend.backend.get_backend("cpu")
-        with jax.enable_x64():
-            executable = backend.compile_and_load(
-                out, backend.devices()[:1], jax.extend.backend.get_compile_options(1, 1)
-            )
-            return [np.asarray(r) for r in executable.execute(jax.device_put(list(inputs)))]
+        return on_xla(out, inputs)
 
     return run
 
@@ -59,6 +63,17 @@ def flags(**letters):
     return f"mhlo.backend_config = {{{entries}}}"
 
 
+def layouts(operands, results):
+    def listed(orders):
+        return ", ".join(f"dense<{list(o) or ''}> : tensor<{len(o)}xindex>" for o in orders)
+
+    return f"operand_layouts = [{listed(operands)}], result_layouts = [{listed(results)}]"
+
+
+def column_major(rank):
+    return [rank - 2, rank - 1, *range(rank - 3, -1, -1)] if rank else []
+
+
 def normal(shape, dtype="f32", seed=0):
     real, imaginary = np.random.default_rng(seed).normal(size=(2, *shape))
     dtype = element_type(dtype)
@@ -70,7 +85,7 @@ def wide(x):
 
 
 def assert_close(actual, expected):
-    tolerance = 50 * np.finfo(actual.dtype).eps
+    tolerance = 50 * np.finfo(actual.dtype).eps if actual.dtype.kind != "i" else 0
     np.testing.assert_allclose(actual, expected, rtol=tolerance, atol=tolerance)
 
 
@@ -91,7 +106,9 @@ def test_potrf(run, letter, batch):
     for uplo, read, expected in (("L", below, factor), ("U", below.T, factor.conj().mT)):
         a = np.where(read, whole, m)
         types = [type_of(a), tensor(batch, element_type("i32"))]
-        result, info = run(calls(f"lapack_{letter}potrf_ffi", [a], types, flags(uplo=uplo)), [a])
+        order = column_major(a.ndim)
+        attributes = f"{flags(uplo=uplo)}, {layouts([order], [order, order[2:]])}"
+        result, info = run(calls(f"lapack_{letter}potrf_ffi", [a], types, attributes), [a])
         assert_close(result, np.where(read, expected, m))
         assert not info.any()
 
@@ -111,7 +128,8 @@ def test_trsm(run, letter, side, batch, scaled):
     b = normal((*batch, *((3, 2) if side == "L" else (2, 3))), dtype, seed=1)
     inputs = [a, b, normal((), dtype, seed=2)][: 2 + scaled]
     forms = list(itertools.product("LU", "NTC", "NU"))
-    attributes = [flags(side=side, uplo=u, trans_x=t, diag=d) for u, t, d in forms]
+    orders = layouts([column_major(x.ndim) for x in inputs], [column_major(b.ndim)])
+    attributes = [f"{flags(side=side, uplo=u, trans_x=t, diag=d)}, {orders}" for u, t, d in forms]
     results = run(calls(f"lapack_{letter}trsm_ffi", inputs, [type_of(b)], *attributes), inputs)
     for (uplo, trans, diag), result in zip(forms, results, strict=True):
         m = (np.tril if uplo == "L" else np.triu)(wide(a))
@@ -119,6 +137,48 @@ def test_trsm(run, letter, side, batch, scaled):
         inverse = np.linalg.inv({"N": m, "T": m.mT, "C": m.conj().mT}[trans])
         expected = inverse @ b if side == "L" else b @ inverse
         assert_close(result, expected * inputs[2] if scaled else expected)
+
+
+def stored_as(x, order):
+    """The tensor whose buffer, in this layout, holds `x` in column-major order."""
+    major_first = list(order[::-1])
+    return x.mT.reshape([x.shape[d] for d in major_first]).transpose(np.argsort(major_first))
+
+
+def assert_same_as_lapack(run, text, inputs, dynamic):
+    jnp.linalg.cholesky(np.eye(2))  # This loads LAPACK's routines.
+    expected = on_xla(text, inputs)
+    options = ["--input-shape=5"] if dynamic else []
+    text = text.replace("tensor<5x", "tensor<?x") if dynamic else text
+    for actual, wanted in zip(run(text, inputs, *options), expected, strict=True):
+        assert_close(actual, wanted)
+
+
+ORDERS = [None, (1, 0), *itertools.permutations(range(3)), (2, 3, 0, 1), (0, 3, 1, 2)]
+
+
+@pytest.mark.parametrize("dynamic", [False, True])
+@pytest.mark.parametrize("order", ORDERS, ids=str)
+def test_lapack_sees_buffers_whatever_their_layouts(run, order, dynamic):
+    batch = (5, 2)[: len(order) - 2] if order else (5,)
+    rank, m = len(batch) + 2, normal((*batch, 3, 3), "complex<f32>")
+    a = stored_as(m * ~np.eye(3, dtype=bool) + 9 * np.eye(3, dtype="f"), order or (2, 1, 0))
+    b = normal((*batch, 3, 2), "complex<f32>", seed=1)
+    others = [order, tuple(range(rank))]
+
+    def settings(operands, results, **letters):
+        given = f", {layouts(operands, results)}" if order else ""
+        return flags(**letters) + given
+
+    each = [settings([order], [o, range(rank - 2)], uplo=u) for o in others for u in "LU"]
+    types = [type_of(a), tensor(batch, element_type("i32"))]
+    assert_same_as_lapack(run, calls("lapack_cpotrf_ffi", [a], types, *each), [a], dynamic)
+    each = [
+        settings([order, o], [r], side="L", uplo="U", trans_x="C", diag="N")
+        for o, r in itertools.product(others, others)
+    ]
+    text = calls("lapack_ctrsm_ffi", [a, b], [type_of(b)], *each)
+    assert_same_as_lapack(run, text, [a, b], dynamic)
 
 
 def test_exported_cholesky_solve_with_a_dynamic_batch(run):
