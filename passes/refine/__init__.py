@@ -28,10 +28,14 @@ from ..composites import decompose
 from ..fitting import DEFAULT, TargetOption
 from ..inline import inline
 from ..lowerings.markers import MARKERS, check_assertion
-from .shields import as_main, hiding_sharded_constants, keeping_annotations
-from .sizes import argument_types, bind_sizes, is_dynamic, static_signature
+from .bounds import drop_bounds
+from .divisions import holding_divisions
+from .shields import as_main, hiding_annotated_ops, keeping_annotations
+from .size_arguments import bind_sizes, binding_hint
+from .sizes import argument_types, check_extents, is_dynamic, static_signature
 
 ShapeOption = Annotated[Sequence[str], "N for every dynamic size, batch=N, or argK=4x128."]
+_CANONICALIZE = "func.func(stablehlo-canonicalize-dynamism)"
 
 
 @register_pass("refine-shapes")
@@ -40,6 +44,8 @@ def refine_shapes(
 ) -> bool:
     """Makes a dynamic program static, inlining it, and checks its shape assertions."""
     shapes = InputShapes.parse(input_shape)
+    if str(shapes):
+        drop_bounds(module, _entries(module).values(), shapes)
     signatures = {name: static_signature(name, f, shapes) for name, f in _entries(module).items()}
     ops = walk(module)
     if not any(is_dynamic(op) or op.name in TAKE_SHAPES for op in ops) and all(
@@ -50,15 +56,19 @@ def refine_shapes(
     # A function or a decomposition may be used at several sizes.
     decompose([op for op in ops if op.name == "stablehlo.composite" and is_dynamic(op)])
     inline(module)
-    with keeping_annotations(module), hiding_sharded_constants(module):
+    for name, types in signatures.items():
+        bind_sizes(_entries(module)[name], types, shapes)
+    with keeping_annotations(module), hiding_annotated_ops(module):
         for name, types in signatures.items():
-            bind_sizes(_entries(module)[name], types, shapes)
             with as_main(module, name), refining(module, types):
                 _propagate(module, target)
+    _verify(module)
     drop_unused_functions(module)
     for name in signatures:
-        if left := [op for op in walk(_entries(module)[name]) if is_dynamic(op)]:
-            warn(f"the shape of {left[0].name} does not follow from those of the inputs", left[0])
+        function = _entries(module)[name]
+        if left := [op for op in walk(function) if is_dynamic(op)]:
+            problem = f"the shape of {left[0].name} does not follow from those of the inputs"
+            warn(problem + binding_hint(function), left[0])
     return True
 
 
@@ -73,15 +83,20 @@ def _propagate(module: ir.Module, target: Target) -> None:
     """jaxlib's passes stop at a custom call, so those in the way are lowered in between."""
     if any(op.name == "stablehlo.real_dynamic_slice" for op in walk(module)):
         run_native(module, "cse")  # Its size is seen only in a limit of the form start + size.
-    while True:
-        try:
-            run_native(module, "stablehlo-refine-shapes,func.func(stablehlo-canonicalize-dynamism)")
-        except ir.MLIRError:
-            _settle_calls(module, target)  # A violated assertion explains the failure better.
-            raise
-        if not _settle_calls(module, target):
-            break
-    run_native(module, "func.func(stablehlo-canonicalize-dynamism)")  # Drops the dead constants.
+    with holding_divisions(module) as release_divisions:
+        while True:
+            try:
+                run_native(module, f"stablehlo-refine-shapes,{_CANONICALIZE}")
+                check_extents(walk(module))
+            except (ir.MLIRError, HloError):
+                _settle_calls(module, target)  # A violated assertion explains the failure better.
+                raise
+            if not (_settle_calls(module, target) | release_divisions()):
+                break
+    run_native(module, _CANONICALIZE)  # Drops the dead constants.
+
+
+def _verify(module: ir.Module) -> None:
     try:
         module.operation.verify()
     except ir.MLIRError as error:

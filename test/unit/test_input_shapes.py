@@ -14,7 +14,7 @@ def taking(*shapes):
 @pytest.mark.parametrize(
     ("flags", "code", "spelling"),
     [
-        ("--refine-shapes --input-shape 8,128", 2, "arg0=8x128 for one argument's shape, or batch=8,128"),
+        ("--refine-shapes --input-shape 8,128", 2, "shape, or batch=8,128 for"),
         ("--refine-shapes --input-shape 8 --input-shape 128", 2, "arg0=8x128"),
         ("--precompile=input-shape=8,128", 2, "arg0=8x128"),
         ("--refine-shapes=input-shape=8,128", 2, "arg0=8x128"),
@@ -23,7 +23,7 @@ def taking(*shapes):
         ("--refine-shapes --input-shape arg0=8?x4,2", 2, "cannot read the input shape 'arg0=8?x4'"),
         ("--refine-shapes --input-shape arg0=8,128", 1, "as in arg0=NxN"),
     ],
-)  # fmt: skip
+)
 def test_wrong_words_show_the_right_spelling(cli, program, flags, code, spelling):
     program.write_text(taking("?x?x"))
     outcome = cli(program, *flags.split())
