@@ -24,10 +24,12 @@ FORMS: dict[str, "Form"] = {}
 class Form:
     """What `@form` makes of a function. Call it on a node to ask whether that has the form."""
 
-    def __init__(self, test: Callable[..., Any], pattern: Pattern, way_out: str) -> None:
+    def __init__(
+        self, test: Callable[..., Any], pattern: Pattern, way_out: str, bounded: bool = False
+    ) -> None:
         self.name, self.defined_at = name_of(test), defined_at(test)
         self.description = (inspect.getdoc(test) or self.name).partition("\n")[0]
-        self.pattern, self.way_out = pattern, way_out
+        self.pattern, self.way_out, self._bounded = pattern, way_out, bounded
         self._test, self._variables = test, list(inspect.signature(test).parameters)
         check_pattern(pattern, test, self._variables, "form")
         self._orders = list(pattern.orders())
@@ -43,7 +45,13 @@ class Form:
         return False
 
     def holds_for(self, match: Match) -> bool:
+        if not self._bounded and any(map(_has_no_shape, match.root.operands + match.root.results)):
+            return False
         return bool(self._test(*[match[name] for name in self._variables]))
+
+
+def _has_no_shape(value: Node) -> bool:
+    return value.type.is_opaque and value.type.text.startswith("tensor")
 
 
 @dataclass(frozen=True, repr=False)
@@ -56,13 +64,16 @@ class _OfForm(Where):
         return self.inner.match(value, match) and self.test.holds_for(match)
 
 
-def form(pattern: Any, *, way_out: str = "") -> Callable[[Callable[..., Any]], Form]:
+def form(
+    pattern: Any, *, way_out: str = "", bounded: bool = False
+) -> Callable[[Callable[..., Any]], Form]:
     """Names a form of an op, for target files. The docstring describes it, as a noun phrase.
 
     The function takes the pattern's variables, as a rule does, and says whether the op has the
-    form. `way_out` tells the user what to do about one that no expansion removed.
+    form. `way_out` tells the user what to do about one that no expansion removed. It is not asked
+    about an op on bounded or other opaque tensors, which have no shape, unless it is `bounded`.
     """
-    return lambda test: Form(test, pattern, way_out)
+    return lambda test: Form(test, pattern, way_out, bounded)
 
 
 @dataclass(frozen=True)
