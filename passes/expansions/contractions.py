@@ -21,7 +21,7 @@ from hlo_opt.patterns import ALGORITHM, ANY, DIMS, LHS, PRECISION, RHS, any_of
 _hlo: Any = stablehlo
 
 
-@form(dot_general(LHS, RHS, ANY, DIMS, ANY, ALGORITHM))
+@form(dot_general(LHS, RHS, ANY, DIMS, ANY, ALGORITHM), bounded=True)
 def dot_algorithm(algorithm: Any) -> bool:
     """dot_general with an algorithm"""
     return algorithm is not None

@@ -25,7 +25,7 @@ def _redundant(inits: Sequence[Node], body: Region) -> list[int]:
     return [i for i in changing if first.get(following[i]) != i and not following[i].type.is_opaque]
 
 
-@form(while_(INITS, ANY, BODY))
+@form(while_(INITS, ANY, BODY), bounded=True)
 def redundant_carry(inits: Sequence[Node], body: Region) -> bool:
     """a loop that sets a carried value to an invariant, or two to the same value"""
     return bool(_redundant(inits, body))
