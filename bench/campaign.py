@@ -31,7 +31,7 @@ def program(seed: int, families: Sequence[str] = (), moves: int = 5) -> str:
 
         return exported(seed)
     steps = [random.getrandbits(64) for _ in range(random.randint(1, moves))]
-    return str(build(seed, steps, tuple(families)).text)
+    return str(build(seed, steps, tuple(families), whole_bytes=random.random() < 0.9).text)
 
 
 def judged(judge: Judge, texts: Sequence[str], pipeline: str) -> Iterator[Result]:

@@ -115,7 +115,7 @@ MEMBERS: dict[type, str] = {
     Result: "text bytecode module report",
     Rule: "name family equation joins needs",
     Target: """name engine ops forms element_types composites custom_calls other_custom_calls
-        dynamic_shapes shardings takes refusals expand lower_custom_calls""",
+        dynamic_shapes shardings takes refusals expand optimize lower_custom_calls""",
     Type: """shape rank size dtype text is_static is_plain is_opaque is_bounded with_shape
         with_dtype may_equal""",
 }

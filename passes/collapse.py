@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from hlo_opt import Graph, Node, register_graph_pass, rule
+from hlo_opt import Graph, Node, Target, register_graph_pass, rule
 from hlo_opt.ops import reshape, transpose
 from hlo_opt.patterns import INNER, OUTER, PERMUTATION, X
 
@@ -81,4 +81,4 @@ RULES = [drop_identity_view, merge_views, merge_transposes, drop_identity_transp
 @register_graph_pass("collapse-shape-ops")
 def collapse_shape_ops(graph: Graph) -> None:
     """Turns chains of reshapes, transposes and broadcasts into the fewest ops."""
-    graph.apply(RULES)
+    Target("default").optimize(graph, RULES)

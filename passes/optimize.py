@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Annotated
 
-from hlo_opt import Graph, Node, Rule, UsageError, register_graph_pass, rules_of, suggest
+from hlo_opt import Graph, Node, Rule, Target, UsageError, register_graph_pass, rules_of, suggest
 
 from .analysis.sizes import hides_size
 from .fitting import DEFAULT, TargetOption
@@ -30,26 +30,25 @@ def _chosen(rules: list[Rule], only: Sequence[str], disable: Sequence[str]) -> l
 
 
 def _keeps_sizes(new: Node) -> bool:
-    """That op would hide a dynamic size from refine-shapes."""
     return not hides_size(new)
 
 
 @register_graph_pass("simplify")
 def simplify(graph: Graph, only: Only = (), disable: Disable = ()) -> None:
     """Applies algebraic rules and merges common ops, until nothing changes."""
-    graph.apply(_chosen(rules_of("simplify"), only, disable), allows=_keeps_sizes)
+    Target(DEFAULT).optimize(graph, _chosen(rules_of("simplify"), only, disable), _keeps_sizes)
 
 
 @register_graph_pass("fold")
 def fold(graph: Graph, max_work: MaxWork = MAX_WORK, max_growth: MaxGrowth = MAX_GROWTH) -> None:
     """Computes the ops whose operands are all constants."""
-    graph.apply(rules_of("fold"), max_work=max_work, max_growth=max_growth)
+    Target(DEFAULT).optimize(graph, rules_of("fold"), max_work=max_work, max_growth=max_growth)
 
 
 @register_graph_pass("assign-layouts")
 def assign_layouts(graph: Graph) -> None:
     """Gives each region of elementwise ops and reductions the layout with the cheapest border."""
-    graph.apply(rules_of("assign-layouts"))
+    Target(DEFAULT).optimize(graph, rules_of("assign-layouts"))
 
 
 @register_graph_pass("rewrite-to-fixed-point")
@@ -63,10 +62,4 @@ def rewrite_to_fixed_point(
 ) -> None:
     """Runs fold, simplify and assign-layouts together, making nothing that the target lacks."""
     rules = _chosen(rules_of("fold", "simplify", "assign-layouts", "inline"), only, disable)
-
-    def suits_target(new: Node) -> bool:
-        """The target lacks that op, or it would hide a dynamic size from refine-shapes."""
-        return not hides_size(new) and target.takes(new)
-
-    allows = _keeps_sizes if target.name == DEFAULT else suits_target
-    graph.apply(rules, allows=allows, max_work=max_work, max_growth=max_growth)
+    target.optimize(graph, rules, _keeps_sizes, max_work=max_work, max_growth=max_growth)

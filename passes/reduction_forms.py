@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import Annotated
 
-from hlo_opt import Graph, Node, Region, lowering, register_graph_pass
+from hlo_opt import Graph, Node, Region, Target, lowering, register_graph_pass
 from hlo_opt.ops import extent_product, extents, reduce, reshape_to, transpose
 from hlo_opt.patterns import BODY, DIMS, INITS, XS
 
@@ -78,10 +78,12 @@ def group_reduction_dimensions_pass(
     prefer_columns_reductions: Annotated[bool, "Put the reduced dimension first."] = True,
 ) -> None:
     """Merges a reduction's adjacent dimensions, and transposes until it has rank 1 or 2."""
-    graph.apply([group_reduction_dimensions], columns=prefer_columns_reductions)
+    Target("default").optimize(
+        graph, [group_reduction_dimensions], columns=prefer_columns_reductions
+    )
 
 
 @register_graph_pass("canonicalize-reduction", aliases=["hlo-canonicalize-reduction"])
 def canonicalize_reduction_pass(graph: Graph) -> None:
     """Turns each reduction into a row or column reduction of a matrix."""
-    graph.apply([canonicalize_reduction])
+    Target("default").optimize(graph, [canonicalize_reduction])

@@ -2,7 +2,7 @@
 
 from collections.abc import Container
 
-from hlo_opt import Graph, Node, register_graph_pass, rule
+from hlo_opt import Graph, Node, Target, register_graph_pass, rule
 from hlo_opt.ops import UNARY_OPS
 from hlo_opt.patterns import any_of
 
@@ -59,5 +59,5 @@ def reorder_elementwise(graph: Graph) -> None:
     for node in reversed(list(graph.nodes())):
         if node not in postponed and node.op in UNARY_OPS and node.operands[0].op in VIEW_OPS:
             postponed.update(_chain(node)[1:])
-    graph.apply([hoist_unary_above_view], postponed=postponed)
-    graph.apply([hoist_unary_above_view])
+    Target("default").optimize(graph, [hoist_unary_above_view], postponed=postponed)
+    Target("default").optimize(graph, [hoist_unary_above_view])

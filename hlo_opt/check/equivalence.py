@@ -24,6 +24,7 @@ from hlo_opt.targets.target import Target
 MAX_INTERPRETED_WORK = 600_000
 MAX_INTERPRETED_SECONDS = 10.0
 MAX_TENSOR_BYTES = 4 << 30
+XLA_DEPARTS = "XLA gives the input other values than the interpreter does, and those are kept"
 SIZES = (3, 4, 2, 8, 6, 5, 1, 12, 16, 7, 9, 10, 24, 32, 48, 64, 128, 256, 512, 1024)
 
 
@@ -74,8 +75,15 @@ class Checker:
             return refusal
         if first.outcome is Outcome.UNCHECKED or not first.engines:
             return first
-        plan = Finding(name, Outcome.AGREE, engines=(first.engines[0], compiler))
-        return replace(self._compare(name, after, plan, True), on_target=True, earlier=first)
+        second = self._compare(
+            name, after, replace(first, engines=(first.engines[0], compiler)), True
+        )
+        if second.outcome is Outcome.DIFFER and second.engines == ("interpreter", "xla"):
+            # A model's author has seen XLA's numbers, so those may stay.
+            third = self._compare(name, after, replace(first, engines=("xla", "xla")), True)
+            if not self.still_fails(after, replace(second, engines=third.engines, on_target=True)):
+                second = replace(third, notes=[*third.notes, XLA_DEPARTS])
+        return replace(second, on_target=True, earlier=first)
 
     def _refusal(self, name: str, after: Program, compiler: str) -> Finding | None:
         seconds, engines = self.settings.timeout * COMPILE_TIME, (compiler, compiler)

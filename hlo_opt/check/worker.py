@@ -34,7 +34,8 @@ class Refused(CannotCheck):
     def of(log: str) -> "Refused":
         """From what the compiler printed."""
         said = re.search(r"(?:error: |Assertion |LLVM ERROR: )(.*)", log)
-        refused = Refused(_brief(said[1] if said else "it crashed" if "PLEASE" in log else log))
+        has_crashed = "backtrace" in log or not log.strip()
+        refused = Refused(_brief(said[1] if said else "it crashed" if has_crashed else log))
         if place := re.search(r"([^\s<>]+):(\d+):(\d+): error: ", log):
             refused.position = Position(place[1], int(place[2]), int(place[3]))
         return refused

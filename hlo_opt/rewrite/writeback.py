@@ -49,8 +49,12 @@ class Writer:
             for inner in node.regions:
                 self._update(inner)
         if waiting:
-            assert region.block is not None
-            self._create(waiting, ir.InsertionPoint(region.block))
+            block = region.block
+            assert block is not None
+            count = len(block.operations)  # The last is then a terminator that was replaced.
+            self._create(
+                waiting, ir.InsertionPoint(block.operations[count - 1] if count else block)
+            )
 
     def _create(self, nodes: Sequence[Node], point: ir.InsertionPoint) -> None:
         types = self._types

@@ -1,11 +1,14 @@
 """Forms of ops that a target may lack, and the expansions that remove them."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
-from hlo_opt.rewrite.node import Node
+from hlo_opt.ir.types import ElementType
+from hlo_opt.rewrite.graph import Graph
+from hlo_opt.rewrite.node import NO_TYPE, Node
 from hlo_opt.rewrite.pattern import Match, Pattern, Where
 from hlo_opt.rewrite.rule import (
     Decorator,
@@ -25,8 +28,15 @@ class Form:
     """What `@form` makes of a function. Call it on a node to ask whether that has the form."""
 
     def __init__(
-        self, test: Callable[..., Any], pattern: Pattern, way_out: str, bounded: bool = False
+        self,
+        test: Callable[..., Any],
+        pattern: Pattern,
+        way_out: str,
+        bounded: bool = False,
+        on: Callable[[ElementType], bool] | None = None,
+        contextual: bool = False,
     ) -> None:
+        self.on, self.contextual = on and cache(on), contextual
         self.name, self.defined_at = name_of(test), defined_at(test)
         self.description = (inspect.getdoc(test) or self.name).partition("\n")[0]
         self.pattern, self.way_out, self._bounded = pattern, way_out, bounded
@@ -37,6 +47,8 @@ class Form:
 
     def __call__(self, node: Node) -> bool:
         """Whether `node` has this form, with the operands of its commutative ops in any order."""
+        if not self._has_type(node):
+            return False
         for order in self._orders:
             match = Match(root=node)
             match.root, match.refused = node, 0
@@ -47,7 +59,38 @@ class Form:
     def holds_for(self, match: Match) -> bool:
         if not self._bounded and any(map(_has_no_shape, match.root.operands + match.root.results)):
             return False
-        return bool(self._test(*[match[name] for name in self._variables]))
+        arguments = [match[name] for name in self._variables]
+        return self._has_type(match.root) and bool(self._test(*arguments))
+
+    def _has_type(self, node: Node) -> bool:
+        return self.on is None or any(map(self.on, _element_types(node)))
+
+
+def _element_types(node: Node) -> list[ElementType]:
+    values = node.operands + node.results
+    if node.op == "func.func":
+        values = node.regions[0].arguments
+    return [value.type.dtype for value in values]
+
+
+def forms_in(graph: Graph, forms: Iterable[Form]) -> Iterator[tuple[Form, Node]]:
+    """Each of these forms with each op that has it."""
+    by_op: dict[str, list[Form]] = {}
+    for form in possible_in(graph, forms):
+        for op in form.pattern.ops or ():
+            by_op.setdefault(op, []).append(form)
+    return ((f, node) for node in graph.nodes() for f in by_op.get(node.op, ()) if f(node))
+
+
+def possible_in(graph: Graph, forms: Iterable[Form]) -> list[Form]:
+    """Without those that are `on` element types which the program lacks."""
+    types = {node.type for node in graph.nodes()}
+    for node in (*graph.functions, *(node for node in graph.nodes() if node.type is NO_TYPE)):
+        types.update(
+            x.type for x in (*node.results, *(a for r in node.regions for a in r.arguments))
+        )
+    dtypes = {type.dtype for type in types}
+    return [form for form in forms if form.on is None or any(map(form.on, dtypes))]
 
 
 def _has_no_shape(value: Node) -> bool:
@@ -65,15 +108,22 @@ class _OfForm(Where):
 
 
 def form(
-    pattern: Any, *, way_out: str = "", bounded: bool = False
+    pattern: Any,
+    *,
+    way_out: str = "",
+    bounded: bool = False,
+    on: Callable[[ElementType], bool] | None = None,
+    contextual: bool = False,
 ) -> Callable[[Callable[..., Any]], Form]:
     """Names a form of an op, for target files. The docstring describes it, as a noun phrase.
 
     The function takes the pattern's variables, as a rule does, and says whether the op has the
     form. `way_out` tells the user what to do about one that no expansion removed. It is not asked
     about an op on bounded or other opaque tensors, which have no shape, unless it is `bounded`.
+    `on` limits it to ops with an operand or result of some element types. A `contextual` form
+    depends on the ops that feed the op, so that a rewrite of those may bring it about.
     """
-    return lambda test: Form(test, pattern, way_out, bounded)
+    return lambda test: Form(test, pattern, way_out, bounded, on, contextual)
 
 
 @dataclass(frozen=True)

@@ -1,14 +1,16 @@
 """A target: what a compiler takes."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from hlo_opt.rewrite.graph import Graph
 from hlo_opt.rewrite.node import Node
+from hlo_opt.rewrite.rule import Rule
 from hlo_opt.targets import files
 from hlo_opt.targets.custom_calls import CUSTOM_CALL, attribute_value, lower, target_of
-from hlo_opt.targets.forms import EXPANSIONS, FORMS, Form
+from hlo_opt.targets.forms import EXPANSIONS, FORMS, Form, forms_in, possible_in
 
 
 class Names(dict[str, bool]):
@@ -87,13 +89,49 @@ class Target:
 
     def expand(self, graph: Graph) -> None:
         """Applies the expansions that remove an op or a form which the target lacks."""
-        rules = []
-        for expansion in EXPANSIONS.values():
-            if expansion.form is not None:
-                rules += [] if self.forms[expansion.form.name] else [expansion.rule]
-            elif lacking := {op for op in expansion.rule.roots if not self.ops[op]}:
-                rules.append(expansion.rule.only_on(lacking))
-        graph.apply(rules, target=self)
+        lacking, tried = [f for f in FORMS.values() if not self.forms[f.name]], None
+        # An expansion may bring in an element type, and with it more forms to look for.
+        while tried is None or not set(possible_in(graph, lacking)) <= tried:
+            rules, tried = [], set(possible_in(graph, lacking))
+            for expansion in EXPANSIONS.values():
+                if expansion.form is not None:
+                    rules += [expansion.rule] if expansion.form in tried else []
+                elif ops := {op for op in expansion.rule.roots if not self.ops[op]}:
+                    rules.append(expansion.rule.only_on(ops))
+            if not graph.apply(rules, target=self):
+                break
+
+    def optimize(
+        self,
+        graph: Graph,
+        rules: Iterable[Rule],
+        allows: Callable[[Node], bool] = lambda new: True,
+        **settings: Any,
+    ) -> None:
+        """As `Graph.apply`, but makes nothing that the target lacks, and no form that is new.
+
+        Some compiler fails on each form, so a program without one must not gain it.
+        """
+        found = list(forms_in(graph, FORMS.values()))
+        present, absent = {form for form, _ in found}, defaultdict(list)
+        known = {(form, node.location) for form, node in found if form.contextual}
+        for form in possible_in(graph, FORMS.values()):
+            for op in () if form in present else form.pattern.ops or ():
+                absent[op].append(form)
+
+        def is_safe(new: Node) -> bool:
+            """That op has a form that a compiler may fail on, or it would hide a dynamic size."""
+            forms = (form(inner) for inner in new.subtree() for form in absent.get(inner.op, ()))
+            return allows(new) and not any(forms) and (self.name == "default" or self.takes(new))
+
+        if graph.apply(rules, allows=is_safe, **settings):
+            contextual = [form for form in FORMS.values() if form.contextual]
+            if new := [
+                (f, n) for f, n in forms_in(graph, contextual) if (f, n.location) not in known
+            ]:
+                forms = {form for form, _ in new}
+                repairs = [e.rule for e in EXPANSIONS.values() if e.form in forms]
+                graph.apply(repairs, only={node for _, node in new}, target=self)
 
     def __str__(self) -> str:
         """As it is written in a pipeline."""

@@ -1,18 +1,25 @@
-"""Complex numbers that are only stored or moved, as their real and imaginary parts."""
+"""Ops on complex tensors that are not elementwise, on their real and imaginary parts."""
 
-from hlo_opt import Node, expansion, form
+from collections.abc import Iterable
+
+from hlo_opt import Node, Type, expansion, form, region
 from hlo_opt.ops import (
     bitcast_convert,
+    cast,
     complex_,
     concatenate,
     constant,
     imag,
     pad,
     real,
+    reduce,
+    reduce_window,
     reshape,
     slice_,
 )
 from hlo_opt.patterns import ANY, X, any_of
+
+from .extensions import CONTRACTION
 
 
 @form(bitcast_convert(X, ANY))
@@ -58,3 +65,50 @@ def join_constant_parts(root: Node) -> Node | None:
     if (values := root.value) is None:
         return None
     return complex_(*(constant(part, root.dtype.real) for part in (values.real, values.imag)))
+
+
+def _parts(values: Iterable[Node]) -> list[Node]:
+    return [y for x in values for y in ((real(x), imag(x)) if x.dtype.is_complex else (x,))]
+
+
+def _joined(parts: Iterable[Node], models: Iterable[Node]) -> list[Node]:
+    left = iter(parts)
+    return [complex_(next(left), next(left)) if x.dtype.is_complex else next(left) for x in models]
+
+
+def _types(values: Iterable[Node]) -> list[Type]:
+    return [x.type.with_dtype(x.dtype.real) for x in values for _ in range(1 + x.dtype.is_complex)]
+
+
+@form(any_of(reduce, reduce_window)())
+def complex_reduction(root: Node) -> bool:
+    """reduce or reduce_window of complex numbers"""
+    return any(x.dtype.is_complex for x in root.operands)
+
+
+@expansion(complex_reduction, dynamic=True)
+def reduce_complex_parts(root: Node) -> list[Node]:
+    """reduce(z, f) -> complex(reduce([real(z), imag(z)], f on the parts))"""
+    [body] = root.regions
+    on_parts = region(
+        _types(body.arguments), lambda *xs: _parts(body(*_joined(xs, body.arguments)))
+    )
+    new = root.rebuild(_parts(root.operands), _types(root.results), [on_parts])
+    return _joined(new.results, root.results)
+
+
+@form(CONTRACTION)
+def complex_contraction(root: Node) -> bool:
+    """a dot or convolution of complex numbers"""
+    return root.dtype.is_complex
+
+
+@expansion(complex_contraction, dynamic=True)
+def contract_complex_parts(root: Node) -> Node:
+    """dot(a + bi, c + di) -> dot(a, c) - dot(b, d) + (dot(a, d) + dot(b, c))i"""
+    a, b, c, d = _parts(cast(x, root.dtype) for x in root.operands)
+
+    def product(x: Node, y: Node) -> Node:
+        return root.rebuild([x, y], root.type.with_dtype(root.dtype.real))
+
+    return complex_(product(a, c) - product(b, d), product(a, d) + product(b, c))

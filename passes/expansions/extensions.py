@@ -36,7 +36,7 @@ def _dropped_converts(x: Node) -> list[Node]:
     return []
 
 
-@form(CONTRACTION)
+@form(CONTRACTION, contextual=True)
 def unsigned_extension(root: Node) -> bool:
     """a dot or convolution of booleans or unsigned integers that were converted to a wider type"""
     return any(map(_dropped_converts, root.operands))

@@ -78,16 +78,15 @@ def _starts(root: Node) -> tuple[Node, ...]:
 
 
 @form(any_of(dynamic_slice, dynamic_update_slice)())
-def unsigned_start_indices(root: Node) -> bool:
-    """dynamic_slice or dynamic_update_slice at unsigned indices whose high bit may be set"""
-    return any(
-        i.dtype.is_unsigned and not is_within(i, 0, i.dtype.limits[1] // 2) for i in _starts(root)
-    )
+def narrow_start_indices(root: Node) -> bool:
+    """a dynamic slice or update at unsigned or narrow indices whose high bit may be set"""
+    odd = [i for i in _starts(root) if i.dtype.is_unsigned or i.dtype.bits < 32]
+    return not all(is_within(i, 0, (1 << i.dtype.bits - 1) - 1) for i in odd)
 
 
-@expansion(unsigned_start_indices, dynamic=True, quantized=True)
-def sign_start_indices(root: Node) -> Node:
-    """dynamic_slice(x, unsigned i) -> dynamic_slice(x, i as i64, saturated); also updates"""
+@expansion(narrow_start_indices, dynamic=True, quantized=True)
+def widen_start_indices(root: Node) -> Node:
+    """dynamic_slice(x, i) -> dynamic_slice(x, i as i64, saturated); also updates"""
     starts = [cast(clamped(i, *I64.limits), I64) for i in _starts(root)]
     return root.rebuild([*root.operands[: -len(starts)], *starts])
 
@@ -101,7 +100,7 @@ def _is_strided(x: Node) -> bool:
     return False
 
 
-@form(any_of(gather, reverse)(X))
+@form(any_of(gather, reverse)(X), contextual=True)
 def indexed_strided_slice(x: Node) -> bool:
     """gather or reverse of a strided slice"""
     return _is_strided(x)

@@ -1,23 +1,34 @@
 """IREE and XLA turn a product with a converted boolean into a select, so that NaN * 0 is 0."""
 
 from hlo_opt import Node, expansion, form
-from hlo_opt.ops import convert, full_like, multiply, select
+from hlo_opt.ops import convert, dynamic_broadcast_in_dim, extents, full, multiply, select
 from hlo_opt.patterns import MASK, X
 
-from ..analysis.views import viewed, with_source
+from ..analysis.views import VIEW_OPS
+
+_VIEWS = VIEW_OPS | {dynamic_broadcast_in_dim.name}
 
 
-@form(multiply(X, MASK))
+def _is_mask(x: Node) -> bool:
+    while x.op in _VIEWS:
+        x = x.operands[0]
+    return x.op == convert.name and x.operands[0].dtype.is_bool
+
+
+def _selected(mask: Node) -> Node:
+    x, *others = mask.operands
+    if mask.op in _VIEWS:
+        return mask.rebuild([_selected(x), *others])
+    return select(x, full(extents(x), 1, mask.dtype), 0)
+
+
+@form(multiply(X, MASK), contextual=True)
 def mask_product(mask: Node) -> bool:
     """a product of floats with a converted boolean"""
-    if not mask.dtype.is_float:
-        return False
-    source = viewed(mask)
-    return source.op == convert.name and source.operands[0].dtype.is_bool
+    return mask.dtype.is_float and _is_mask(mask)
 
 
 @expansion(mask_product, dynamic=True)
 def select_mask(x: Node, mask: Node) -> Node:
     """x * convert(p) -> x * select(p, 1, 0)"""
-    source = viewed(mask)
-    return x * with_source(mask, select(source.operands[0], full_like(source, 1), 0))
+    return x * _selected(mask)

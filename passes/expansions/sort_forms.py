@@ -48,7 +48,7 @@ def _is_top_k(op: Node, part: Node) -> bool:
     )
 
 
-@form(any_of(slice_)(X))
+@form(any_of(slice_)(X), contextual=True)
 def false_top_k(root: Node, x: Node) -> bool:
     """a slice of a descending sort with an iota that is not the top k of signed numbers"""
     return x.owner is not None and _looks_like_top_k(x.owner) and not _is_top_k(x.owner, root)

@@ -1,6 +1,6 @@
 """Integers of fewer than 8 bits are computed with as bytes, and only stored as they are.
 
-IREE can read or write such a tensor only by converting whole rows that fill whole bytes.
+IREE reads and writes them well only a whole byte, or a long row, at a time.
 """
 
 from hlo_opt import ElementType, Node, element_type, expansion, form, op_names
@@ -12,7 +12,12 @@ from .retyping import Retyping
 
 MIN_PACKED = 1024
 """The elements from which a constant stays packed. IREE fails on the small ones that it inlines."""
+ROW = 64
+"""Weights whose rows are a multiple of this are converted directly, which IREE can fuse."""
+UI8 = element_type("ui8")
 _OPS = [n for n in op_names() if n.startswith("stablehlo.") and n != "stablehlo.return"]
+_OF_WIDTH = ("bitcast_convert", "convert", "count_leading_zeros", "popcnt", "shift_right_logical")
+_UNTYPED = ("composite", "custom_call", "get_tuple_element", "rng_bit_generator", "tuple")
 
 
 def is_sub_byte(dtype: ElementType) -> bool:
@@ -23,112 +28,129 @@ def _byte(dtype: ElementType) -> ElementType:
     return element_type("ui8" if dtype.is_unsigned else "i8") if is_sub_byte(dtype) else dtype
 
 
-def _fills_bytes(count: int, dtype: ElementType) -> bool:
-    return count * dtype.bits % 8 == 0
+def _by_bytes(x: Node) -> tuple[int, int] | None:
+    """The shape with a row for each byte, if the elements fill whole bytes."""
+    each = 8 // x.dtype.bits
+    return (x.size // each, each) if x.size > 0 and x.size % each == 0 else None
 
 
-def _has_whole_rows(x: Node) -> bool:
-    """Or else no reshape could give it any."""
-    return not _fills_bytes(x.size, x.dtype) or _fills_bytes(x.shape[-1], x.dtype)
+def _is_narrowed(x: Node) -> bool:
+    """What an expansion leaves for the users of its op, which then take the bytes themselves."""
+    return x.op == o.convert.name and x.operands[0].dtype is _byte(x.dtype)
 
 
-def _is_packing(x: Node) -> bool:
-    """Whether it is what `_pack` makes."""
+def _is_packed(x: Node) -> bool:
+    """Whether it comes from outside, or is put together from whole bytes."""
     if x.op == o.reshape.name:
-        return x.operands[0].rank == 1 and not _has_whole_rows(x) and _is_packing(x.operands[0])
-    return x.op == o.convert.name and x.operands[0].dtype is _byte(x.dtype) and _has_whole_rows(x)
-
-
-def _is_stored(x: Node) -> bool:
-    """Whether it comes packed from outside, or is a flat view of what does."""
-    if x.op == o.reshape.name:
-        return x.rank == 1 and not _has_whole_rows(x.operands[0]) and _is_stored(x.operands[0])
+        return _by_bytes(x) in (x.shape, x.operands[0].shape) and _is_packed(x.operands[0])
     if x.op == "argument":
-        return x.region is not None and x.region.owner is not None and not x.region.owner.operands
+        return not (x.region and x.region.owner) or x.region.owner.op == "func.func"
     if x.op == "stablehlo.constant":
-        return x.size >= MIN_PACKED and _fills_bytes(x.size, x.dtype)
+        return x.size >= MIN_PACKED and _by_bytes(x) is not None
+    if x.op == o.bitcast_convert.name:
+        return x.operands[0].dtype is UI8 and x.shape == _by_bytes(x)
     return (x.owner or x).op == "func.call"
 
 
-def _pack(x: Node, dtype: ElementType) -> Node:
-    if _fills_bytes(x.size, dtype) and not _fills_bytes(x.shape[-1], dtype):
-        return o.reshape(o.convert(o.reshape(x, [x.size]), dtype), x.shape)
-    return o.convert(x, dtype)
-
-
 def _unpack(x: Node, byte: ElementType) -> Node:
-    if _is_packing(x):
-        wide = x.operands[0].operands[0] if x.op == o.reshape.name else x.operands[0]
-        return o.reshape_to(_wrapped(wide, x.dtype), o.extents(x))
-    if not _has_whole_rows(x):
-        return o.reshape(o.convert(o.reshape(x, [x.size]), byte), x.shape)
-    return o.convert(x, byte)
-
-
-def _wrapped(x: Node, dtype: ElementType) -> Node:
-    """The value that the low bits of a byte have in the narrow type."""
-    spare = 8 - dtype.bits
-    if dtype.is_unsigned:
-        return _low_bits(x, dtype)
-    return o.shift_right_arithmetic(o.shift_left(x, spare), spare)
+    if _is_narrowed(x):
+        return _wrapped(x.operands[0], x.dtype)
+    if not _is_packed(x) or not (shape := _by_bytes(x)) or x.shape[-1] % ROW == 0:
+        return o.convert(x, byte)
+    parts = _split(o.bitcast_convert(o.reshape_to(x, shape), UI8), x.dtype.bits)
+    return _wrapped(o.cast(o.reshape_to(parts, x.shape), byte), x.dtype)
 
 
 def _low_bits(x: Node, dtype: ElementType) -> Node:
     return x & (1 << dtype.bits) - 1
 
 
-AS_BYTES = Retyping(_byte, _unpack, _pack)
+def _wrapped(x: Node, dtype: ElementType) -> Node:
+    """The value that the low bits of a byte have in the narrow type."""
+    if dtype.is_unsigned:
+        return _low_bits(x, dtype)
+    return o.shift_right_arithmetic(o.shift_left(x, 8 - dtype.bits), 8 - dtype.bits)
+
+
+def _split(words: Node, bits: int) -> Node:
+    """Each word shifted to each of its parts in turn. The first part is the lowest."""
+    shape = [*words.shape, words.dtype.bits // bits]
+    shifts = o.iota(shape, words.dtype, words.rank) * bits
+    return o.shift_right_logical(o.broadcast_in_dim(words, shape, range(words.rank)), shifts)
+
+
+def _join(parts: Node, dtype: ElementType, word: ElementType) -> Node:
+    parts, last = o.cast(_low_bits(parts, dtype), word), parts.rank - 1
+    shifted = o.shift_left(parts, o.iota(parts.shape, word, last) * dtype.bits)
+    return o.reduce_with(o.or_, shifted, 0, [last])
+
+
+AS_BYTES = Retyping(_byte, _unpack, o.convert)
 
 
 @form(any_of(*_OPS)(), on=is_sub_byte)
 def sub_byte_arithmetic(root: Node) -> bool:
     """an op on integers of fewer than 8 bits, other than packing or unpacking whole bytes"""
     if is_sub_byte(root.dtype):
-        return not (_is_packing(root) or _is_stored(root))
-    is_unpacking = root.op == o.convert.name and root.dtype is _byte(root.operands[0].dtype)
-    return not (is_unpacking and _is_stored(x := root.operands[0]) and _has_whole_rows(x))
+        return not (_is_narrowed(root) or _is_packed(root))
+    if root.op not in (o.convert.name, o.bitcast_convert.name):
+        return True
+    [x] = root.operands
+    if root.op == o.bitcast_convert.name:
+        return not (_is_packed(x) and root.dtype is UI8 and x.shape == _by_bytes(x))
+    is_direct = _is_packed(x) and (not _by_bytes(x) or x.shape[-1] % ROW == 0)
+    return _is_narrowed(x) or root.dtype is not _byte(x.dtype) or _is_packed(x) != is_direct
 
 
 @expansion(sub_byte_arithmetic, dynamic=True, opaque=True)
 def compute_in_bytes(root: Node) -> list[Node] | Node | None:
     """op(x: i4) -> i4(op(i8(x))), with what depends on the width spelt out"""
     name, dtype = root.op.removeprefix("stablehlo."), root.dtype
-    if name in ("custom_call", "composite", "tuple", "get_tuple_element", "rng_bit_generator"):
-        return None
-    if name == "constant":
-        values = root.value
-        return None if values is None else _pack(o.constant(values, _byte(dtype)), dtype)
-    if name in ("convert", "bitcast_convert", "shift_right_logical", "popcnt") or "zeros" in name:
-        result = _by_width(root, name, *map(AS_BYTES.enter, root.operands))
+    if name == "constant" and root.value is not None:
+        return o.convert(o.constant(root.value, _byte(dtype)), dtype)
+    if name in _OF_WIDTH:
+        result = _of_width(root, name, *map(AS_BYTES.enter, root.operands))
         return result and AS_BYTES.leave([result], [root])
-    return AS_BYTES(root)
+    return None if name in (*_UNTYPED, "constant") else AS_BYTES(root)
 
 
-def _by_width(root: Node, name: str, x: Node, *others: Node) -> Node | None:
+def _of_width(root: Node, name: str, x: Node, *others: Node) -> Node | None:
     source, dtype = root.operands[0].dtype, root.dtype
     if name == "convert":
         byte = o.cast(x, _byte(dtype))
-        return clamped(byte, *dtype.limits) if source.real.is_float and dtype.bits > 1 else byte
-    if name == "bitcast_convert":
-        return _bitcast(x, source, root)
-    result = root.rebuild([_low_bits(x, source), *others], x.type)
-    return result - (8 - source.bits) if name == "count_leading_zeros" else result
-
-
-def _bitcast(x: Node, source: ElementType, root: Node) -> Node | None:
-    """The first of several parts is the lowest."""
-    dtype = root.dtype
-    if dtype.is_complex or source.is_complex or not (x.type.is_static and dtype.bits > 1):
+        return clamped(byte, *dtype.limits) if source.real.is_float else byte
+    if name != "bitcast_convert":
+        result = root.rebuild([_low_bits(x, source), *others], x.type)
+        return result - (8 - source.bits) if name == "count_leading_zeros" else result
+    if not x.type.is_static or any(t.bits < 8 and not t.is_integer for t in (source, dtype)):
         return None
     word = element_type(f"ui{max(source.bits, dtype.bits, 8)}")
-    x = o.cast(_low_bits(x, source), word) if is_sub_byte(source) else o.bitcast_convert(x, word)
     if source.bits > dtype.bits:
-        shifts = o.iota(root.shape, word, x.rank) * dtype.bits
-        x = o.shift_right_logical(o.broadcast_in_dim(x, root.shape, range(x.rank)), shifts)
+        x = _split(o.bitcast_convert(x, word), dtype.bits)
     elif source.bits < dtype.bits:
-        parts = o.shift_left(x, o.iota(x.shape, word, root.rank) * source.bits)
-        x = o.reduce_with(o.or_, parts, 0, [root.rank])
+        x = _join(x, source, word)
     return o.cast(x, _byte(dtype)) if is_sub_byte(dtype) else o.bitcast_convert(x, dtype)
+
+
+def _needs_packing(x: Node) -> bool:
+    return is_sub_byte(x.dtype) and _is_narrowed(x) and _by_bytes(x) is not None
+
+
+@form(any_of("func.return", "func.call")(), on=is_sub_byte)
+def sub_byte_result(root: Node) -> bool:
+    """a result of integers of fewer than 8 bits that is not put together from whole bytes"""
+    return any(map(_needs_packing, root.operands))
+
+
+@expansion(sub_byte_result, dynamic=True, quantized=True, opaque=True)
+def pack_results(root: Node) -> Node:
+    """return i4(x) -> return bitcast_convert(x[0::2] | x[1::2] << 4)"""
+
+    def packed(x: Node) -> Node:
+        whole = _join(o.reshape_to(x.operands[0], _by_bytes(x) or ()), x.dtype, UI8)
+        return o.reshape_to(o.bitcast_convert(whole, x.dtype), x.shape)
+
+    return root.rebuild([packed(x) if _needs_packing(x) else x for x in root.operands])
 
 
 @form(
@@ -136,7 +158,7 @@ def _bitcast(x: Node, source: ElementType, root: Node) -> Node | None:
     on=is_sub_byte,
     way_out="pass it as i8, or pad it to whole bytes, in the export",
 )
-def partial_byte_in_signature(root: Node) -> bool:
-    """an argument or result of integers of fewer than 8 bits that do not fill whole bytes"""
+def sub_byte_signature(root: Node) -> bool:
+    """an argument or result of integers of fewer than 8 bits that may not fill whole bytes"""
     values = root.regions[0].arguments if root.regions else root.operands
-    return any(is_sub_byte(x.dtype) and not _fills_bytes(x.size, x.dtype) for x in values)
+    return any(is_sub_byte(x.dtype) and x.size and not _by_bytes(x) for x in values)

@@ -1,7 +1,9 @@
 """Windows that IREE fails on, or mistakes for a scan."""
 
+from itertools import compress
+
 from hlo_opt import Node, expansion, form
-from hlo_opt.ops import Window, convolution, pad, reduce_window, windows_of
+from hlo_opt.ops import Window, convolution, pad, reduce_window, reverse, windows_of
 from hlo_opt.patterns import INIT, X, any_of
 
 from ..analysis.monoids import is_identity
@@ -43,3 +45,17 @@ def pad_before_window(root: Node, x: Node, init: Node) -> Node:
     """reduce_window(x, init, padding) -> reduce_window(pad(x, init), init)"""
     low, high = zip(*root.attrs["padding"], strict=True)
     return root.rebuild([pad(x, init, low, high, [0] * x.rank), init], padding=None)
+
+
+@form(any_of(convolution)())
+def window_reversal(root: Node) -> bool:
+    """a convolution that reverses its windows"""
+    return any(root.attrs["window_reversal"] or ())
+
+
+@expansion(window_reversal, dynamic=True)
+def reverse_kernel(root: Node) -> Node:
+    """convolution(x, k, reversal) -> convolution(x, reverse(k))"""
+    (x, kernel), spatial = root.operands, root.attrs["dimension_numbers"].kernel_spatial
+    dims = list(compress(spatial, root.attrs["window_reversal"]))
+    return root.rebuild([x, reverse(kernel, dims)], window_reversal=None)

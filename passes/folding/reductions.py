@@ -10,7 +10,7 @@ from hlo_opt import Array, ElementType, Node
 from hlo_opt.ops import Window, other_dims, windows_of
 
 from ..analysis.monoids import combining_op
-from .arrays import compact, cut
+from .arrays import compact, cut, same
 from .conversions import convert
 from .evaluator import Evaluator, kernel, require
 from .shapes import pad
@@ -111,5 +111,9 @@ def slide(evaluator: Evaluator, x: Array, fill: Array, slides: Sequence[Window])
 def _reduce_window(evaluator: Evaluator, node: Node, *values: Array) -> list[Array]:
     inputs, inits = _operands(evaluator, node, values)
     slides = list(windows_of(node).values())
+    if any(w.low > 0 or w.high > 0 or w.base_dilation > 1 for w in slides):
+        # XLA skips padding and holes, where the specification reads the init value once more.
+        again = evaluator.map(node.regions[0], [*inits, *inits])
+        require(all(map(same, again, inits)))
     views = [slide(evaluator, x, init, slides) for x, init in zip(inputs, inits, strict=True)]
     return _combine(evaluator, node, views, inits, len(slides))

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from math import prod
 
+import numpy as np
+
 from hlo_opt import DotDimensions, FastMath, Node, rule, splat_value
 from hlo_opt.ops import (
     add,
@@ -60,6 +62,8 @@ def sum_of_products(root: Node, x: Node, y: Node, dims: Sequence[int]) -> Node |
     # Compilers do not round the products of a narrow dot, and by default cut wide ones short.
     is_wide = root.dtype.is_float and root.dtype.bits >= 32
     if not is_wide or not _is_sum(root) or splat_value(x) is not None or splat_value(y) is not None:
+        return None
+    if np.signbit(splat_value(root.operands[1])):  # A dot starts from 0.0, and never gives -0.0.
         return None
     kept, summed = other_dims(x.rank, dims), sorted(dims)
     return dot_general(x, y, x.dtype, DotDimensions(kept, kept, summed, summed), ["HIGHEST"] * 2)

@@ -3,6 +3,7 @@
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import count
+from math import prod
 from random import Random
 
 from . import literals
@@ -24,9 +25,9 @@ class Scope:
 
 
 class Builder(Random):
-    def __init__(self, seed, families, finite=False):
+    def __init__(self, seed, families, finite=False, whole_bytes=False):
         super().__init__(seed)
-        self.families, self.finite = families, finite
+        self.families, self.finite, self.whole_bytes = families, finite, whole_bytes
         self.scope, self.symbols, self.numbers = Scope(), {}, count()
         self.last_move = None
         # Drawn once for a program, so that its values have types in common and can meet.
@@ -120,7 +121,12 @@ class Builder(Random):
         label = f"^bb0({parameters(arguments)}):\n" if arguments else ""
         return f"{{\n{label}{block(scope.statements, 'stablehlo.return', results)}\n}}"
 
+    def travels_as_bytes(self, type):
+        return self.whole_bytes and type.dtype in ("i4", "ui4") and prod(type.shape) % 2
+
     def argument(self, type):
+        if self.travels_as_bytes(type):
+            return self.op("convert", [self.argument(Tensor(type.shape, "i8"))], type)
         self.scope.arguments.append(value := self.value(type))
         return value
 

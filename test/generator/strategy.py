@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from . import families as _  # noqa: F401 - Importing the families registers their moves.
 from .builder import Builder
 from .moves import FAMILIES, advance
+from .ops import convert
 from .program import Program
 
 GLUE = ("shapes", "elementwise")
@@ -41,9 +42,10 @@ def for_each(strategy, count, action, seed=None):
     (run if seed is None else hypothesis.seed(seed)(run))()
 
 
-def build(seed, moves, families=(), finite=False):
+def build(seed, moves, families=(), finite=False, whole_bytes=False):
+    """With `whole_bytes`, an odd number of 4-bit integers enters and leaves `@main` as bytes."""
     # Hypothesis favours small numbers and near-copies, which must still give unrelated programs.
-    b = Builder(repr((seed, moves)), families, finite)
+    b = Builder(repr((seed, moves)), families, finite, whole_bytes)
     if not families:
         # Two given ops meet far more often in a program that draws on few families.
         b.families = [*b.sample(sorted(FAMILIES), b.randint(1, 3)), *b.subset(GLUE)]
@@ -52,6 +54,7 @@ def build(seed, moves, families=(), finite=False):
         advance(b)
     scope = b.scope
     results = [v for v in scope.pool[:-1] if b.chance(0.1 if v.used else 0.9)] + scope.pool[-1:]
+    results = [convert(b, v, "i8") if b.travels_as_bytes(v.type) else v for v in results]
     is_sharded = b.annotated_ops and not b.uses_shardy
     return Program(
         tuple(scope.arguments),
