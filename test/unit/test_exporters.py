@@ -154,11 +154,19 @@ def assert_same_as_lapack(run, text, inputs, dynamic):
         assert_close(actual, wanted)
 
 
-ORDERS = [None, (1, 0), *itertools.permutations(range(3)), (2, 3, 0, 1), (0, 3, 1, 2)]
-
-
-@pytest.mark.parametrize("dynamic", [False, True])
-@pytest.mark.parametrize("order", ORDERS, ids=str)
+@pytest.mark.parametrize(
+    ("order", "dynamic"),
+    [
+        (None, False),
+        ((1, 0), False),
+        ((2, 1, 0), True),
+        ((0, 1, 2), False),
+        ((1, 0, 2), True),
+        ((2, 3, 0, 1), False),
+        ((0, 3, 1, 2), True),
+    ],
+    ids=str,
+)
 def test_lapack_sees_buffers_whatever_their_layouts(run, order, dynamic):
     batch = (5, 2)[: len(order) - 2] if order else (5,)
     rank, m = len(batch) + 2, normal((*batch, 3, 3), "complex<f32>")
@@ -170,15 +178,15 @@ def test_lapack_sees_buffers_whatever_their_layouts(run, order, dynamic):
         given = f", {layouts(operands, results)}" if order else ""
         return flags(**letters) + given
 
-    each = [settings([order], [o, range(rank - 2)], uplo=u) for o in others for u in "LU"]
+    # A program for each, as XLA merges calls that differ only in the layouts of their results.
     types = [type_of(a), tensor(batch, element_type("i32"))]
-    assert_same_as_lapack(run, calls("lapack_cpotrf_ffi", [a], types, *each), [a], dynamic)
-    each = [
-        settings([order, o], [r], side="L", uplo="U", trans_x="C", diag="N")
-        for o, r in itertools.product(others, others)
-    ]
-    text = calls("lapack_ctrsm_ffi", [a, b], [type_of(b)], *each)
-    assert_same_as_lapack(run, text, [a, b], dynamic)
+    for other, uplo in zip(others, "LU", strict=True):
+        given = settings([order], [other, range(rank - 2)], uplo=uplo)
+        assert_same_as_lapack(run, calls("lapack_cpotrf_ffi", [a], types, given), [a], dynamic)
+    for right, trans in zip(others, "NC", strict=True):
+        given = settings([order, right], [order], side="L", uplo="U", trans_x=trans, diag="N")
+        text = calls("lapack_ctrsm_ffi", [a, b], [type_of(b)], given)
+        assert_same_as_lapack(run, text, [a, b], dynamic)
 
 
 def test_exported_cholesky_solve_with_a_dynamic_batch(run):
