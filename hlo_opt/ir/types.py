@@ -13,6 +13,9 @@ from jaxlib.mlir import ir
 DYNAMIC = -1
 """The extent of a dimension whose size is known only at run time."""
 
+MAX_RANK, MAX_SIZE = 32, 2**58
+"""The most dimensions and elements that NumPy can describe in every element type."""
+
 # What may make a rule wrong about a value. A rule sees such values only if it asks to.
 IS_DYNAMIC, IS_QUANTIZED, IS_OPAQUE = 1, 2, 4
 
@@ -121,7 +124,8 @@ def _holds(wide: ElementType, narrow: ElementType) -> bool:
 class Type:
     """The type of a value. Get one from `tensor(shape, dtype)` or `x.type`.
 
-    Tokens, tuples, unranked and bounded tensors are opaque: they have only their text.
+    Tokens, tuples, unranked and bounded tensors are opaque: they have only their text. So are
+    static tensors that are too large for NumPy, even as a splat.
     """
 
     __slots__ = ("dtype", "is_plain", "is_static", "rank", "shape", "size", "text", "traits")
@@ -190,4 +194,9 @@ def type_from_mlir(native: ir.Type, *, drop_bounds: bool = False) -> Type:
         return opaque(str(native))
     if native.encoding is not None and not (drop_bounds and opaque(str(native)).is_bounded):
         return opaque(str(native))
-    return tensor((max(n, DYNAMIC) for n in native.shape), element_type(str(native.element_type)))
+    shape = [max(n, DYNAMIC) for n in native.shape]
+    if DYNAMIC not in shape and (
+        len(shape) > MAX_RANK or math.prod(filter(None, shape)) > MAX_SIZE
+    ):
+        return opaque(str(native))
+    return tensor(shape, element_type(str(native.element_type)))

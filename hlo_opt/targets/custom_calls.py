@@ -94,7 +94,8 @@ def attribute_value(attribute: Any) -> Any:
             attribute[i].name: attribute_value(attribute[i].attr) for i in range(len(attribute))
         }
     if isinstance(attribute, ir.DenseElementsAttr):
-        return from_attribute(attribute, type_from_mlir(attribute.type)).tolist()
+        held = type_from_mlir(attribute.type)
+        return attribute if held.is_opaque else from_attribute(attribute, held).tolist()
     if isinstance(attribute, ir.ArrayAttr) or type(attribute).__name__.endswith("ArrayAttr"):
         return [attribute_value(item) for item in attribute]
     return attribute

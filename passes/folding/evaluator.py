@@ -31,6 +31,11 @@ def require(condition: Any) -> None:
         raise Unfoldable
 
 
+def require_view(shape: Sequence[int]) -> None:
+    """Gives up unless NumPy can describe an array of this shape, even one that takes no memory."""
+    require(len(shape) <= 32 and prod(shape) <= 2**58)
+
+
 def _registrar(table: dict[str, Callable[..., Any]], names: Sequence[str]) -> Callable[[F], F]:
     def register(function: F) -> F:
         table.update({name if "." in name else f"stablehlo.{name}": function for name in names})

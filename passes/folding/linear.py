@@ -1,5 +1,6 @@
 """Dots, convolutions, Fourier transforms and batch norms."""
 
+from itertools import zip_longest
 from math import prod
 
 import numpy as np
@@ -10,7 +11,7 @@ from hlo_opt.ops import Window, other_dims, windows_of
 from .arithmetic import add, divide, multiply
 from .arrays import along, compact
 from .conversions import convert
-from .evaluator import Evaluator, kernel, require
+from .evaluator import Evaluator, kernel, require, require_view
 from .reductions import by_halves, fits_in_order, in_order, promoted, slide
 from .rounding import narrow, widen
 
@@ -31,6 +32,7 @@ def _sum(evaluator: Evaluator, terms: Array, count: int, dtype: ElementType) -> 
 
 def _contract(evaluator: Evaluator, node: Node, lhs: Array, rhs: Array, count: int) -> Array:
     """Multiplies two arrays that broadcast together, and adds up the last `count` dimensions."""
+    require_view([*map(max, zip_longest(lhs.shape[::-1], rhs.shape[::-1], fillvalue=1))])
     shape, dtype = np.broadcast_shapes(lhs.shape, rhs.shape), node.dtype
     lhs, rhs = compact(lhs), compact(rhs)
     evaluator.spend(prod(np.broadcast_shapes(lhs.shape, rhs.shape)))

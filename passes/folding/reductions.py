@@ -12,7 +12,7 @@ from hlo_opt.ops import Window, other_dims, windows_of
 from ..analysis.monoids import combining_op
 from .arrays import compact, cut
 from .conversions import convert
-from .evaluator import Evaluator, kernel, require
+from .evaluator import Evaluator, kernel, require, require_view
 from .shapes import pad
 
 _ROUNDING = {"stablehlo.add": np.add, "stablehlo.multiply": np.multiply}
@@ -101,6 +101,7 @@ def slide(evaluator: Evaluator, x: Array, fill: Array, slides: Sequence[Window])
     padded = pad(evaluator, x, fill, low, high, [w.base_dilation - 1 for w in slides])
     spans = [(w.size - 1) * w.window_dilation + 1 for w in slides]
     require(all(0 < span <= extent for span, extent in zip(spans, padded.shape, strict=True)))
+    require_view([*(n - span + 1 for n, span in zip(padded.shape, spans, strict=True)), *spans])
     steps = [w.stride for w in slides] + [w.window_dilation for w in slides]
     # As raw bytes, since NumPy's stride tricks lose some of the types of ml_dtypes.
     view = sliding_window_view(padded.view(f"V{x.itemsize}"), tuple(spans)).view(x.dtype)
