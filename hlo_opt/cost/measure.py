@@ -8,6 +8,7 @@ from typing import NamedTuple
 from jaxlib.mlir import ir
 
 from hlo_opt.cost.flops import ALIASING, flops
+from hlo_opt.cost.op_counts import count_ops
 from hlo_opt.cost.trips import trip_count
 from hlo_opt.ir.bindings import walk
 from hlo_opt.ir.constants import CONSTANT_OPS
@@ -20,15 +21,16 @@ from hlo_opt.rewrite.node import Node, Region
 from hlo_opt.rewrite.purity import callee_of
 from hlo_opt.targets.custom_calls import CUSTOM_CALL, lower, target_of
 
-_STRUCTURE = {"builtin.module", "func.func", "func.return", "stablehlo.return", "sdy.return"}
-
 
 @dataclass(frozen=True)
 class Cost:
     """`dataclasses.asdict` makes it fit for JSON."""
 
     ops: Mapping[str, int]
-    """By name, as the module holds them, without modules, functions and terminators."""
+    """By name, without modules, functions and terminators.
+
+    A function's ops count once for each call of it, so inlining adds none.
+    """
     flops: int
     """Of one run of each entry point, taking the costliest branches. Integer ops count too."""
     bytes_written: int
@@ -41,7 +43,6 @@ class Cost:
 
 def measure(module: ir.Module) -> Cost:
     """Leaves the module as it is. Its context must be active."""
-    ops = [op for op in walk(module) if op.name not in _STRUCTURE]
     with listening(lambda diagnostic: None):
         functions = {function.origin: function for function in _lowered(module).functions}
     totals: list[_Work] = []
@@ -51,10 +52,10 @@ def measure(module: ir.Module) -> Cost:
         totals += map(_Estimate(lifted, uncounted).of_function, entry_points(table))
     work = _sum(totals)
     return Cost(
-        dict(sorted(Counter(op.name for op in ops).items())),
+        dict(sorted(count_ops(module).items())),
         work.flops,
         work.bytes,
-        sum(_stored_bytes(op) for op in ops if op.name in CONSTANT_OPS),
+        sum(_stored_bytes(op) for op in walk(module) if op.name in CONSTANT_OPS),
         dict(sorted(uncounted.items())),
     )
 

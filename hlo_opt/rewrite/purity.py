@@ -5,12 +5,12 @@ from collections.abc import Mapping
 
 from hlo_opt.rewrite.node import Node
 
-_CALLEE = {"func.call": "callee", "stablehlo.composite": "decomposition"}
+CALLEE = {"func.call": "callee", "stablehlo.composite": "decomposition"}
 
 
 def callee_of(node: Node) -> str | None:
     """The name of the function that a call or a composite runs."""
-    return node.attrs[_CALLEE[node.op]].value if node.op in _CALLEE else None
+    return node.attrs[CALLEE[node.op]].value if node.op in CALLEE else None
 
 
 def mark_pure_calls(functions: Mapping[str, Node]) -> None:

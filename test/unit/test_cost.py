@@ -123,6 +123,22 @@ def test_custom_call_costs_its_lowering_and_a_malformed_one_is_named():
     assert (cost.ops, cost.uncounted) == ({"stablehlo.custom_call": 2}, {"FLOPs of @mhlo.topk": 1})
 
 
+def test_ops_of_a_callee_count_for_each_call():
+    def calling(name, *callees):
+        calls = "".join(f"call @{callee}(%x) : (tensor<f32>) -> ()\n" for callee in callees)
+        op = f"%0 = stablehlo.{name} %x : tensor<f32>"
+        return f"func.func private @{name}(%x: tensor<f32>) {{ {op}\n{calls} return }}\n"
+
+    cost = cost_of(
+        calling("abs", "sine", "sine", "cosine").replace("private ", "")
+        + calling("sine", "cosine", "cosine", "cosine")
+        + calling("cosine", "cosine")
+        + calling("negate")
+    )
+    ops = {name.partition(".")[2]: count for name, count in cost.ops.items()}
+    assert ops == {"abs": 1, "sine": 2, "cosine": 7, "negate": 1, "call": 3 + 2 * 3 + 7}
+
+
 def test_constants_count_as_stored():
     cost = cost_of("""func.func @main() {
       %0 = stablehlo.constant dense<1.0> : tensor<1000xf32>
