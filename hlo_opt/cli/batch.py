@@ -9,12 +9,12 @@ from contextlib import AbstractContextManager, closing, contextmanager, nullcont
 import click
 
 from hlo_opt.cli import files
-from hlo_opt.cli.file_work import FileWork
 from hlo_opt.cli.files import Route
+from hlo_opt.cli.work import Work
 from hlo_opt.jobs.report import Report
 
 
-def work_through(work: FileWork, routes: Sequence[Route], jobs: int, isolate: bool) -> list[Report]:
+def work_through(work: Work, routes: Sequence[Route], jobs: int, isolate: bool) -> list[Report]:
     """With `isolate`, the work is done in child processes, where the system can fork."""
     if not isolate or not hasattr(os, "fork"):
         return [work.do(route) for route in routes]

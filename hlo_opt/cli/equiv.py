@@ -6,12 +6,10 @@ from typing import Any
 import click
 
 from hlo_opt.check.settings import Settings
-from hlo_opt.cli import files, messages, options, side_outputs
+from hlo_opt.cli import batch, files, messages, options, side_outputs
 from hlo_opt.cli.arguments import OptCommand
-from hlo_opt.ir import reading
-from hlo_opt.ir.bindings import new_context
-from hlo_opt.jobs.checking import Check
-from hlo_opt.jobs.idle_shapes import idle_shapes
+from hlo_opt.cli.comparison import Comparison
+from hlo_opt.cli.files import Route
 
 EXAMPLES = """\
   hlo-equiv model.mlir optimised.mlir
@@ -22,7 +20,8 @@ EXAMPLES = """\
 @click.command(cls=OptCommand, groups=options.HLO_EQUIV, examples=EXAMPLES)
 @click.argument("before", type=options.PATH)
 @click.argument("after", type=options.PATH)
-def command(before: Path, after: Path, debug: bool, **settings: Any) -> int:
+@click.pass_context
+def command(ctx: click.Context, /, before: Path, after: Path, debug: bool, **settings: Any) -> int:
     """Run two StableHLO programs on the same inputs, and compare every public function's results.
 
     Either may be -, for standard input.
@@ -32,12 +31,8 @@ def command(before: Path, after: Path, debug: bool, **settings: Any) -> int:
     """
     if before == after == files.STANDARD:
         raise click.UsageError("only one of the programs can come from standard input")
-    side_outputs.check(settings, [files.Route(before, None), files.Route(after, None)])
-
-    with new_context(), files.opened(before, debug) as source:
-        module, checking = reading.read(source), options.take(Settings, settings)
-        for warning in idle_shapes(module, checking):
-            messages.show(warning, source)
-        check = Check(source, module, checking)
-        with new_context(), files.opened(after, debug) as other:
-            return check.against(reading.read(other), lambda said: messages.show(said, source))
+    routes = [Route(before, None), Route(after, None)]
+    side_outputs.check(settings, routes)
+    work = Comparison(messages.show, debug, True, after, options.take(Settings, settings))
+    [report] = batch.work_through(work, routes[:1], 1, isolate=bool(ctx.obj) and not debug)
+    return report.exit_code

@@ -1,25 +1,24 @@
 """A job on one file, as the command line does it: with its messages, tables and output."""
 
-import traceback
 from dataclasses import dataclass
 
 import click
 
 from hlo_opt.cli import expected, files, messages, tables
 from hlo_opt.cli.files import Route
+from hlo_opt.cli.work import Work
 from hlo_opt.ir import emitting
-from hlo_opt.ir.diagnostics import Diagnostic, HloError, UsageError
+from hlo_opt.ir.diagnostics import Diagnostic, UsageError
 from hlo_opt.ir.source import SPLIT_MARKER, Source
 from hlo_opt.jobs.job import Job, JobRun
-from hlo_opt.jobs.report import Message, Report
+from hlo_opt.jobs.report import Report
 
 
 @dataclass(frozen=True)
-class FileWork:
-    """But for the first two, the settings have the names of their options."""
+class FileWork(Work):
+    """But for `job`, the settings have the names of their options."""
 
     job: Job
-    show: messages.Show
     emit: str | None
     target_version: str | None
     diff: bool
@@ -28,27 +27,6 @@ class FileWork:
     mlir_timing: bool
     mlir_pass_statistics: bool
     stats: bool
-
-    def do(self, route: Route) -> Report:
-        """Whatever goes wrong ends in the report, so that the other inputs go on."""
-        report = Report(files.name_of(route.input))
-        try:
-            self._load_and_save(route, report)
-        except HloError as error:
-            return self.fail(report, error.diagnostics[0].message)
-        except UsageError as error:
-            return self.fail(report, str(error), 2)
-        except Exception as error:
-            if self.job.debug:
-                traceback.print_exc()
-            return self.fail(report, messages.unexpected(error))
-        return report
-
-    def fail(self, report: Report, problem: str, code: int = 1) -> Report:
-        self.show(Diagnostic("error", problem), Source(report.input, ""))
-        report.diagnostics.append(Message("error", problem))
-        report.exit_code = code
-        return report
 
     def _load(self, route: Route) -> tuple[list[Source], emitting.Emission | None]:
         source, emission = files.load(route.input), None
@@ -59,7 +37,7 @@ class FileWork:
                 raise UsageError("this format holds one module, so --split-input-file needs text")
         return source.split() if self.split_input_file else [source], emission
 
-    def _load_and_save(self, route: Route, report: Report) -> None:
+    def perform(self, route: Route, report: Report) -> None:
         parts, emission = self._load(route)
         results = [self._do_part(parts.pop(0), emission, report) for _ in range(len(parts))]
         outputs, changes = zip(*results, strict=True)

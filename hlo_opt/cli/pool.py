@@ -14,8 +14,8 @@ from typing import NamedTuple
 
 from hlo_opt.check.process import end_with_parent
 from hlo_opt.cli import STOPS, files
-from hlo_opt.cli.file_work import FileWork
 from hlo_opt.cli.files import Route
+from hlo_opt.cli.work import Work
 from hlo_opt.ir import limits
 from hlo_opt.ir.writing import temporary_for
 from hlo_opt.jobs.report import Report
@@ -30,7 +30,7 @@ class Done(NamedTuple):
 
 
 class _Worker:
-    def __init__(self, work: FileWork, routes: Sequence[Route]) -> None:
+    def __init__(self, work: Work, routes: Sequence[Route]) -> None:
         # With one input there is no order to keep, so it may speak for itself.
         self.logs = [tempfile.TemporaryFile() for _ in range(2 * (len(routes) > 1))]  # noqa: SIM115
         self.connection, theirs = multiprocessing.Pipe()
@@ -45,10 +45,10 @@ class _Worker:
                 os._exit(1)
         theirs.close()
 
-    def _serve(self, connection: Connection, work: FileWork, routes: Sequence[Route]) -> None:
+    def _serve(self, connection: Connection, work: Work, routes: Sequence[Route]) -> None:
         end_with_parent()
         limits.make_expendable()
-        if work.job.checking:
+        if work.check_equivalence:
             os.setsid()  # A check starts processes that start others; they all end as one group.
         for stop in STOPS:  # The parent decides what these mean.
             signal.signal(stop, signal.SIG_IGN)
@@ -109,7 +109,7 @@ def _holding(signals: Sequence[int]) -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def in_workers(work: FileWork, routes: Sequence[Route], jobs: int) -> Generator[Done, None, None]:
+def in_workers(work: Work, routes: Sequence[Route], jobs: int) -> Generator[Done, None, None]:
     """Gives what became of each input, in their order."""
     waiting, finished, turn = deque(range(len(routes))), {}, 0
     workers: dict[object, _Worker] = {}

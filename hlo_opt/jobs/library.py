@@ -1,7 +1,8 @@
 """`hlo_opt.optimize`: the tool as one call from Python."""
 
 import os
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import Any, Protocol
 from jaxlib.mlir import ir
 
 from hlo_opt.check.settings import Settings
+from hlo_opt.ir import limits
 from hlo_opt.ir.bindings import new_context
 from hlo_opt.ir.diagnostics import Diagnostic, HloError, UsageError
 from hlo_opt.ir.emitting import INPUT_SUFFIXES, Emission
@@ -19,6 +21,11 @@ from hlo_opt.ir.writing import PrintOptions, to_bytecode, to_text
 from hlo_opt.jobs.job import Job, JobRun
 from hlo_opt.jobs.options import parse_engines, parse_fast_math, resolve_steps
 from hlo_opt.jobs.report import Message, Report
+from hlo_opt.pipeline.plugins import load_installed
+from hlo_opt.rewrite.rule import RULES, FastMath
+
+_NO_TIMEOUT = 1e6
+"""Seconds."""
 
 
 class Lowered(Protocol):
@@ -98,38 +105,98 @@ def optimize(
     input_shape: str | int = "",
     check_equivalence: bool = False,
     engine: str = "auto",
+    isolate: bool = False,
 ) -> Result:
     """Runs a pipeline on a copy of `program`.
 
     That is a `str` of MLIR text, the bytes of a file, a `pathlib.Path`, an `ir.Module`, or what
-    `jax.jit(f).lower(...)` or `jax.export` returns. The options are the command line's.
+    `jax.jit(f).lower(...)` or `jax.export` returns. The options are the command line's. With
+    `isolate`, the work is done in a new process, so that a crash of jaxlib is an OptimizeError.
     Raises UsageError for a bad pipeline or option, and OptimizeError for anything else.
     """
     shapes, engines = InputShapes.parse([str(input_shape)]), parse_engines(engine)
     flags = parse_fast_math(fast_math if isinstance(fast_math, str) else "all" * fast_math)
-    steps = resolve_steps([pipeline], shapes, must_use=not check_equivalence)
-    report, said = Report(_name(program)), list[Diagnostic]()
-    with ExitStack() as stack:
-        job = Job(steps, flags, measures=True)
-        if check_equivalence:
+    checking = Settings(engines, input_shape=shapes, fast_math=flags) if check_equivalence else None
+    request = _Request(pipeline, shapes, flags, checking)
+    job, report = request.job(), Report(_name(program))
+    with _reporting(report, []):
+        source = _source(program, report.input)
+    return _run_isolated(request, source) if isolate else _run(job, source)
+
+
+@dataclass(frozen=True)
+class _Request:
+    """A job in words, which can be sent to another process."""
+
+    pipeline: str
+    shapes: InputShapes
+    flags: FastMath
+    checking: Settings | None
+
+    def job(self) -> Job:
+        steps = resolve_steps([self.pipeline], self.shapes, must_use=not self.checking)
+        return Job(steps, self.flags, checking=self.checking, measures=True)
+
+
+def _run(job: Job, source: Source) -> Result:
+    report, said = Report(source.name), list[Diagnostic]()
+    with ExitStack() as stack, _reporting(report, said):
+        if job.checking:
             from hlo_opt.check.worker import Worker  # Most runs need none of it.
 
             # The call's own: another thread may be checking too, and no process is to stay.
-            checking = Settings(engines, input_shape=shapes, fast_math=flags)
-            job = replace(job, checking=checking, worker=stack.enter_context(Worker()))
-        try:
-            run = JobRun(job, _source(program, report.input), report, said.append)
-            bytecode = run.execute(Emission("bytecode"))
-        except UsageError:
-            raise
-        except Exception as error:
-            report.exit_code = 1
-            report.diagnostics.append(Message("error", problem := _explain(error)))
-            raise OptimizeError(report, [*said, Diagnostic("error", problem)]) from error
+            job = replace(job, worker=stack.enter_context(Worker()))
+        run = JobRun(job, source, report, said.append)
+        bytecode = run.execute(Emission("bytecode"))
     report.exit_code = run.exit_code
     if run.exit_code:
         raise {3: ResultsDiffer, 4: NotChecked}.get(run.exit_code, OptimizeError)(report, said)
     return Result(bytecode, report, run.printing.locations)
+
+
+def _run_isolated(request: _Request, source: Source) -> Result:
+    """In a new interpreter: forking is not safe once the caller has run XLA."""
+    from hlo_opt.check.worker import CannotCheck, Worker
+
+    load_installed()
+    with Worker() as worker, _reporting(Report(source.name), []):
+        try:
+            outcome = worker.call(_NO_TIMEOUT, _serve, request, source, list(RULES))
+        except CannotCheck as error:
+            raise HloError(f"the process that worked on this input failed: {error}") from None
+    if isinstance(outcome, Exception):
+        raise outcome
+    return outcome
+
+
+def _serve(request: _Request, source: Source, rules: list[str]) -> Result | Exception:
+    """The child's side. `rules` are those that the caller has."""
+    limits.make_expendable()
+    load_installed()
+    why = "isolate=True sees only installed plug-ins"
+    if missing := [name for name in rules if name not in RULES]:
+        return UsageError(f"{why}, and rule '{missing[0]}' is in none")
+    try:
+        job = request.job()
+    except UsageError as error:  # The caller could resolve it.
+        return UsageError(f"{why}: {error}")
+    try:
+        return _run(job, source)
+    except (UsageError, OptimizeError) as error:
+        return error
+
+
+@contextmanager
+def _reporting(report: Report, said: list[Diagnostic]) -> Iterator[None]:
+    """Turns any exception but a UsageError into an OptimizeError."""
+    try:
+        yield
+    except UsageError:
+        raise
+    except Exception as error:
+        report.exit_code = 1
+        report.diagnostics.append(Message("error", problem := _explain(error)))
+        raise OptimizeError(report, [*said, Diagnostic("error", problem)]) from error
 
 
 def _explain(error: Exception) -> str:

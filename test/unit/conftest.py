@@ -3,6 +3,7 @@ from typing import NamedTuple
 
 import pytest
 
+from hlo_opt import optimize
 from hlo_opt.cli import main, opt
 from hlo_opt.cli.equiv import command as equiv_command
 from hlo_opt.pipeline.plugins import load_installed
@@ -36,6 +37,12 @@ def program(tmp_path, monkeypatch):
         Path(name).write_bytes((INPUTS / name).read_bytes())
     Path("in.mlir").write_text(PROGRAM)
     return Path("in.mlir")
+
+
+@pytest.fixture
+def damaged():
+    """Bytecode on which jaxlib ends the process, as a name in it is not UTF-8."""
+    return optimize(PROGRAM, "").bytecode.replace(b"negate\0", b"nega\xffe\0")
 
 
 def pytest_collection_finish():

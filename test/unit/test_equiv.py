@@ -1,10 +1,14 @@
 """hlo-equiv: verdicts, engines, inputs, and what it says when it cannot check."""
 
 # ruff: noqa: E501
+import subprocess
+import sys
 from importlib.util import find_spec
+from pathlib import Path
 
 import numpy as np
 import pytest
+from commands import posix
 from functions import function, unary, with_constant
 
 ENGINES = ["interpreter", "xla", *(["iree"] if find_spec("iree") else [])]
@@ -249,3 +253,13 @@ def test_interpreter_runs_a_convolution_with_any_layout_of_its_result(equiv):
         "tensor<4x2x2xf32>",
     )
     assert equiv(program, program, "--engine=interpreter,xla")[0] == 0
+
+
+@posix
+@pytest.mark.parametrize("names", [("in.mlir", "bad.mlirbc"), ("bad.mlirbc", "in.mlir")])
+def test_crash_of_the_reader_is_blamed_on_its_file(program, damaged, names):
+    Path("bad.mlirbc").write_bytes(damaged)
+    command = [sys.executable, "-c", "from hlo_opt.cli import hlo_equiv; hlo_equiv()", *names]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=120)
+    assert done.returncode == 1
+    assert "bad.mlirbc: error: native code crashed on this input" in done.stderr

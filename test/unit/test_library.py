@@ -13,6 +13,8 @@ from conftest import PROGRAM
 
 import hlo_opt
 from hlo_opt import NotChecked, OptimizeError, ResultsDiffer, UsageError, optimize
+from hlo_opt.ops import negate
+from hlo_opt.patterns import X
 
 WITH_JAX = """
 import gc, os, signal, sys, warnings
@@ -139,3 +141,33 @@ def test_passes_do_not_pay_for_it():
     assert not {"jax", "click", "rich", "hlo_opt.check.worker", "hlo_opt.cost.measure"} & set(
         loaded
     )
+
+
+def test_isolated_call_gives_the_same():
+    here, there = (optimize(PROGRAM, check_equivalence=True, isolate=on) for on in (False, True))
+    assert (there.text, there.report.check) == (here.text, here.report.check)
+    with pytest.raises(OptimizeError, match=r"<str>:3:\d+: ") as raised:
+        optimize(PROGRAM.replace("%0 :", "%9 :"), isolate=True)
+    assert raised.value.report.exit_code == 1
+
+
+def test_isolated_call_outlasts_a_crash(damaged):
+    with pytest.raises(OptimizeError, match="it crashed") as raised:
+        optimize(damaged, isolate=True)
+    assert raised.value.report.status == "failed"
+
+
+def test_isolated_call_does_not_pass_over_the_callers_definitions():
+    @hlo_opt.register_pass("mine")
+    def mine(module):
+        pass
+
+    with pytest.raises(UsageError, match=r"sees only installed plug-ins: .*'mine'"):
+        optimize(PROGRAM, "mine", isolate=True)
+
+    @hlo_opt.rule(negate(X))
+    def my_rule(x):
+        return x
+
+    with pytest.raises(UsageError, match="rule 'my-rule' is in none"):
+        optimize(PROGRAM, isolate=True)
