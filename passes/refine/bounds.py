@@ -6,12 +6,13 @@ from math import prod
 from typing import Any
 
 from jaxlib.mlir import ir
+from jaxlib.mlir.dialects import stablehlo
 
-from hlo_opt import DYNAMIC, Graph, HloError, InputShapes, Node, lowering, type_from_mlir, walk
-from hlo_opt.ops import broadcast_in_dim, broadcast_to, extents, reshape, reshape_to
-from hlo_opt.patterns import X, any_of
+from hlo_opt import DYNAMIC, HloError, InputShapes, type_from_mlir, walk
 
 from .sizes import argument_types
+
+_STATIC_ONLY = "stablehlo.reshape", "stablehlo.broadcast_in_dim"
 
 
 def drop_bounds(module: ir.Module, entries: Iterable[ir.Operation], shapes: InputShapes) -> None:
@@ -31,23 +32,30 @@ def drop_bounds(module: ir.Module, entries: Iterable[ir.Operation], shapes: Inpu
                 [*map(_unbounded, old.inputs)], [*map(_unbounded, old.results)]
             )
             op.attributes["function_type"] = ir.TypeAttr.get(new)
-    graph = Graph(module)
-    graph.apply([resize_at_run_time])
-    graph.write_back()
+    for op in walk(module):
+        if op.name in _STATIC_ONLY and not type_from_mlir(op.result.type).is_static:
+            with ir.InsertionPoint(op), op.location:
+                op.result.replace_all_uses_with(_dynamic_form(op))
+            op.erase()
 
 
-@lowering(any_of(reshape, broadcast_in_dim)(X), dynamic=True, quantized=True)
-def resize_at_run_time(root: Node, x: Node) -> Node | None:
-    """reshape or broadcast_in_dim of one extent that has lost its bound -> the dynamic op"""
-    if root.type.is_static or x.type.is_static:
-        return None
-    size: Any = extents(x)[x.shape.index(DYNAMIC)]
-    if root.op == "stablehlo.reshape":  # In both products, DYNAMIC counts as -1.
-        size = size * -prod(x.shape) / -prod(root.shape)
-    shape = [size if n == DYNAMIC else n for n in root.shape]
-    if root.op == "stablehlo.reshape":
-        return reshape_to(x, shape)
-    return broadcast_to(x, shape, root.attrs["broadcast_dimensions"])
+def _dynamic_form(op: ir.Operation) -> Any:
+    """Of a reshape or a broadcast, which may have one bounded extent but no dynamic one."""
+    build: Any = stablehlo
+    [x], [result] = op.operands, op.results
+    old, new = (type_from_mlir(value.type).shape for value in (x, result))
+
+    def vector(n: int) -> Any:
+        return build.constant(ir.Attribute.parse(f"dense<{n}> : tensor<1xi32>"))
+
+    size = build.get_dimension_size(x, old.index(DYNAMIC))
+    size = build.reshape(ir.Type.parse("tensor<1xi32>"), size)
+    if op.name == "stablehlo.reshape":  # In both products, DYNAMIC counts as -1.
+        size = build.divide(build.multiply(size, vector(-prod(old))), vector(-prod(new)))
+    shape = build.concatenate([size if n == DYNAMIC else vector(n) for n in new], 0)
+    attrs = {name: op.attributes[name] for name in op.attributes}
+    name = op.name.replace(".", ".dynamic_")
+    return ir.Operation.create(name, [result.type], [x, shape], attrs).result
 
 
 def _check_sizes(function: ir.Operation, shapes: InputShapes) -> None:
