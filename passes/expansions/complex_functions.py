@@ -40,6 +40,10 @@ def _parts(z: Node) -> tuple[Node, Node]:
     return real(z), imag(z)
 
 
+def _is_infinite(x: Node) -> Node:
+    return compare(abs_(x), math.inf, "EQ")
+
+
 def _times_i(z: Node) -> Node:
     return complex_(-imag(z), real(z))
 
@@ -60,8 +64,12 @@ def _polar(radius: Node, angle: Node) -> Node:
 
 def _normalised(z: Node) -> tuple[Node, Node, Node]:
     """s, a / s and b / s, for s = max(|a|, |b|). Their squares cannot overflow or both vanish."""
-    scale = maximum(*map(abs_, _parts(z)))
-    a, b = (select(compare(abs_(x), scale, "EQ"), sign(x), x / scale) for x in _parts(z))
+    is_infinite = _is_infinite(real(z)) | _is_infinite(imag(z))  # Even beside a NaN.
+    scale = select(is_infinite, math.inf, maximum(*map(abs_, _parts(z))))
+    a, b = (
+        select(compare(abs_(x), scale, "EQ"), sign(x), select(is_infinite, 0, x / scale))
+        for x in _parts(z)
+    )
     return scale, a, b
 
 
@@ -83,8 +91,7 @@ def complex_abs(z: Node) -> bool:
 def abs_by_scaling(z: Node) -> Node:
     """|z| -> s |z / s|, for s = max(|a|, |b|)"""
     scale, a, b = _normalised(z)
-    real_is_infinite, imag_is_infinite = (compare(abs_(x), math.inf, "EQ") for x in _parts(z))
-    return select(real_is_infinite | imag_is_infinite, math.inf, scale * sqrt(a * a + b * b))
+    return scale * sqrt(a * a + b * b)
 
 
 @form(divide(Z, W))
@@ -167,7 +174,7 @@ def root_by_parts(root: Node, z: Node) -> Node:
     a, b = _parts(z)
     if root.op == "stablehlo.cbrt":
         return _polar(cbrt(abs_(z)), atan2(b, a) / 3)
-    large = sqrt(abs_(z) / 2 + abs_(a) / 2)
+    large = select(_is_infinite(b), math.inf, sqrt(abs_(z) / 2 + abs_(a) / 2))
     small = select(is_finite(b) & compare(b, 0, "NE"), abs_(b) / (2 * large), abs_(b))
     is_left = compare(a, 0, "LT")
     return complex_(select(is_left, small, large), with_sign_of(b, select(is_left, large, small)))

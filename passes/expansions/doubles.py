@@ -88,7 +88,7 @@ def libm_as_arithmetic(root: Node) -> Node | None:
     return None if root.dtype.is_complex else _FORMULAS[root.op](*root.operands)
 
 
-@form(exponential_minus_one(X))
+@form(any_of(exponential_minus_one)(X))
 def expm1_in_f64(x: Node) -> bool:
     """exponential_minus_one in double precision"""
     return x.dtype is F64
@@ -102,7 +102,7 @@ def expm1_by_exp(x: Node) -> Node:
     return select(compare(abs_(x), 1, "LT"), near_zero, u - 1)
 
 
-@form(log_plus_one(X))
+@form(any_of(log_plus_one)(X))
 def log1p_in_f64(x: Node) -> bool:
     """log_plus_one in double precision"""
     return x.dtype is F64

@@ -16,7 +16,7 @@ from hlo_opt.ops import (
     select,
     shift_right_logical,
 )
-from hlo_opt.patterns import X, Y
+from hlo_opt.patterns import X, Y, any_of
 
 from ..analysis.ranges import is_within
 from .floats import F64, has_sign_bit, is_standard_float, widened, with_sign_of
@@ -100,7 +100,7 @@ def cbrt_formula(x: Node) -> Node:
     return select(is_finite(x) & compare(x, 0, "NE"), root, x)
 
 
-@form(cbrt(X))
+@form(any_of(cbrt)(X))
 def narrow_cbrt(x: Node) -> bool:
     """cbrt in f16, bf16 or f32"""
     return is_standard_float(x.dtype) and x.dtype is not F64

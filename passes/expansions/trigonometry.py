@@ -5,7 +5,6 @@ enough for the products to be exact, and each product loses its whole turns befo
 """
 
 import math
-from collections.abc import Iterator
 from fractions import Fraction
 from itertools import pairwise
 
@@ -39,21 +38,30 @@ from .floats import (
     with_sign_of,
 )
 
-_PI = Fraction("3.14159265358979323846264338327950288419716939937510582097494459230781640628620899")
+_DIGIT_BITS = 26
+_WINDOW = 8
+"""How many digits of 1/π matter to an f64. Those before them give whole turns."""
+_SKIPS = (24, 12, 6, 3)
 
 
-def _digits(number: Fraction, bits: int, count: int) -> Iterator[float]:
-    """Terms that add up to `number`. Each but the last is one signed digit in base 2**bits."""
-    for place in range(1, count):
-        digit = Fraction(round(number * 2 ** (bits * place)), 2 ** (bits * place))
-        number -= digit
-        yield float(digit)
-    yield float(number)
+def _compute_pi(bits: int) -> Fraction:
+    """Euler's series: π = 2 (1 + 1/3 (1 + 2/5 (1 + 3/7 (...)))), which gains a bit a term."""
+    total = 0
+    for k in range(bits, 0, -1):
+        total = (2 << bits) + total * k // (2 * k + 1)
+    return Fraction(total, 1 << bits)
 
 
-# Both reach as far as f32 does, to 2**128.
-_TURNS_PER_RADIAN = list(_digits(1 / (2 * _PI), 29, 5))
-_HALF_TURNS_PER_RADIAN = list(_digits(1 / _PI, 26, 8))
+def _digits(number: Fraction, bits: int, count: int) -> list[int]:
+    """The first digits after the point, in base 2**bits. They are signed, and so a bit shorter."""
+    rounded = [round(number * 2 ** (bits * place)) for place in range(count + 1)]
+    return [longer - (shorter << bits) for shorter, longer in pairwise(rounded)]
+
+
+_PI = _compute_pi(1500)
+_HALF_TURN_DIGITS = _digits(1 / _PI, _DIGIT_BITS, sum(_SKIPS) + _WINDOW)
+_TURN_TERMS = [d / 2 ** (29 * place) for place, d in enumerate(_digits(1 / (2 * _PI), 29, 6), 1)]
+_TURN_TERMS[4:] = [sum(_TURN_TERMS[4:])]  # Their product is small enough to be rounded.
 
 
 def _fraction(x: Node) -> Node:
@@ -71,17 +79,29 @@ def _series(h: Node, powers: range) -> Node:
 def _single_sine(x: Node, phase: float) -> Node:
     """sin(x + π phase) of an f32, whose products with the digits fit in an f64."""
     wide = cast(x, F64)
-    first, *others = (_fraction(wide * digit) for digit in _TURNS_PER_RADIAN)
+    first, *others = (_fraction(wide * term) for term in _TURN_TERMS)
     h = 2 * _fraction(sum(others, first + phase / 2 if phase else first))
     return cast(_series(maximum(minimum(h, 1 - h), -1 - h), range(1, 14, 2)), F32)
 
 
+def _skip_whole_turns(x: Node) -> tuple[Node, list[Node]]:
+    """x scaled to below 2**131, and the terms of 1/2π that are left, scaled the other way."""
+    digits = [full_like(x, digit) for digit in _HALF_TURN_DIGITS]
+    for skip in _SKIPS:
+        scale = 2.0 ** (_DIGIT_BITS * skip)
+        is_large = compare(abs_(x), 2**53 * scale, "GE")
+        x = select(is_large, x / scale, x)
+        digits = [select(is_large, *pair) for pair in zip(digits[skip:], digits, strict=False)]
+    return x, [digit * 0.5 ** (_DIGIT_BITS * place + 1) for place, digit in enumerate(digits, 1)]
+
+
 def _double_sine(x: Node, phase: float) -> Node:
-    """Likewise of an f64. With no wider type, x is split, and the sum is kept within ±½."""
-    high = bitcast_convert(bitcast_convert(x, I64) & -(2**26), F64)
+    """sin(x + π phase) of an f64. With no wider type, x is split and the sum kept within ±½."""
+    x, terms = _skip_whole_turns(x)
+    high = bitcast_convert(bitcast_convert(x, I64) & -(2**_DIGIT_BITS), F64)
     low, h, whole = x - high, full_like(x, phase), full_like(x, 0)
-    for previous, digit in pairwise([0, *_HALF_TURNS_PER_RADIAN, 0]):
-        h += 2 * _fraction(high * (digit / 2) + low * (previous / 2))
+    for turns in high * terms[0], *(low * a + high * b for a, b in pairwise(terms)):
+        h += 2 * _fraction(turns)
         nearest = round_nearest_even(h)
         h, whole = h - nearest, whole + nearest
     near_peak = sign(h) * _series(0.5 - abs_(h), range(0, 18, 2))
