@@ -100,7 +100,6 @@ ON_FLOATS: list[Function] = [
     lambda x, y, i: (
         special.erf(x),
         special.erfc(x),
-        special.expit(x),
         special.ndtr(x.astype("f4")),
     ),
     lambda x, y, i: (
@@ -142,6 +141,4 @@ def exported(seed: int) -> str:
     with jax.enable_x64("64" in dtype):
         matrix = jax.ShapeDtypeStruct((rows, random.choice([2, 3, 4, 7, 8])), dtype)
         lowered = jax.jit(function).lower(matrix, matrix, jax.ShapeDtypeStruct((rows,), "int32"))
-    return (
-        f"// Case {CASES.index((function, dtypes))} of bench/jax_functions.py\n{lowered.as_text()}"
-    )
+    return f"// Case {CASES.index((function, dtypes))} of jax_functions.py\n{lowered.as_text()}"

@@ -2,6 +2,7 @@
 
 from . import (  # noqa: F401
     absorption,
+    algorithms,
     calls,
     control,
     control_idioms,
