@@ -139,7 +139,7 @@ class Judge:
             settings = Settings(given=given.from_comments(Source.of("-", text.encode())))
         try:
             types = SIZES.apply(program.functions["main"])
-            old = self.reference.call(SECONDS, prepare, program.bytecode, "main", types, None)
+            old = self.reference.call(SECONDS, prepare, program.bytecode, "main", types)
             engine = "xla" if old.profile.needs_xla else "interpreter"
             trial = Trial(
                 "main",

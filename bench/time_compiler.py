@@ -26,7 +26,7 @@ def cpu_seconds() -> float:
 def main(target: str, path: str) -> None:
     with new_context():
         program = Program.of(read(Source.of(path, Path(path).read_bytes())))
-    prepared = prepare(program.bytecode, "main", program.functions["main"], None)
+    prepared = prepare(program.bytecode, "main", program.functions["main"])
     draw = Inputs(prepared.arguments, prepared.profile, 0, FastMath.EXACT).model_like()
     inputs = pack(draw.arrays, prepared.arguments)
     engine = import_module(f"hlo_opt.check.engines.{target}")

@@ -6,15 +6,19 @@ from typing import Annotated, Any
 from jaxlib.mlir import ir
 
 from hlo_opt import (
+    Graph,
     HloError,
     drop_unused_functions,
     entry_points,
     register_pass,
     symbol_tables,
+    type_from_mlir,
     walk,
 )
 
 from .analysis.names import FRONTEND, SHARDINGS
+from .expansions.extensions import CONTRACTION, extend_in_two_steps
+from .expansions.sort_forms import separate_slice_from_sort
 
 # These front-end attributes ask XLA to treat the call as a unit.
 BOUNDARIES = {"inlineable", "_xla_compute_type", "_xla_stream_annotation"}
@@ -26,6 +30,7 @@ def inline(
     max_ops: Annotated[int, "Refuse to make a function larger than this."] = 5_000_000,
 ) -> None:
     """Replaces calls by their callees' bodies, and drops the functions left unused."""
+    has_calls = any(len(functions) > 1 for functions in symbol_tables(module))
     # Entry points first: most other functions are then gone, and need no work.
     for functions in symbol_tables(module):
         Inliner(functions, max_ops).flatten(entry_points(functions))
@@ -35,6 +40,19 @@ def inline(
         Inliner(functions, max_ops).flatten(functions)
     if rest:
         drop_unused_functions(module)
+    if has_calls and any(map(_may_be_misread, walk(module))):
+        graph = Graph(module)
+        graph.apply([extend_in_two_steps, separate_slice_from_sort])
+        graph.write_back()
+
+
+def _may_be_misread(op: ir.Operation) -> bool:
+    """IREE's faulty patterns do not look through a call, so inlining may expose an op to them."""
+    if op.name not in CONTRACTION.ops:
+        return op.name == "stablehlo.sort"
+    sources = (x.owner for x in op.operands if isinstance(x.owner, ir.OpView | ir.Operation))
+    converts = (source for source in sources if source.operation.name == "stablehlo.convert")
+    return any(not type_from_mlir(c.operands[0].type).dtype.is_float for c in converts)
 
 
 class Inliner:

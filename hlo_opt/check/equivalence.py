@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import islice, product
+from itertools import islice, product, takewhile
 
 from hlo_opt.check.custom_calls import define
 from hlo_opt.check.engines import COMPILE_TIME, Executable, load
-from hlo_opt.check.prepare import Prepared, as_written, prepare
+from hlo_opt.check.prepare import Bound, Prepared, as_written, prepare
 from hlo_opt.check.program import Program
 from hlo_opt.check.settings import Settings
 from hlo_opt.check.trial import Trial
@@ -104,7 +104,7 @@ class Checker:
         if name not in after.functions:
             return Finding(name, Outcome.DIFFER, "it is no longer an entry point")
         try:
-            old, new, notes = self._prepare(name, after)
+            old, new, notes = self._prepare(name, after, on_target)
             if (old.arguments, old.results) != (new.arguments, new.results):
                 signatures = (f"{side.arguments} -> {side.results}" for side in (old, new))
                 return Finding(name, Outcome.DIFFER, " became ".join(signatures))
@@ -116,10 +116,6 @@ class Checker:
                 )
             if not old.results:
                 raise CannotCheck("it has no result to compare")
-            if on_target:
-                limit = self.settings.timeout * COMPILE_TIME
-                bytecode, takes_arrays = self.worker.call(limit, as_written, after.bytecode, name)
-                new = new._replace(bytecode=bytecode, is_packed=False) if takes_arrays else new
             finding = self._run(name, old, new, like)
         except CannotCheck as error:
             return Finding(name, Outcome.UNCHECKED, str(error))
@@ -168,11 +164,13 @@ class Checker:
             )
         return given
 
-    def _prepare(self, name: str, after: Program) -> tuple[Prepared, Prepared, list[str]]:
+    def _prepare(
+        self, name: str, after: Program, on_target: bool
+    ) -> tuple[Prepared, Prepared, list[str]]:
         """Prepares both sides, with the first sizes that the program before accepts."""
         declared, types = self.before.functions[name], self._known_types(name, after)
         limit, errors = self.settings.timeout * COMPILE_TIME, []
-        for sizes, bind in _sizes(types):
+        for sizes, bind in _sizes(declared, types, self.settings.input_shape):
             try:
                 old = self.worker.call(limit, prepare, self.before.bytecode, name, sizes, bind)
             except CannotCheck as error:
@@ -184,6 +182,11 @@ class Checker:
             ] + theirs[len(sizes) :]
             try:
                 new = self.worker.call(limit, prepare, after.bytecode, name, theirs, bind)
+                if on_target:
+                    raw, takes_arrays = self.worker.call(
+                        limit, as_written, after.bytecode, name, bind
+                    )
+                    new = new._replace(bytecode=raw, is_packed=False) if takes_arrays else new
             except CannotCheck as error:
                 raise CannotCheck(f"in the program after, {error}") from None
             chosen = [f"arg{i} is {t}" for i, t in enumerate(sizes) if t is not declared[i]]
@@ -203,19 +206,25 @@ class Checker:
         return self.settings.input_shape.apply(InputShapes(known).apply(types))
 
 
-def _sizes(types: Sequence[Type]) -> Iterator[tuple[list[Type], int | None]]:
-    """Static versions of the types to try, each with a value for leading size arguments."""
+def _sizes(
+    declared: Sequence[Type], types: Sequence[Type], shapes: InputShapes
+) -> Iterator[tuple[list[Type], Bound]]:
+    """Static versions of the types to try, each with as few leading scalars as sizes as will do."""
+    values = ((i, shapes.value_of(i, type)) for i, type in enumerate(types))
+    given = [(i, value) for i, value in values if value is not None]
+    leading = len([*takewhile(lambda type: not type.rank and type.dtype.is_signed, types)])
     holes = [axis for type in types for axis, n in enumerate(type.shape) if n == DYNAMIC]
     # Different sizes for different axes come first, as they show mixed-up dimensions.
     guesses = [tuple(3 + 2 * axis for axis in holes), *((n,) * len(holes) for n in SIZES)]
     guesses += islice(product((2, 3, 4, 6, 1), repeat=len(holes)), 125 if len(holes) < 4 else 0)
-    takes_sizes = holes and not types[0].rank and types[0].dtype.is_signed
     for guess in dict.fromkeys(guesses):
         left = iter(guess)
         sized = [
             t if t.is_opaque else t.with_shape(next(left) if n == DYNAMIC else n for n in t.shape)
             for t in types
         ]
-        yield sized, None
-        if takes_sizes and len(set(guess)) == 1:
-            yield sized, guess[0]
+        yield sized, given
+        pairs = (zip(a.shape, b.shape, strict=False) for a, b in zip(declared, sized, strict=True))
+        sizes = {size for pair in pairs for extent, size in pair if extent == DYNAMIC}
+        for count in range(leading) if len(sizes) == 1 else ():
+            yield sized, [*given, *((i, min(sizes)) for i in range(count + 1))]

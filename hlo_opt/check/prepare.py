@@ -24,6 +24,8 @@ TESTED = "function.under.test"
 _UNCHECKABLE = {"rng": "is random"} | dict.fromkeys(
     ("infeed", "outfeed", "send", "recv"), "talks to another device or the host"
 )
+Bound = Sequence[tuple[int, int]]
+"""Scalar arguments that pass a size, as in older JAX exports: the index and the size of each."""
 
 
 class Prepared(NamedTuple):
@@ -36,19 +38,20 @@ class Prepared(NamedTuple):
     """Whether its `main` takes and gives the tensors that `interface.pack` makes."""
 
 
-def as_written(bytecode: bytes, name: str) -> tuple[bytes, bool]:
+def as_written(bytecode: bytes, name: str, bind: Bound = ()) -> tuple[bytes, bool]:
     """The function as a user would hand it to a compiler, and whether arrays can be passed to it.
 
     Whatever `prepare` restates or wraps might hide a fault of that compiler.
     """
     with new_context(allow_unregistered=True), native_errors():
         module = _isolate(bytecode, name)
+        _bind_sizes(module, bind)
         custom_calls.replace_unknown(module)
         return to_bytecode(module), interface.takes_arrays(module)
 
 
-def prepare(bytecode: bytes, name: str, types: Sequence[Type], bind: int | None) -> Prepared:
-    """`types` are static. With `bind`, leading integer scalars are taken for that size."""
+def prepare(bytecode: bytes, name: str, types: Sequence[Type], bind: Bound = ()) -> Prepared:
+    """`types` are static."""
     with new_context(allow_unregistered=True), native_errors():
         module = _isolate(bytecode, name)
         plain.inline_constants(module)
@@ -134,12 +137,9 @@ def _is_dynamic(module: ir.Module) -> bool:
     )
 
 
-def _bind_sizes(module: ir.Module, size: int | None) -> None:
-    """Older JAX exports take each symbolic size as a leading scalar argument."""
+def _bind_sizes(module: ir.Module, bind: Bound) -> None:
     block = next(symbol_tables(module))["main"].regions[0].blocks[0]
-    for argument in block.arguments if size is not None else ():
-        type = type_from_mlir(argument.type)
-        if type.rank or not type.dtype.is_signed:
-            break
+    for index, size in bind:
+        argument = block.arguments[index]
         with ir.InsertionPoint.at_block_begin(block):
-            argument.replace_all_uses_with(plain.constant(size, type))
+            argument.replace_all_uses_with(plain.constant(size, type_from_mlir(argument.type)))

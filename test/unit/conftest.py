@@ -1,7 +1,10 @@
+from contextlib import ExitStack, closing
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 import pytest
+from differential import Judge
 
 from hlo_opt import optimize
 from hlo_opt.cli import main, opt
@@ -72,6 +75,13 @@ def cli(program, capfd):
         return Outcome(main("hlo-opt", opt.command, [*map(str, args)]), *capfd.readouterr())
 
     return run
+
+
+@pytest.fixture(scope="session")
+def judges():
+    """Gives the judge of an engine, whose processes start once."""
+    with ExitStack() as stack:
+        yield cache(lambda engine: stack.enter_context(closing(Judge(engine))))
 
 
 @pytest.fixture

@@ -18,6 +18,6 @@ def run(text, *inputs, engine="interpreter"):
     assert not program.custom_calls, "a made-up function would stand in for these"
     arguments = zip(inputs, program.functions["main"], strict=True)
     types = [tensor(array.shape, type.dtype) for array, type in arguments]
-    prepared = prepare(program.bytecode, "main", types, None)
+    prepared = prepare(program.bytecode, "main", types)
     main = import_module(f"hlo_opt.check.engines.{engine}").load(prepared.bytecode)
     return unpack(main(pack(inputs, prepared.arguments)), prepared.results)

@@ -7,6 +7,7 @@ import pytest
 
 TESTS = Path(__file__).parents[1]
 FILES = sorted(path for path in TESTS.rglob("*.mlir") if "Inputs" not in path.parts)
+FILES = [path for path in FILES if path.relative_to(TESTS).parts[0] not in ("faults", "targets")]
 SUFFIX = re.compile(r"(-(NEXT|SAME|NOT|DAG|LABEL|EMPTY|COUNT-[1-9]\d*))?(\{LITERAL\})?$")
 NOT_PREFIXES = {"RUN", "COM", "DEFINE", "REDEFINE", "REQUIRES", "UNSUPPORTED", "XFAIL", "UNCHECKED"}
 

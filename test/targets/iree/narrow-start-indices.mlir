@@ -1,0 +1,5 @@
+// IREE reads a negative i8 index as a large one.
+func.func @main(%x: tensor<4xf32>, %y: tensor<2xf32>, %z: tensor<i8>) -> tensor<4xf32> {
+  %0 = "stablehlo.dynamic_update_slice"(%x, %y, %z) : (tensor<4xf32>, tensor<2xf32>, tensor<i8>) -> tensor<4xf32>
+  return %0 : tensor<4xf32>
+}

@@ -1,0 +1,107 @@
+"""Programs that once went wrong. Those in `test/faults` say what must hold in comments:
+
+- `// MUST: run-on T`: after `precompile`, target T's compiler gives the wanted values.
+- `// MUST: keep-values P`: after pipeline P, the reference interpreter gives the same values.
+- `// MUST: refuse P`: P exits 1 with a message. `survive P` also allows valid output.
+- `// FLAGS:` are more flags; `// INPUT n:` and `// WANT n:` are an argument and a result.
+"""
+
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+from running import run
+
+from hlo_opt.check import given
+from hlo_opt.check.engines import _run, load
+from hlo_opt.ir.bindings import new_context
+from hlo_opt.ir.source import Source
+
+SECONDS = 120
+
+
+def case(path):
+    text = path.read_text(encoding="utf-8")
+    kind, what = re.search(r"// MUST: (\S+) (.*)", text).groups()
+    flags = "".join(re.findall(r"// FLAGS: (.*)", text)).split()
+    marks = [pytest.mark.iree] * (what == "iree")
+    return pytest.param(path, kind, what, flags, id=path.stem, marks=marks)
+
+
+CASES = [case(path) for path in sorted((Path(__file__).parents[1] / "faults").glob("*.mlir"))]
+
+
+def of_kind(*kinds):
+    cases = [case for case in CASES if case.values[1] in kinds]
+    return pytest.mark.parametrize(("path", "kind", "what", "flags"), cases)
+
+
+def arrays(text, directive):
+    text = text if directive == "INPUT" else text.replace("INPUT", "").replace(directive, "INPUT")
+    with new_context():
+        found = given.from_comments(Source.of("-", text.encode())).of("main", ["main"])
+    return [found[index] for index in sorted(found)]
+
+
+def assert_wanted(results, text):
+    for result, wanted in zip(results, arrays(text, "WANT"), strict=True):
+        np.testing.assert_allclose(result, wanted, rtol=1e-14 if wanted.itemsize == 8 else 1e-6)
+
+
+@of_kind("run-on")
+def test_runs_on_the_compiler(cli, judges, path, kind, what, flags):
+    text, worker = path.read_text(encoding="utf-8"), judges(what).compiler
+    code, out, err = cli(path, f"--precompile=target={what}", *flags)
+    assert code == 0, err
+    worker.call(SECONDS, load, "after", what, out.encode())
+    assert_wanted(worker.call(SECONDS, _run, "after", arrays(text, "INPUT")), text)
+
+
+@of_kind("keep-values")
+def test_keeps_values(cli, program, path, kind, what, flags):
+    text = path.read_text(encoding="utf-8")
+    code, out, err = cli(path, f"--pipeline={what}", *flags)
+    assert code == 0, err
+    for value in ("1.0", "2.0"):  # Each elided constant may hold its own values.
+        out = out.replace("dense_resource<__elided__>", f"dense<{value}>", 1)
+    results = run(out, *arrays(text, "INPUT"))
+    if "// WANT" in text:
+        assert_wanted(results, text)
+    else:
+        assert [x.tobytes() for x in results] == [
+            x.tobytes() for x in run(text, *arrays(text, "INPUT"))
+        ]
+
+
+@of_kind("refuse", "survive")
+def test_ends_with_a_message(cli, path, kind, what, flags):
+    code, _, err = cli(path, f"--pipeline={what}", *flags)
+    assert code == 1 or (code, kind) == (0, "survive")
+    assert code == 0 or re.search(rf"{path.name}:\d+:\d+: error: ", err)
+    assert not re.search(r"crash|Error\b|raised|failed", err.replace(path.name, ""))
+
+
+RIGHT_AS_WRITTEN = {
+    "iree": """compile_last_of_top_k compile_running_sum_of_padded_input
+        value_converts_merged_before_dot value_init_lost_over_unit_dimension
+        value_nan_times_mask_on_iree value_one_hot_cross_entropy value_one_hot_from_a_call
+        value_weighted_sum_of_ui8""",
+    "xla": "value_nan_times_mask_on_xla",
+}
+
+
+@pytest.mark.parametrize("pipeline", ["optimize", "inline,simplify"])
+@pytest.mark.parametrize(
+    ("engine", "name"),
+    [
+        pytest.param(engine, name, marks=[pytest.mark.iree] * (engine == "iree"))
+        for engine, names in RIGHT_AS_WRITTEN.items()
+        for name in names.split()
+    ],
+)
+def test_no_target_breaks_nothing(cli, judges, engine, name, pipeline):
+    [path] = [case.values[0] for case in CASES if case.id == name]
+    text, worker = path.read_text(encoding="utf-8"), judges(engine).compiler
+    worker.call(SECONDS, load, "after", engine, cli(path, f"--pipeline={pipeline}").out.encode())
+    assert_wanted(worker.call(SECONDS, _run, "after", arrays(text, "INPUT")), text)

@@ -1,0 +1,57 @@
+"""Each entry of a shipped target is one that the compiler still needs.
+
+`test/targets/TARGET/NAME.mlir` is a program that the target refuses for NAME: a form, an op, an
+element type or a custom call. The compiler must fail on it as it is, and get it right after
+`precompile`, unless it has the line `// MUST: refuse`.
+"""
+
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+import pytest
+from differential import AGREES, FAILS, UNJUDGED, WRONG
+
+from hlo_opt.ir.toml import read_toml
+from hlo_opt.targets.files import LISTS, TARGETS
+from hlo_opt.targets.forms import FORMS
+
+FOLDER = Path(__file__).parents[1] / "targets"
+CASES = [
+    pytest.param(path, id=f"{target}-{path.stem}", marks=[pytest.mark.iree] * (target == "iree"))
+    for target in ("iree", "xla")
+    for path in sorted((FOLDER / target).glob("*.mlir"))
+]
+
+
+def name_of(path):
+    return path.stem.rstrip("0123456789").removesuffix(".") if path.stem[-2] == "." else path.stem
+
+
+@pytest.mark.parametrize("path", CASES)
+def test_entry(cli, judges, path):
+    target, text = path.parent.name, path.read_text(encoding="utf-8")
+    code, _, err = cli(path, f"--check-target=target={target}", "--Werror")
+    assert code == 1
+    assert name_of(path).replace("dynamic-shape", "dynamic shape") in err.replace(str(path), "")
+
+    [as_it_is] = judges(target).results([text], "")
+    assert as_it_is.outcome in (WRONG, FAILS), as_it_is
+
+    pipeline = f"precompile{{target={target}}}"
+    if "// MUST: refuse" in text:
+        code, _, err = cli(path, f"--pipeline={pipeline}")
+        assert (code, "does not take" in err) == (1, True)
+    else:
+        [result] = judges(target).results([text], pipeline)
+        is_random = result.outcome == UNJUDGED and "stablehlo.rng is random" in result.detail
+        assert result.outcome == AGREES or is_random, result
+
+
+@pytest.mark.parametrize("target", ["iree", "xla"])
+def test_every_entry_has_a_program(target):
+    settings = read_toml(TARGETS[target])
+    tested = {name_of(path) for path in (FOLDER / target).glob("*.mlir")}
+    refused = {key: [e[1:] for e in settings.get(key, ()) if e[0] == "!"] for key in LISTS}
+    forms = [name for name in FORMS if any(fnmatchcase(name, e) for e in refused["forms"])]
+    entries = [e.replace("?quant.*", "quantised") for key in LISTS for e in refused[key]]
+    assert [e for e in entries + forms if not any(fnmatchcase(n, e) for n in tested)] == []
