@@ -24,14 +24,15 @@ JAX_EVERY = 10
 """One program in this many is exported from JAX; the others are generated."""
 
 
-def program(seed: int, families: Sequence[str] = (), moves: int = 5) -> str:
+def program(engine: str, seed: int, families: Sequence[str] = (), moves: int = 3) -> str:
     random = Random(seed)
     if (seed % JAX_EVERY == 0 and not families) or "jax" in families:
         from jax_functions import exported
 
         return exported(seed)
     steps = [random.getrandbits(64) for _ in range(random.randint(1, moves))]
-    return str(build(seed, steps, tuple(families), whole_bytes=random.random() < 0.9).text)
+    limits = {"whole_bytes": random.random() < 0.9, "commutative": engine == "xla"}
+    return str(build(seed, steps, tuple(families), **limits).text)
 
 
 def judged(judge: Judge, texts: Sequence[str], pipeline: str) -> Iterator[Result]:
@@ -68,7 +69,7 @@ def shrunk(judge: Judge, text: str, pipeline: str, failure: Result, seconds: flo
 @click.option("--seed", default=0, help="That of the first program; the others follow it.")
 @click.option("--pipeline", help="By default, precompile for the target.")
 @click.option("--families", default="", help="Only these of test/generator/families, or jax.")
-@click.option("--moves", default=5, help="The most moves, of a few ops each, in one program.")
+@click.option("--moves", default=3, help="The most moves, of a few ops each, in one program.")
 @click.option("--batch", default=20, help="Programs in one module.")
 @click.option("--shrink", default=60.0, help="The most seconds for shrinking one failure.")
 @click.option("--output-dir", type=Path, default="build/failures", help="Where failures go.")
@@ -92,7 +93,7 @@ def main(
     with closing(Judge(target)) as judge, suppress(KeyboardInterrupt):
         for first in range(seed, seed + programs, batch):
             seeds = range(first, min(first + batch, seed + programs))
-            texts = [program(n, families.replace(",", " ").split(), moves) for n in seeds]
+            texts = [program(target, n, families.replace(",", " ").split(), moves) for n in seeds]
             for n, text, result in zip(seeds, texts, judged(judge, texts, pipeline), strict=True):
                 outcomes[result.outcome + ", given sizes" * result.needed_sizes] += 1
                 if result.outcome in (WRONG, FAILS):

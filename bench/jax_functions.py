@@ -65,7 +65,7 @@ ANY_TYPE: list[Function] = [
     lambda x, y, i: lax.associative_scan(jnp.maximum, x, axis=1),
     lambda x, y, i: (x @ y.T, jnp.einsum("ij,ij->j", x, y), jnp.outer(x[0], y[:, 0])),
     lambda x, y, i: x.astype("float32") @ jnp.ones(y.T.shape) + _one_hot(x, i) @ y.T,
-    lambda x, y, i: lax.dot(x, y.T, preferred_element_type="f4" if x.dtype.kind in "iu" else None),
+    lambda x, y, i: lax.dot(x, y.T, preferred_element_type="i4" if x.dtype == "uint8" else None),
     lambda x, y, i: (jnp.where(x > y, x, y[0]), jnp.clip(x, 1, 5), jnp.sign(x), jnp.abs(x)),
     lambda x, y, i: (x * (y > 0), ((x > 0) * y).sum(1), (x > y).sum(0)),
     lambda x, y, i: lax.dynamic_update_slice(x, lax.dynamic_slice(y, i[:2], (1, 1)), i[-2:]),

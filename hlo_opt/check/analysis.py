@@ -41,6 +41,7 @@ _PLUMBING = _ops("while if case tuple get_tuple_element optimization_barrier") |
 }
 _COMPUTING = ELEMENTWISE_OPS - _ops("bitcast_convert complex imag real select")
 _NEEDS_POSITIVE = _ops("sqrt rsqrt log log2 log_plus_one power")
+_NOT_INTERPRETED = ("stablehlo.batch_norm_", "stablehlo.einsum")
 _COLLECTIVES = ("stablehlo.all_", "stablehlo.collective_", "stablehlo.reduce_scatter", "sdy.")
 
 
@@ -89,7 +90,7 @@ def analyse(module: ir.Module) -> Profile:
     return Profile(
         work=flow.work(main.nodes),
         largest=max((v.size * v.dtype.bits // 8 for v in flow.sources), default=0),
-        needs_xla=any(n.op.startswith((*_COLLECTIVES, "stablehlo.custom_call")) for n in nodes),
+        needs_xla=any(map(_needs_xla, nodes)),
         strict=coarsest(lambda node: _is_open(node, is_constant=node not in varying)),
         loose=coarsest(lambda node: _is_open(node, True) or _is_float(node, _COMPUTING)),
         finite_only=[result in algorithmic for result in results],
@@ -126,6 +127,12 @@ def _rounds(node: Node) -> bool:
     if node.op == "stablehlo.convert":
         return node.dtype.is_float and not node.dtype.holds(node.operands[0].dtype)
     return _is_open(node, True) or _is_float(node, _ARITHMETIC | {"stablehlo.sqrt"})
+
+
+def _needs_xla(node: Node) -> bool:
+    if node.op == "stablehlo.fft":  # The interpreter gets an inverse of odd length wrong.
+        return node.attrs["fft_type"] == "IRFFT" and node.shape[-1] % 2 == 1
+    return node.op.startswith((*_COLLECTIVES, CUSTOM_CALL, *_NOT_INTERPRETED))
 
 
 def _epsilon(value: Node) -> float:

@@ -27,10 +27,22 @@ def restate(op: ir.Operation) -> None:
         with ir.InsertionPoint(op):  # The interpreter compares as if it were FLOAT.
             op.operands[0], op.operands[1] = map(_rank_in_total_order, list(op.operands))
         del op.attributes["compare_type"]
+    elif op.name == "stablehlo.divide" and type_from_mlir(op.result.type).dtype.is_signed:
+        _wrap_quotient(op)
     elif op.name == "stablehlo.dot_general" and type_from_mlir(op.operands[0].type).size == 0:
         with ir.InsertionPoint(op):  # The interpreter aborts on an empty sum.
             op.result.replace_all_uses_with(constant(0, type_from_mlir(op.result.type)))
         op.erase()
+
+
+def _wrap_quotient(op: ir.Operation) -> None:
+    """The interpreter gives 0 for the lowest integer over -1, where compilers wrap around."""
+    x, y = op.operands
+    with ir.InsertionPoint.after(op):
+        minus_one = constant(-1, type_from_mlir(y.type))
+        is_negation = hlo.compare(y, minus_one, hlo.ComparisonDirectionAttr.get("EQ"))
+        wrapped = hlo.select(is_negation, hlo.negate(x), op.result)
+    op.result.replace_all_uses_except(wrapped, wrapped.owner.operation)
 
 
 def _rank_in_total_order(value: Value) -> Value:

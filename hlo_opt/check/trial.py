@@ -68,6 +68,8 @@ class Trial:
             self._attempt(side, None)
         finding, failures = self.finding, []
         for draw in draws:
+            if len(unjudged := self._unjudged(draw)) == len(self.types) and self.is_between_engines:
+                continue
             try:
                 expected = self._attempt(self.before, draw.arrays)
             except CannotCheck as error:  # Perhaps only on these inputs, as in a division by zero.
@@ -75,7 +77,9 @@ class Trial:
                 if isinstance(error, TimedOut) or len(failures) == MAX_FAILURES:
                     break
                 continue
-            difference = self._judge(draw, expected, self._attempt(self.after, draw.arrays))
+            difference = self._judge(
+                draw, expected, self._attempt(self.after, draw.arrays), unjudged
+            )
             if difference and self._breaks_promise(draw):
                 if draw.is_far_fetched:
                     continue
@@ -99,7 +103,7 @@ class Trial:
                 return
         draws = self.inputs.usual(WORK_BUDGET // (self.before.program.profile.work + 1000) + 1)
         if self.is_between_engines:
-            draws = (_without_subnormals(d, types) for d in chain(draws, self.inputs.finite()))
+            draws = (_without_tiny_values(d, types) for d in chain(draws, self.inputs.finite()))
         yield from draws
         for draw in self.inputs.further():
             if self.blank:
@@ -128,18 +132,28 @@ class Trial:
         probe.program = probe.program._replace(results=[COUNT])
         return bool(probe.run(draw.arrays)[0])
 
-    def _judge(self, draw: Draw, expected: list[Array], actual: list[Array]) -> Difference | None:
+    def _unjudged(self, draw: Draw) -> set[int]:
+        """The results that these inputs say nothing about."""
+        inexact = {i for i, epsilon in enumerate(self.epsilons) if epsilon and draw.only_exact}
+        is_given = draw.name == self.settings.given.origin
+        return (
+            inexact
+            if is_given or _is_finite(draw, self.inputs.types)
+            else inexact | self.finite_only
+        )
+
+    def _judge(
+        self, draw: Draw, expected: list[Array], actual: list[Array], unjudged: set[int]
+    ) -> Difference | None:
         nudged_inputs = cache(partial(self._with_nudged_inputs, draw))
         nudged_programs = cache(partial(self._with_nudged_programs, draw))
         no_inits = cache(partial(self._edited, draw, "without inits", variants.drop_zero_inits))
         as_xla = cache(partial(self._edited, draw, "whole windows", variants.drop_partial_windows))
         overridden = (self.settings.rtol, self.settings.atol) != (None, None)
-        is_given = draw.name == self.settings.given.origin
-        unjudged = () if is_given or _is_finite(draw, self.inputs.types) else self.finite_only
         for i, (before, after, epsilon) in enumerate(
             zip(expected, actual, self.epsilons, strict=True)
         ):
-            if i in unjudged or (epsilon and draw.only_exact):
+            if i in unjudged:
                 continue
             tolerance = self._tolerance(i, before, compare.roundings(epsilon))
             mismatch = Mismatch.find(before, after, tolerance)
@@ -232,13 +246,13 @@ def _is_finite(draw: Draw, types: Sequence[Type]) -> bool:
     return all(np.isfinite(x).all() for x in arrays)
 
 
-def _without_subnormals(draw: Draw, types: Sequence[Type]) -> Draw:
-    """Compilers read them as zero, or do not, from one op to the next."""
+def _without_tiny_values(draw: Draw, types: Sequence[Type]) -> Draw:
+    """Compilers read subnormal numbers and -0.0 as 0.0, or do not, from one op to the next."""
     for array, type in zip(draw.arrays, types, strict=True):
         if type.dtype.real.is_float:
             parts = array.reshape(-1).view(type.dtype.real.numpy)
             sizes = np.abs(compare.widen(parts, type.dtype.real))
-            parts[(sizes > 0) & (sizes < float(type.dtype.finfo.tiny))] = type.dtype.finfo.tiny
+            parts[sizes < float(type.dtype.finfo.tiny)] = 0
     return draw
 
 

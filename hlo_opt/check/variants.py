@@ -74,11 +74,15 @@ def nudge_constant_terms(module: ir.Module, seed: int) -> bool:
 
 def nudge_results(module: ir.Module, seed: int) -> bool:
     """Changes the result of each op that rounds by a rounding or two."""
-    random, ops = Random(seed), roundings(module)
+    random, ops = np.random.default_rng(seed), roundings(module)
     for op in ops:
         type = type_from_mlir(op.result.type)
-        factor = 1 + float(type.dtype.finfo.eps) * random.choice((-2, -1, 1, 2))
+        # Its own factor for each element, or in a large tensor for each column.
+        factors = type.with_shape(type.shape if type.size <= 4096 else type.shape[-1:])
+        steps = random.choice((-2, -1, 1, 2), factors.shape)
         with ir.InsertionPoint.after(op):
-            nudged = hlo.multiply(op.result, constant(factor, type))
+            factor = constant(1 + float(type.dtype.finfo.eps) * steps, factors)
+            dims = list(range(type.rank - factors.rank, type.rank))
+            nudged = hlo.multiply(op.result, hlo.broadcast_in_dim(op.result.type, factor, dims))
         op.result.replace_all_uses_except(nudged, nudged.owner.operation)
     return bool(ops)

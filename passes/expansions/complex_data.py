@@ -1,6 +1,7 @@
 """Ops on complex tensors that are not elementwise, on their real and imaginary parts."""
 
 from collections.abc import Iterable
+from operator import attrgetter
 
 from hlo_opt import Node, Type, expansion, form, region
 from hlo_opt.ops import (
@@ -20,6 +21,8 @@ from hlo_opt.ops import (
 from hlo_opt.patterns import ANY, X, any_of
 
 from .extensions import CONTRACTION
+
+_COMPLEX = attrgetter("is_complex")
 
 
 @form(bitcast_convert(X, ANY))
@@ -53,13 +56,13 @@ def pad_complex_parts(root: Node) -> Node:
     return complex_(*(root.rebuild(map(part, root.operands), type) for part in (real, imag)))
 
 
-@form(any_of("stablehlo.constant")())
-def complex_constant_in_f64(root: Node) -> bool:
-    """a constant of complex numbers in double precision"""
-    return root.dtype.is_complex and root.dtype.bits == 128
+@form(any_of("stablehlo.constant")(), on=_COMPLEX)
+def complex_constant(root: Node) -> bool:
+    """a constant of complex numbers"""
+    return root.dtype.is_complex
 
 
-@expansion(complex_constant_in_f64)
+@expansion(complex_constant)
 def join_constant_parts(root: Node) -> Node | None:
     """constant(z) -> complex(constant(real(z)), constant(imag(z)))"""
     if (values := root.value) is None:
@@ -80,7 +83,7 @@ def _types(values: Iterable[Node]) -> list[Type]:
     return [x.type.with_dtype(x.dtype.real) for x in values for _ in range(1 + x.dtype.is_complex)]
 
 
-@form(any_of(reduce, reduce_window)())
+@form(any_of(reduce, reduce_window)(), on=_COMPLEX)
 def complex_reduction(root: Node) -> bool:
     """reduce or reduce_window of complex numbers"""
     return any(x.dtype.is_complex for x in root.operands)

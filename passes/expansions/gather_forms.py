@@ -20,7 +20,7 @@ from .barriers import barrier
 from .indices import clamped
 
 I64 = element_type("i64")
-_DROPPED = {op.name for op in (bitcast_convert, reshape, slice_)}
+_DROPPED = {op.name for op in (bitcast_convert, dynamic_slice, reshape, slice_)}
 any_gather = gather(X, INDICES, DIMS, SIZES, ANY)
 
 
@@ -94,15 +94,18 @@ def widen_start_indices(root: Node) -> Node:
 def _is_strided(x: Node) -> bool:
     """IREE merges the slices, and drops the reshapes and casts that move nothing."""
     while x.op in _DROPPED:
-        if x.op == slice_.name and max(x.attrs["strides"], default=1) > 1:
-            return True
+        if x.op in (slice_.name, dynamic_slice.name):
+            extents = zip(x.shape[::-1], x.operands[0].shape[::-1], strict=True)
+            taken = next((part for part, whole in extents if whole != 1), 0)  # Of the last axis.
+            if x.size != 1 and (taken == 1 or max(x.attrs.get("strides") or [1]) > 1):
+                return True
         x = x.operands[0]
     return False
 
 
 @form(any_of(gather, reverse)(X), contextual=True)
 def indexed_strided_slice(x: Node) -> bool:
-    """gather or reverse of a strided slice"""
+    """gather or reverse of a slice whose neighbouring elements lie apart"""
     return _is_strided(x)
 
 

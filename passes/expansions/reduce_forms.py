@@ -1,13 +1,14 @@
-"""Compilers take a reduction of single elements for a reshape, and so lose its init value."""
+"""Reductions that compilers take for a reshape, which loses the init value, or that mix types."""
 
 from collections.abc import Sequence
 
-from hlo_opt import Node, Region, expansion, form
-from hlo_opt.ops import broadcast_to, cast, extents, reduce, reshape_to
-from hlo_opt.patterns import BODY, DIMS, INITS, XS
+from hlo_opt import ElementType, Node, Region, element_type, expansion, form
+from hlo_opt.ops import broadcast_to, cast, extents, reduce, reduce_window, reshape_to, scatter
+from hlo_opt.patterns import BODY, DIMS, INITS, XS, any_of
 
 from ..analysis.monoids import is_identity
 from ..analysis.regions import on_tensors
+from .retyping import Retyping
 
 any_reduce = reduce(XS, INITS, DIMS, BODY)
 
@@ -48,3 +49,20 @@ def combine_with_init(root: Node) -> Sequence[Node] | None:
 def combine_reshaped_with_init(root: Node) -> Sequence[Node] | None:
     """reduce(x, init, f), over dimensions of one element -> f(init, reshape(x))"""
     return _combined(root)
+
+
+def _float_types(root: Node) -> set[ElementType]:
+    return {y.dtype for y in root.results if y.dtype.is_float}
+
+
+@form(any_of(reduce, reduce_window, scatter)())
+def mixed_float_reduction(root: Node) -> bool:
+    """a reduction or scatter of several tensors, of different floating-point types"""
+    return len(_float_types(root)) > 1
+
+
+@expansion(mixed_float_reduction, dynamic=True)
+def reduce_in_one_float_type(root: Node) -> list[Node]:
+    """reduce([x: f16, y: f32], f) -> reduce([f32(x), y], f with the same roundings)"""
+    wide = element_type(f"f{max(32, *(dtype.bits for dtype in _float_types(root)))}")
+    return Retyping(lambda dtype: wide if dtype.is_float else dtype, cast, cast)(root)

@@ -35,6 +35,7 @@ from hlo_opt.patterns import ANY, BODY, DIMS, INDICES, INPUTS, UPDATES
 
 from ..analysis.ranges import is_within
 from ..analysis.views import inverse
+from .barriers import barrier
 from .indices import I32, as_i32, clamped, repeat
 
 MAX_ROWS = I32.limits[1] - 2
@@ -231,3 +232,16 @@ def scatter_to_loop(
         return [dynamic_update_slice(x, reshape(v, [1]), [place]) for x, v in pairs]
 
     return repeat(count, step, *inputs)
+
+
+@form(any_scatter, contextual=True)
+def scatter_of_one_input_twice(inputs: list[Node]) -> bool:
+    """a scatter into several tensors, of which two are the same"""
+    return len(set(inputs)) < len(inputs)
+
+
+@expansion(scatter_of_one_input_twice, dynamic=True)
+def separate_scatter_inputs(root: Node, inputs: list[Node]) -> Node:
+    """scatter([x, x], ...) -> scatter([x, optimization_barrier(x)], ...)"""
+    apart = [barrier(x) if x in inputs[:i] else x for i, x in enumerate(inputs)]
+    return root.rebuild([*apart, *root.operands[len(inputs) :]])

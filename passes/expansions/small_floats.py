@@ -1,10 +1,11 @@
-"""IREE converts floats of 8 bits only to and from f32."""
+"""IREE converts floats of 8 bits only to and from f32, and has few functions of them."""
 
 from hlo_opt import ElementType, Node, element_type, expansion, form
-from hlo_opt.ops import cast, convert
-from hlo_opt.patterns import DTYPE, X
+from hlo_opt.ops import ELEMENTWISE_OPS, bitcast_convert, cast, convert, select
+from hlo_opt.patterns import DTYPE, X, any_of
 
 from .extensions import CONTRACTION
+from .retyping import Retyping
 
 F32 = element_type("f32")
 
@@ -23,6 +24,22 @@ def f8_convert(x: Node, dtype: ElementType) -> bool:
 def convert_through_f32(x: Node, dtype: ElementType) -> Node:
     """convert(x: f8) -> convert(f32(x)), and likewise to f8"""
     return convert(convert(x, F32), dtype)
+
+
+_COMPUTING = ELEMENTWISE_OPS - {op.name for op in (bitcast_convert, convert, select)}
+IN_F32 = Retyping(lambda dtype: F32 if is_f8(dtype) else dtype, convert, convert)
+
+
+@form(any_of(*(op for op in _COMPUTING if op.startswith("stablehlo.")))(), on=is_f8)
+def f8_arithmetic() -> bool:
+    """an elementwise op that computes with floats of 8 bits"""
+    return True
+
+
+@expansion(f8_arithmetic, dynamic=True)
+def compute_in_f32(root: Node) -> list[Node]:
+    """op(x: f8) -> f8(op(f32(x)))"""
+    return IN_F32(root)
 
 
 @form(CONTRACTION, on=is_f8)

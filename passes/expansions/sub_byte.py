@@ -7,6 +7,7 @@ from hlo_opt import ElementType, Node, element_type, expansion, form, op_names
 from hlo_opt import ops as o
 from hlo_opt.patterns import any_of
 
+from .barriers import barrier
 from .indices import clamped
 from .retyping import Retyping
 
@@ -146,9 +147,9 @@ def sub_byte_result(root: Node) -> bool:
 def pack_results(root: Node) -> Node:
     """return i4(x) -> return bitcast_convert(x[0::2] | x[1::2] << 4)"""
 
-    def packed(x: Node) -> Node:
+    def packed(x: Node) -> Node:  # Without the barrier, IREE fails on a constant.
         whole = _join(o.reshape_to(x.operands[0], _by_bytes(x) or ()), x.dtype, UI8)
-        return o.reshape_to(o.bitcast_convert(whole, x.dtype), x.shape)
+        return o.reshape_to(o.bitcast_convert(barrier(whole), x.dtype), x.shape)
 
     return root.rebuild([packed(x) if _needs_packing(x) else x for x in root.operands])
 

@@ -41,10 +41,22 @@ def false_scan(root: Node, x: Node, init: Node) -> bool:
 
 
 @expansion(false_scan, dynamic=True)
-def pad_before_window(root: Node, x: Node, init: Node) -> Node:
+def pad_before_window(root: Node) -> Node:
     """reduce_window(x, init, padding) -> reduce_window(pad(x, init), init)"""
-    low, high = zip(*root.attrs["padding"], strict=True)
-    return root.rebuild([pad(x, init, low, high, [0] * x.rank), init], padding=None)
+    return with_explicit_padding(root)
+
+
+def with_explicit_padding(root: Node) -> Node:
+    """A reduce_window as the specification defines it."""
+    count, slides = len(root.results), windows_of(root).values()
+    inits = root.operands[count:]
+    amounts = (
+        [w.low for w in slides],
+        [w.high for w in slides],
+        [w.base_dilation - 1 for w in slides],
+    )
+    padded = [pad(x, init, *amounts) for x, init in zip(root.operands, inits, strict=False)]
+    return root.rebuild([*padded, *inits], padding=None, base_dilations=None)
 
 
 @form(any_of(convolution)())

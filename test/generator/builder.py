@@ -25,9 +25,10 @@ class Scope:
 
 
 class Builder(Random):
-    def __init__(self, seed, families, finite=False, whole_bytes=False):
+    def __init__(self, seed, families, finite=False, whole_bytes=False, commutative=False):
         super().__init__(seed)
         self.families, self.finite, self.whole_bytes = families, finite, whole_bytes
+        self.commutative = commutative
         self.scope, self.symbols, self.numbers = Scope(), {}, count()
         self.last_move = None
         # Drawn once for a program, so that its values have types in common and can meet.

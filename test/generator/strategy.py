@@ -42,10 +42,13 @@ def for_each(strategy, count, action, seed=None):
     (run if seed is None else hypothesis.seed(seed)(run))()
 
 
-def build(seed, moves, families=(), finite=False, whole_bytes=False):
-    """With `whole_bytes`, an odd number of 4-bit integers enters and leaves `@main` as bytes."""
+def build(seed, moves, families=(), finite=False, whole_bytes=False, commutative=False):
+    """With `whole_bytes`, an odd number of 4-bit integers enters and leaves `@main` as bytes.
+
+    With `commutative`, the bodies of all reductions are, as XLA demands.
+    """
     # Hypothesis favours small numbers and near-copies, which must still give unrelated programs.
-    b = Builder(repr((seed, moves)), families, finite, whole_bytes)
+    b = Builder(repr((seed, moves)), families, finite, whole_bytes, commutative)
     if not families:
         # Two given ops meet far more often in a program that draws on few families.
         b.families = [*b.sample(sorted(FAMILIES), b.randint(1, 3)), *b.subset(GLUE)]

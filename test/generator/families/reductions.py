@@ -22,7 +22,7 @@ def accumulator(b, x):
 
 def combiner(b, dtype, commutative=False):
     """An associative function of two scalars, and its name."""
-    if not commutative and kind(dtype) in "iu" and b.chance(0.25):
+    if not (commutative or b.commutative) and kind(dtype) in "iu" and b.chance(0.25):
         keeps = b.choice([0, 1])
 
         def nonzero(*pair):
