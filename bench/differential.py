@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from importlib import import_module
 from itertools import accumulate
@@ -31,6 +31,8 @@ AGREES, REFUSED, UNJUDGED = "agrees", "refused by hlo-opt", "compiles, but is no
 WRONG, FAILS = "wrong value", "fails on the compiler"
 SIZES = InputShapes.parse(["3"])
 SECONDS = 120
+RUN_SECONDS = 10
+"""The reducer may make a loop that never ends."""
 
 _steps = cache(lambda pipeline, sizes: resolve_steps([pipeline], InputShapes.parse([sizes]), False))
 _functions: dict[str, Runnable] = {}
@@ -72,7 +74,7 @@ class _Compiled:
         pass
 
     def run(self, inputs: Sequence[Array]) -> list[Array]:
-        return self.worker.call(SECONDS, _run, self.number, inputs)
+        return self.worker.call(RUN_SECONDS, _run, self.number, inputs)
 
     def variant(self, name: str, edit: Edit) -> None:
         return None
@@ -136,14 +138,15 @@ class Judge:
     def _compare(self, text: str, place: int) -> Result:
         with new_context():
             program = Program.of(ir.Module.parse(text))
-            settings = Settings(given=given.from_comments(Source.of("-", text.encode())))
+            lines = given.from_comments(Source.of("-", text.encode()))
+        settings = Settings(given=replace(lines, only=True))
         try:
             types = SIZES.apply(program.functions["main"])
             old = self.reference.call(SECONDS, prepare, program.bytecode, "main", types)
             engine = "xla" if old.profile.needs_xla else "interpreter"
             trial = Trial(
                 "main",
-                Executable(self.reference, "before", engine, old, SECONDS),
+                Executable(self.reference, "before", engine, old, RUN_SECONDS),
                 _Compiled(self.compiler, self.engine, place, old),
                 settings,
             )
@@ -154,7 +157,7 @@ class Judge:
             return Result(WRONG, next(explain(finding)).message)
         # A result that is zero whatever the input shows nothing of a model, but was compared.
         is_compared = finding.outcome is Outcome.AGREE or BLANK in finding.reason
-        return Result(AGREES if is_compared else UNJUDGED, finding.reason)
+        return Result(AGREES) if is_compared else Result(UNJUDGED, finding.reason)
 
 
 def _transform(text: str, pipeline: str, sizes: str) -> str:

@@ -41,7 +41,7 @@ _PLUMBING = _ops("while if case tuple get_tuple_element optimization_barrier") |
 }
 _COMPUTING = ELEMENTWISE_OPS - _ops("bitcast_convert complex imag real select")
 _NEEDS_POSITIVE = _ops("sqrt rsqrt log log2 log_plus_one power")
-_NOT_INTERPRETED = ("stablehlo.batch_norm_", "stablehlo.einsum")
+_NOT_INTERPRETED = ("stablehlo.batch_norm_", "stablehlo.cholesky", "stablehlo.einsum")
 _COLLECTIVES = ("stablehlo.all_", "stablehlo.collective_", "stablehlo.reduce_scatter", "sdy.")
 
 

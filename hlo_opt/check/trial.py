@@ -68,7 +68,8 @@ class Trial:
             self._attempt(side, None)
         finding, failures = self.finding, []
         for draw in draws:
-            if len(unjudged := self._unjudged(draw)) == len(self.types) and self.is_between_engines:
+            unjudged = self._unjudged(draw)
+            if self.is_between_engines and len(unjudged) == len(self.types):
                 continue
             try:
                 expected = self._attempt(self.before, draw.arrays)
@@ -116,6 +117,10 @@ class Trial:
         except CannotCheck as error:
             message = f"{ENGINES[side.engine]} cannot run the program {side.side}: {error}"
             raise type(error)(message) from None
+        for result, declared in zip(results, self.types, strict=False):
+            if result.shape != declared.shape:
+                problem = f"gives the shape {list(result.shape)} for {declared}"
+                raise CannotCheck(f"{ENGINES[side.engine]}, on the program {side.side}, {problem}")
         return [compare.widen(r, type.dtype) for r, type in zip(results, self.types, strict=False)]
 
     def _variant(self, name: str, edit: Edit) -> Side | None:
@@ -136,11 +141,8 @@ class Trial:
         """The results that these inputs say nothing about."""
         inexact = {i for i, epsilon in enumerate(self.epsilons) if epsilon and draw.only_exact}
         is_given = draw.name == self.settings.given.origin
-        return (
-            inexact
-            if is_given or _is_finite(draw, self.inputs.types)
-            else inexact | self.finite_only
-        )
+        is_judged = is_given or _is_finite(draw, self.inputs.types)
+        return inexact if is_judged else inexact | self.finite_only
 
     def _judge(
         self, draw: Draw, expected: list[Array], actual: list[Array], unjudged: set[int]

@@ -4,6 +4,7 @@ from hlo_opt import ElementType, Node, element_type, expansion, form
 from hlo_opt.ops import ELEMENTWISE_OPS, bitcast_convert, cast, convert, select
 from hlo_opt.patterns import DTYPE, X, any_of
 
+from .barriers import barrier
 from .extensions import CONTRACTION
 from .retyping import Retyping
 
@@ -42,13 +43,21 @@ def compute_in_f32(root: Node) -> list[Node]:
     return IN_F32(root)
 
 
-@form(CONTRACTION, on=is_f8)
+def _is_extended(x: Node, root: Node) -> bool:
+    """IREE drops the converts that widen an operand, and then extends it in one step."""
+    while x.op == convert.name and x.operands[0].dtype.bits < x.dtype.bits:
+        x = x.operands[0]
+    return is_f8(x.dtype) and root.dtype not in (x.dtype, F32)
+
+
+@form(CONTRACTION, contextual=True)
 def f8_contraction(root: Node) -> bool:
-    """a dot or convolution of floats of 8 bits whose result is of another type than f32"""
-    return root.dtype is not F32 and any(x.dtype is not root.dtype for x in root.operands)
+    """a dot or convolution of floats of 8 bits, converted or not, into a type other than f32"""
+    return any(_is_extended(x, root) for x in root.operands)
 
 
 @expansion(f8_contraction, dynamic=True)
-def contract_in_result_type(root: Node) -> Node:
-    """dot(a: f8, b: f8): f16 -> dot(f16(a), f16(b))"""
-    return root.rebuild([cast(x, root.dtype) for x in root.operands])
+def extend_before_contraction(root: Node) -> Node:
+    """dot(a: f8, b): f16 -> dot(optimization_barrier(f16(a)), b)"""
+    pairs = ((x, cast(x, root.dtype)) for x in root.operands)
+    return root.rebuild([barrier(wide) if _is_extended(x, root) else wide for x, wide in pairs])

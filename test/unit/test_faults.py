@@ -9,16 +9,9 @@
 import re
 from pathlib import Path
 
-import numpy as np
 import pytest
+from directives import arrays, assert_wanted, assert_wanted_on
 from running import run
-
-from hlo_opt.check import given
-from hlo_opt.check.engines import _run, load
-from hlo_opt.ir.bindings import new_context
-from hlo_opt.ir.source import Source
-
-SECONDS = 120
 
 
 def case(path):
@@ -37,25 +30,11 @@ def of_kind(*kinds):
     return pytest.mark.parametrize(("path", "kind", "what", "flags"), cases)
 
 
-def arrays(text, directive):
-    text = text if directive == "INPUT" else text.replace("INPUT", "").replace(directive, "INPUT")
-    with new_context():
-        found = given.from_comments(Source.of("-", text.encode())).of("main", ["main"])
-    return [found[index] for index in sorted(found)]
-
-
-def assert_wanted(results, text):
-    for result, wanted in zip(results, arrays(text, "WANT"), strict=True):
-        np.testing.assert_allclose(result, wanted, rtol=1e-14 if wanted.itemsize == 8 else 1e-6)
-
-
 @of_kind("run-on")
 def test_runs_on_the_compiler(cli, judges, path, kind, what, flags):
-    text, worker = path.read_text(encoding="utf-8"), judges(what).compiler
     code, out, err = cli(path, f"--precompile=target={what}", *flags)
     assert code == 0, err
-    worker.call(SECONDS, load, "after", what, out.encode())
-    assert_wanted(worker.call(SECONDS, _run, "after", arrays(text, "INPUT")), text)
+    assert_wanted_on(judges(what), out, path.read_text(encoding="utf-8"))
 
 
 @of_kind("keep-values")
@@ -102,6 +81,5 @@ RIGHT_AS_WRITTEN = {
 )
 def test_no_target_breaks_nothing(cli, judges, engine, name, pipeline):
     [path] = [case.values[0] for case in CASES if case.id == name]
-    text, worker = path.read_text(encoding="utf-8"), judges(engine).compiler
-    worker.call(SECONDS, load, "after", engine, cli(path, f"--pipeline={pipeline}").out.encode())
-    assert_wanted(worker.call(SECONDS, _run, "after", arrays(text, "INPUT")), text)
+    out = cli(path, f"--pipeline={pipeline}").out
+    assert_wanted_on(judges(engine), out, path.read_text(encoding="utf-8"))

@@ -2,15 +2,18 @@
 
 `test/targets/TARGET/NAME.mlir` is a program that the target refuses for NAME: a form, an op, an
 element type or a custom call. The compiler must fail on it as it is, and get it right after
-`precompile`, unless it has the line `// MUST: refuse`.
+`precompile`, unless it has the line `// MUST: refuse`. Where the reference interpreter cannot
+say what is right, `// WANT n:` lines do.
 """
 
 from fnmatch import fnmatchcase
 from pathlib import Path
 
 import pytest
-from differential import AGREES, FAILS, UNJUDGED, WRONG
+from differential import AGREES, FAILS, WRONG, Result
+from directives import assert_wanted_on
 
+from hlo_opt.check.worker import CannotCheck
 from hlo_opt.ir.toml import read_toml
 from hlo_opt.targets.files import LISTS, TARGETS
 from hlo_opt.targets.forms import FORMS
@@ -34,17 +37,20 @@ def test_entry(cli, judges, path):
     assert code == 1
     assert name_of(path).replace("dynamic-shape", "dynamic shape") in err.replace(str(path), "")
 
-    [as_it_is] = judges(target).results([text], "")
-    assert as_it_is.outcome in (WRONG, FAILS), as_it_is
+    code, out, err = cli(path, f"--precompile=target={target}")
+    is_refused = "// MUST: refuse" in text
+    assert (code, "error: target" in err) == (is_refused, is_refused)
 
-    pipeline = f"precompile{{target={target}}}"
-    if "// MUST: refuse" in text:
-        code, _, err = cli(path, f"--pipeline={pipeline}")
-        assert (code, "does not take" in err) == (1, True)
+    judge = judges(target)
+    if "// WANT" in text:
+        with pytest.raises((AssertionError, CannotCheck)):
+            assert_wanted_on(judge, text, text)
+        if not is_refused:
+            assert_wanted_on(judge, out, text)
     else:
-        [result] = judges(target).results([text], pipeline)
-        is_random = result.outcome == UNJUDGED and "stablehlo.rng is random" in result.detail
-        assert result.outcome == AGREES or is_random, result
+        assert judge.results([text], "")[0].outcome in (WRONG, FAILS)
+        if not is_refused:
+            assert judge.results([text], f"precompile{{target={target}}}") == [Result(AGREES)]
 
 
 @pytest.mark.parametrize("target", ["iree", "xla"])

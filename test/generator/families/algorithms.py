@@ -2,19 +2,19 @@
 
 from .. import ops
 from ..moves import move
-from ..operands import fresh, like, pick, without_nan
+from ..operands import like, pick, without_nan
 from ..tensors import REAL, Tensor, array, part
 from .reductions import combiner, some
 
 
-def _of_type(b, dtypes, rank):
-    x = pick(b, rank=rank, empty=False)
-    return x if x.dtype in dtypes else fresh(b, x.typed(b.choice(dtypes)))
+def _finite(b, dtypes):
+    """An argument, since each algorithm spreads the infinities of a constant in its own way."""
+    return b.argument(pick(b, rank=1, empty=False).typed(b.choice(dtypes)))
 
 
 @move()
 def fft(b):
-    x = _of_type(b, ["f32", "f64", "complex<f32>", "complex<f64>"], 1)
+    x = _finite(b, ["f32", "f64", "complex<f32>", "complex<f64>"])
     lengths, (*rest, last) = list(x.shape[-b.randint(1, min(x.rank, 2)) :]), x.shape
     kind = "RFFT" if x.kind == "f" else b.choice(["FFT", "IFFT"])
     type = Tensor((*rest, last // 2 + 1 if kind == "RFFT" else last), f"complex<{part(x.dtype)}>")
@@ -27,7 +27,7 @@ def fft(b):
 
 @move()
 def batch_norm(b):
-    x = _of_type(b, ["f32", "f64"], 1)
+    x = _finite(b, ["f32", "f64"])
     d = b.randrange(x.rank)
     scale, offset, mean, root = (b.argument(x.shaped([x.shape[d]])) for _ in range(4))
     attributes = {"epsilon": "0.125 : f32", "feature_index": d}

@@ -1,6 +1,8 @@
-// IREE does not compile bounded tensors.
+// IREE does not compile a gather with a bounded number of indices.
 // MUST: refuse
-func.func @main(%x: tensor<?xf32, #stablehlo.bounds<4>>, %y: tensor<?xf32, #stablehlo.bounds<4>>) -> tensor<?xf32, #stablehlo.bounds<4>> {
-  %0 = "stablehlo.add"(%x, %y) : (tensor<?xf32, #stablehlo.bounds<4>>, tensor<?xf32, #stablehlo.bounds<4>>) -> tensor<?xf32, #stablehlo.bounds<4>>
-  return %0 : tensor<?xf32, #stablehlo.bounds<4>>
+func.func @main(%x: tensor<8x2xf32>, %y: tensor<?x1xi32, #stablehlo.bounds<4, ?>>) -> tensor<?x2xf32, #stablehlo.bounds<4, ?>> {
+  %0 = "stablehlo.gather"(%x, %y) <{slice_sizes = array<i64: 1, 2>,
+    dimension_numbers = #stablehlo.gather<offset_dims = [1], collapsed_slice_dims = [0],
+    start_index_map = [0], index_vector_dim = 1>}> : (tensor<8x2xf32>, tensor<?x1xi32, #stablehlo.bounds<4, ?>>) -> tensor<?x2xf32, #stablehlo.bounds<4, ?>>
+  return %0 : tensor<?x2xf32, #stablehlo.bounds<4, ?>>
 }
