@@ -115,12 +115,11 @@ def constant_terms(module: ir.Module) -> list[tuple[ir.Operation, int]]:
 
 
 def roundings(module: ir.Module) -> list[ir.Operation]:
-    """The ops whose floating-point result two engines may round differently."""
-    return [
-        node.handle.operation
-        for node in Graph(module).nodes()
-        if node.handle and len(node.results) == 1 and node.type.is_plain and _rounds(node)
-    ]
+    """The ops whose floating-point result two engines may round differently, or sum up."""
+    nodes = list(Graph(module).nodes())
+    terms = {x for n in nodes if n.op in _ACCUMULATING for x in n.operands if x.dtype.real.is_float}
+    plain = (node for node in nodes if node.type.is_plain and (node in terms or _rounds(node)))
+    return [node.handle.operation for node in plain if node.handle]
 
 
 def _rounds(node: Node) -> bool:

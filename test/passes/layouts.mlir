@@ -109,14 +109,14 @@ func.func @convolution_absorbs(%x: tensor<2x5x3xf32>, %w: tensor<2x3x3xf32>, %y:
 }
 
 // CHECK-LABEL: @slices_and_the_like
-// CHECK-NEXT: stablehlo.slice %arg0 [0:2, 1:4:2]
+// CHECK-NEXT: stablehlo.slice %arg0 [0:2, 1:3]
 // CHECK-NEXT: stablehlo.reverse %0, dims = [1]
 // CHECK-NEXT: stablehlo.pad %1, %arg1, low = [0, 1], high = [0, 0], interior = [0, 2]
 // CHECK-NEXT: stablehlo.concatenate %2, %arg0, dim = 1
 // CHECK-NEXT: return
 func.func @slices_and_the_like(%x: tensor<2x4xf32>, %filler: tensor<f32>) -> tensor<2x9xf32> {
   %0 = stablehlo.transpose %x, dims = [1, 0] : (tensor<2x4xf32>) -> tensor<4x2xf32>
-  %1 = stablehlo.slice %0 [1:4:2, 0:2] : (tensor<4x2xf32>) -> tensor<2x2xf32>
+  %1 = stablehlo.slice %0 [1:3, 0:2] : (tensor<4x2xf32>) -> tensor<2x2xf32>
   %2 = stablehlo.reverse %1, dims = [0] : tensor<2x2xf32>
   %3 = stablehlo.pad %2, %filler, low = [1, 0], high = [0, 0], interior = [2, 0] : (tensor<2x2xf32>, tensor<f32>) -> tensor<5x2xf32>
   %4 = stablehlo.concatenate %3, %0, dim = 0 : (tensor<5x2xf32>, tensor<4x2xf32>) -> tensor<9x2xf32>

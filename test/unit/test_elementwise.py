@@ -1,11 +1,14 @@
 """The formulas that stand in for elementwise functions, against NumPy."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 from running import run
 
 from hlo_opt.ir.types import element_type
 
+TARGET = Path(__file__).parents[1] / "passes/expansions/Inputs/trigonometry.toml"
 COUNT = 200
 SPECIAL = [0.0, -0.0, 1.0, -1.0, 2.0, -3.0, 0.5, np.pi, -np.pi / 2, np.inf, -np.inf, np.nan]
 FUNCTIONS = {
@@ -45,7 +48,7 @@ def expanded(cli, program):
             }}""",
             encoding="utf-8",
         )
-        code, text, err = cli(program, "--pipeline=precompile{target=iree}")
+        code, text, err = cli(program, f"--precompile=target={TARGET}")
         assert code == 0, err
         assert text.count("stablehlo.") > 2
         return run(text, *operands)[0]

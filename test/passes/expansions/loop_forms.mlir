@@ -2,7 +2,7 @@
 
 // CHECK-LABEL: @invariant
 // CHECK: %[[NEGATED:.*]] = stablehlo.negate
-// CHECK-NEXT: %[[HIDDEN:.*]] = stablehlo.optimization_barrier %[[NEGATED]] :
+// CHECK-NEXT: %[[HIDDEN:.*]] = stablehlo.select %{{.*}}, %[[NEGATED]], %iterArg
 // CHECK-NEXT: stablehlo.return %{{.*}}, %[[HIDDEN]], %{{.*}} :
 func.func @invariant(%a: tensor<i32>, %b: tensor<i32>) -> tensor<i32> {
   %zero = stablehlo.constant dense<0> : tensor<i32>
@@ -22,7 +22,7 @@ func.func @invariant(%a: tensor<i32>, %b: tensor<i32>) -> tensor<i32> {
 }
 
 // CHECK-LABEL: @twice
-// CHECK: %[[HIDDEN:.*]] = stablehlo.optimization_barrier %[[SUM:.*]] :
+// CHECK: %[[HIDDEN:.*]] = stablehlo.select %{{.*}}, %[[SUM:[0-9]+]], %iterArg
 // CHECK-NEXT: stablehlo.return %{{.*}}, %[[SUM]], %[[HIDDEN]] :
 func.func @twice(%a: tensor<i32>, %b: tensor<i32>) -> tensor<i32> {
   %zero = stablehlo.constant dense<0> : tensor<i32>
@@ -41,7 +41,7 @@ func.func @twice(%a: tensor<i32>, %b: tensor<i32>) -> tensor<i32> {
 }
 
 // CHECK-LABEL: @unchanged
-// CHECK-NOT: optimization_barrier
+// CHECK-NOT: select
 func.func @unchanged(%a: tensor<i32>, %b: tensor<i32>) -> tensor<i32> {
   %zero = stablehlo.constant dense<0> : tensor<i32>
   %one = stablehlo.constant dense<1> : tensor<i32>
@@ -59,7 +59,7 @@ func.func @unchanged(%a: tensor<i32>, %b: tensor<i32>) -> tensor<i32> {
 }
 
 // CHECK-LABEL: @set_to_its_start
-// CHECK-NOT: optimization_barrier
+// CHECK-NOT: select
 func.func @set_to_its_start(%a: tensor<i32>, %b: tensor<i32>) -> tensor<i32> {
   %zero = stablehlo.constant dense<0> : tensor<i32>
   %one = stablehlo.constant dense<1> : tensor<i32>

@@ -1,4 +1,4 @@
-// RUN: hlo-opt %s --pipeline='expand{target=iree}' --rtol=1e-6 | FileCheck %s
+// RUN: hlo-opt %s --expand=target=%S/Inputs/trigonometry.toml --rtol=1e-6 | FileCheck %s
 
 // CHECK-LABEL: @sine(
 // CHECK-NOT: stablehlo.sine{{ }}

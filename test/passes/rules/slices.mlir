@@ -130,10 +130,20 @@ func.func @of_reshape_unevenly(%x: tensor<12xf32>) -> tensor<4x2xf32> {
 }
 
 // CHECK-LABEL: @of_reverse(
-// CHECK-NEXT: slice %arg0 [2:7:2]
+// CHECK-NEXT: slice %arg0 [4:7]
 // CHECK-NEXT: reverse
 // CHECK-NEXT: return
 func.func @of_reverse(%x: tensor<8xf32>) -> tensor<3xf32> {
+  %0 = stablehlo.reverse %x, dims = [0] : tensor<8xf32>
+  %1 = stablehlo.slice %0 [1:4] : (tensor<8xf32>) -> tensor<3xf32>
+  return %1 : tensor<3xf32>
+}
+
+// IREE does not compile the reverse of a strided slice.
+// CHECK-LABEL: @strided_of_reverse(
+// CHECK-NEXT: reverse
+// CHECK-NEXT: slice
+func.func @strided_of_reverse(%x: tensor<8xf32>) -> tensor<3xf32> {
   %0 = stablehlo.reverse %x, dims = [0] : tensor<8xf32>
   %1 = stablehlo.slice %0 [1:6:2] : (tensor<8xf32>) -> tensor<3xf32>
   return %1 : tensor<3xf32>
