@@ -1,5 +1,6 @@
 """The differential campaign: small programs through a pipeline, and then a real compiler."""
 
+import re
 import sys
 import time
 from collections import Counter
@@ -32,7 +33,12 @@ def program(engine: str, seed: int, families: Sequence[str] = (), moves: int = 3
         return exported(seed)
     steps = [random.getrandbits(64) for _ in range(random.randint(1, moves))]
     limits = {"whole_bytes": random.random() < 0.9, "commutative": engine == "xla"}
-    return str(build(seed, steps, tuple(families), **limits).text)
+    text: str = build(seed, steps, tuple(families), **limits).text
+    if re.search(
+        "batch_norm|einsum|IRFFT", text
+    ):  # Their reference is XLA, with its faults.
+        text = build(seed, steps, ("algorithms", "shapes"), **limits).text
+    return text
 
 
 def judged(judge: Judge, texts: Sequence[str], pipeline: str) -> Iterator[Result]:

@@ -1,6 +1,6 @@
 """What the checker needs to know of a program: its cost, its exactness, and what inputs suit it."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
@@ -8,6 +8,7 @@ from jaxlib.mlir import ir
 
 from hlo_opt.ir.constants import CONSTANT_OPS
 from hlo_opt.ir.symbols import symbol_name
+from hlo_opt.ir.types import ElementType
 from hlo_opt.ops import ELEMENTWISE_OPS
 from hlo_opt.rewrite.graph import Graph
 from hlo_opt.rewrite.node import ARGUMENT, Node
@@ -64,6 +65,8 @@ class Profile(NamedTuple):
     """The arguments whose sign would turn results into NaN."""
     divisors: set[int]
     loop_bounds: set[int]
+    functions: Counter[tuple[str, ElementType]]
+    """How many there are of each op, by element type, that a target may need a formula for."""
 
 
 def analyse(module: ir.Module) -> Profile:
@@ -98,6 +101,7 @@ def analyse(module: ir.Module) -> Profile:
         positive=arguments((n.operands[0] for n in nodes if n.op in _NEEDS_POSITIVE), _keeps_sign),
         divisors=arguments((n.operands[1] for n in divisions), _keeps_sign),
         loop_bounds=arguments(conditions, lambda value: True),
+        functions=Counter((n.op, n.operands[0].dtype) for n in nodes if _is_function(n)),
     )
 
 
@@ -126,6 +130,12 @@ def _rounds(node: Node) -> bool:
     if node.op == "stablehlo.convert":
         return node.dtype.is_float and not node.dtype.holds(node.operands[0].dtype)
     return _is_open(node, True) or _is_float(node, _ARITHMETIC | {"stablehlo.sqrt"})
+
+
+def _is_function(node: Node) -> bool:
+    if node.op in _COMPLEX_FORMULAS | _ACCUMULATING:
+        return any(x.dtype.is_complex for x in node.operands[:1])
+    return _is_float(node, _TRANSCENDENTAL)
 
 
 def _needs_xla(node: Node) -> bool:

@@ -48,7 +48,11 @@ class Trial:
         reorders = settings.fast_math & (FastMath.ARCP | FastMath.REASSOC)
         self.is_compiled = not before.engine == after.engine == "interpreter"
         self.is_between_engines = before.engine != after.engine
-        strict = not self.is_compiled and not reorders
+        # Functions that are gone from a program which has grown were replaced by formulas.
+        gone = profiles[0].functions - profiles[1].functions
+        replaced = [dtype for _, dtype in gone] if profiles[1].work > profiles[0].work else []
+        is_complex = any(dtype.is_complex for dtype in replaced)
+        strict = not (self.is_compiled or reorders or replaced)
         self.epsilons = [0.0] * len(self.types)
         self.blank = {i for i, type in enumerate(self.types) if type.size}
         self.constant, self.finite_only, self.algorithmic = set(), set(), set()
@@ -57,9 +61,11 @@ class Trial:
                 epsilon = (profile.strict if strict else profile.loose)[packed]
                 self.epsilons[i] = max(self.epsilons[i], epsilon)
                 self.constant |= {i} if profile.constant[packed] else set()
-                self.algorithmic |= {i} if profile.finite_only[packed] else set()
+                is_algorithm = profile.finite_only[packed] or (epsilon and is_complex)
+                if is_algorithm and (self.is_between_engines or is_complex):
+                    self.algorithmic.add(i)
                 # Engines have their own algorithms even for a sum or a dot.
-                if profile.finite_only[packed] or (epsilon and self.is_between_engines):
+                if is_algorithm or (epsilon and self.is_between_engines):
                     self.finite_only.add(i)
 
     def run(self, draws: Iterator[Draw]) -> Finding:
@@ -200,7 +206,7 @@ class Trial:
         if rtol or self.is_compiled:  # Subnormal numbers have few digits, and compilers flush them.
             atol += min(float(dtype.finfo.tiny), float(np.finfo(np.float32).tiny))
         excused = settings.fast_math
-        if self.is_between_engines and i in self.algorithmic:
+        if i in self.algorithmic:
             excused |= FastMath.NNAN | FastMath.NINF
         return Tolerance(rtol, atol, signed_zeros, excused)
 

@@ -120,7 +120,7 @@ class Target:
                 absent[op].append(form)
 
         def is_safe(new: Node) -> bool:
-            """That op has a form that a compiler may fail on, or it would hide a dynamic size."""
+            """That op would hide a dynamic size, or has a form that a compiler may fail on."""
             forms = (form(inner) for inner in new.subtree() for form in absent.get(inner.op, ()))
             return allows(new) and not any(forms) and (self.name == "default" or self.takes(new))
 

@@ -5,6 +5,7 @@ from hlo_opt.ops import (
     bitcast_convert,
     cast,
     convert,
+    convolution,
     get_dimension_size,
     reduce_window,
     reverse,
@@ -45,6 +46,18 @@ def reduce_window_as_signed(root: Node) -> list[Node] | None:
     [body] = root.regions
     if [x.dtype for x in root.operands] != [a.dtype for a in body.arguments]:
         return None  # A promotion extends the sign, so it must be made explicit first.
+    return AS_SIGNED(root)
+
+
+@form(any_of(convolution)())
+def unsigned_convolution(root: Node) -> bool:
+    """convolution of unsigned integers"""
+    return root.dtype.is_unsigned and all(x.dtype is root.dtype for x in root.operands)
+
+
+@expansion(unsigned_convolution, dynamic=True)
+def convolve_as_signed(root: Node) -> list[Node]:
+    """convolution(x, k) -> unsigned(convolution(signed(x), signed(k)))"""
     return AS_SIGNED(root)
 
 

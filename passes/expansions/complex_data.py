@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from operator import attrgetter
 
-from hlo_opt import Node, Type, expansion, form, region
+from hlo_opt import Node, Type, expansion, form, region, splat_value
 from hlo_opt.ops import (
     bitcast_convert,
     cast,
@@ -58,8 +58,9 @@ def pad_complex_parts(root: Node) -> Node:
 
 @form(any_of("stablehlo.constant")(), on=_COMPLEX)
 def complex_constant(root: Node) -> bool:
-    """a constant of complex numbers"""
-    return root.dtype.is_complex
+    """a complex constant in double precision, or one that repeats a number"""
+    is_splat = root.size > 1 and splat_value(root) is not None
+    return root.dtype.is_complex and (root.dtype.bits == 128 or is_splat)
 
 
 @expansion(complex_constant)

@@ -50,7 +50,7 @@ def power_of_any_base(x: Node, y: Node) -> bool:
     if (exponent := _number(y)) is None:
         return True
     # Compilers turn the smallest whole powers into products themselves.
-    return math.isinf(exponent) or (exponent.is_integer() and not -2 <= exponent <= 3)
+    return not math.isfinite(exponent) or (exponent.is_integer() and not -2 <= exponent <= 3)
 
 
 def _multiplied(x: Node, n: int) -> Node:

@@ -1,13 +1,14 @@
-"""Reductions that compilers take for a reshape, which loses the init value, or that mix types."""
+"""Reductions that compilers simplify wrongly, or refuse."""
 
 from collections.abc import Sequence
 
-from hlo_opt import ElementType, Node, Region, element_type, expansion, form
+from hlo_opt import ElementType, Node, Region, element_type, expansion, form, splat_value
 from hlo_opt.ops import broadcast_to, cast, extents, reduce, reduce_window, reshape_to, scatter
 from hlo_opt.patterns import BODY, DIMS, INITS, XS, any_of
 
 from ..analysis.monoids import is_identity
 from ..analysis.regions import on_tensors
+from .barriers import barrier
 from .retyping import Retyping
 
 any_reduce = reduce(XS, INITS, DIMS, BODY)
@@ -66,3 +67,19 @@ def reduce_in_one_float_type(root: Node) -> list[Node]:
     """reduce([x: f16, y: f32], f) -> reduce([f32(x), y], f with the same roundings)"""
     wide = element_type(f"f{max(32, *(dtype.bits for dtype in _float_types(root)))}")
     return Retyping(lambda dtype: wide if dtype.is_float else dtype, cast, cast)(root)
+
+
+def _is_splat(x: Node) -> bool:
+    return x.size > 1 and splat_value(x) is not None
+
+
+@form(any_reduce, contextual=True)
+def variadic_reduce_of_splat(xs: Sequence[Node]) -> bool:
+    """reduce of several tensors, of which one repeats a constant"""
+    return len(xs) > 1 and any(map(_is_splat, xs))
+
+
+@expansion(variadic_reduce_of_splat, dynamic=True)
+def hide_reduced_splat(root: Node) -> Node:
+    """reduce([x, splat]) -> reduce([x, optimization_barrier(splat)])"""
+    return root.rebuild([barrier(x) if _is_splat(x) else x for x in root.operands])

@@ -44,7 +44,7 @@ def _live_across_loop(root: Node) -> set[Node]:
     if not loops or root.region is None:
         return set()
     ops = root.region.ops
-    earlier = set(ops[: max(place for place, op in enumerate(ops) if op in loops)])
+    earlier = set(ops[: max((place for place, op in enumerate(ops) if op in loops), default=0)])
     computed = {op for op in earlier if op.op not in (BARRIER, *CONSTANT_OPS)}
     sources = {x: _buffer(x) for x in root.operands if not is_carried(x)}
     return {x for x, source in sources.items() if (source.owner or source) in computed}

@@ -33,8 +33,8 @@ def _looks_like_top_k(op: Node) -> bool:
 
 def _is_top_k(op: Node, part: Node) -> bool:
     (x, places), (body,) = op.operands, op.regions
-    others = [n for top in op.region.nodes for n in top.subtree()] if op.region else []
-    slices = [n for n in others if n.op == slice_.name and not n.dead and n.operands[0].owner is op]
+    others = [n for top in op.region.ops for n in top.subtree()] if op.region else []
+    slices = [n for n in others if n.op == slice_.name and n.operands[0].owner is op]
     return (
         op.attrs["dimension"] % x.rank == x.rank - 1
         and (x.dtype.is_float or x.dtype.is_signed)

@@ -27,6 +27,7 @@ from hlo_opt.ops import (
 )
 from hlo_opt.patterns import X, Y, any_of
 
+from ..analysis.ranges import is_never_negative
 from .floats import (
     F32,
     F64,
@@ -169,3 +170,16 @@ def narrow_atan2(x: Node) -> bool:
 def atan2_as_series(y: Node, x: Node) -> Node:
     """atan2(y, x) -> a polynomial of y / x, reflected into its octant"""
     return widened(atan2_formula, y, x)
+
+
+@form(any_of(sine, tan)(X))
+def sine_of_negative(x: Node) -> bool:
+    """sine or tan in f16, bf16 or f32 of a number that may be negative"""
+    # IREE goes back to -π/2 for a small negative number, and so loses its digits.
+    return is_standard_float(x.dtype) and x.dtype.bits < 64 and not is_never_negative(x)
+
+
+@expansion(sine_of_negative, dynamic=True)
+def sine_by_symmetry(root: Node, x: Node) -> Node:
+    """sine(x) -> sign(x) * sine(abs(x)), and likewise tan"""
+    return sign(x) * root.rebuild([abs_(x)])

@@ -1,4 +1,4 @@
-"""Windows that IREE fails on, or mistakes for a scan."""
+"""Windows that IREE fails on, or mistakes for a scan, and their padding."""
 
 from itertools import compress
 
@@ -7,6 +7,7 @@ from hlo_opt.ops import Window, convolution, pad, reduce_window, reverse, window
 from hlo_opt.patterns import INIT, X, any_of
 
 from ..analysis.monoids import is_identity
+from .barriers import barrier
 
 
 def _slack(window: Window, extent: int) -> int:
@@ -71,3 +72,20 @@ def reverse_kernel(root: Node) -> Node:
     (x, kernel), spatial = root.operands, root.attrs["dimension_numbers"].kernel_spatial
     dims = list(compress(spatial, root.attrs["window_reversal"]))
     return root.rebuild([x, reverse(kernel, dims)], window_reversal=None)
+
+
+@form(any_of(convolution, pad, reduce_window)(X), contextual=True)
+def padded_interior_pad(root: Node, x: Node) -> bool:
+    """padding, by a pad or a window, of the result of a pad, where either is interior"""
+    if x.op != pad.name:
+        return False
+    if root.op == pad.name:
+        return any(root.attrs["interior_padding"] + x.attrs["interior_padding"])
+    slides, has_holes = windows_of(root).values(), any(x.attrs["interior_padding"])
+    return any(w.base_dilation > 1 or (has_holes and (w.low or w.high)) for w in slides)
+
+
+@expansion(padded_interior_pad, dynamic=True)
+def separate_pads(root: Node, x: Node) -> Node:
+    """pad(pad(x)) -> pad(optimization_barrier(pad(x))); also windows"""
+    return root.rebuild([barrier(x), *root.operands[1:]])

@@ -10,7 +10,7 @@ import numpy as np
 
 from hlo_opt import Node, rule
 from hlo_opt import ops as o
-from hlo_opt.patterns import INNER, INTEGERS, A, B, C, X, Y, any_of, once, splat
+from hlo_opt.patterns import FLOATS, INNER, INTEGERS, A, B, C, X, Y, any_of, once, splat
 
 from ..analysis.ranges import is_never_nan, is_never_negative, is_ordered, range_of
 
@@ -173,3 +173,19 @@ def drop_second_rounding(x: Node) -> Node:
 def drop_second_sign(x: Node) -> Node | None:
     """sign(sign(x)) -> sign(x), for real x"""
     return None if x.dtype.is_complex else x
+
+
+_SPREADS_NAN = any_of(o.add, o.subtract, o.multiply, o.divide, o.maximum, o.minimum)
+
+
+# IREE does these too, and then folds its series for a function of that NaN to a number.
+@rule(_SPREADS_NAN(X, Y(splat(C))), on=FLOATS)
+def propagate_nan(y: Node, c: Any) -> Node | None:
+    """x + NaN -> NaN, and likewise for -, *, /, max and min"""
+    return y if c != c else None
+
+
+@rule(_SPREADS_NAN(X(splat(C)), Y), on=FLOATS)
+def propagate_leading_nan(x: Node, c: Any) -> Node | None:
+    """NaN + y -> NaN, and likewise for -, *, /, max and min"""
+    return x if c != c else None

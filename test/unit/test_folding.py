@@ -81,7 +81,8 @@ def module_of(cases, part=None):
 
     Of a complex result, only the `part` is returned if one is given.
     """
-    lines, types = [], []
+    # No pass brings a form into a program that has none, such as a complex constant.
+    lines, types = ["%form = stablehlo.constant dense<(0.0, 0.0)> : tensor<complex<f64>>"], []
     for number, (op, attributes, result, *operands) in enumerate(cases):
         literals = [to_attribute(np.asarray(x), element_type(name)) for x, name in operands]
         names = [f"%c{number}_{index}" for index in range(len(operands))]

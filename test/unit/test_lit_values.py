@@ -30,7 +30,9 @@ CASES = [
 
 
 @pytest.mark.parametrize(("path", "words"), CASES)
-def test_values(cli, program, path, words):
+def test_values(cli, program, monkeypatch, path, words):
+    # These inputs also hold what a target refuses. Those in test/targets go to the compilers.
+    monkeypatch.setattr("hlo_opt.jobs.checking.compiler_for", lambda steps, settings: None)
     text = path.read_text(encoding="utf-8")
     for part in re.split(r"(?m)^// -----.*", text) if "--split-input-file" in words else [text]:
         program.write_text(part, encoding="utf-8")

@@ -169,7 +169,7 @@ def test_a_failed_pass_ends_the_page(cli, program, faulty):
     [
         (["other.mlir", "--output-dir=out", "--html=page.html"], 2, "shows one program"),
         (["--split-input-file", "--html=page.html"], 2, "shows one program"),
-        (["--html=in.mlir"], 2, "which is an input or an output"),
+        (["--html=in.mlir"], 2, "would replace the input"),
         (["--html=in.mlir/page.html"], 1, "cannot write in.mlir/page.html"),
     ],
 )
