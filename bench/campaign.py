@@ -34,9 +34,7 @@ def program(engine: str, seed: int, families: Sequence[str] = (), moves: int = 3
     steps = [random.getrandbits(64) for _ in range(random.randint(1, moves))]
     limits = {"whole_bytes": random.random() < 0.9, "commutative": engine == "xla"}
     text: str = build(seed, steps, tuple(families), **limits).text
-    if re.search(
-        "batch_norm|einsum|IRFFT", text
-    ):  # Their reference is XLA, with its faults.
+    if re.search("batch_norm|einsum|IRFFT", text):  # Their reference is XLA, with its faults.
         text = build(seed, steps, ("algorithms", "shapes"), **limits).text
     return text
 

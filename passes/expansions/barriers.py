@@ -24,7 +24,7 @@ def barrier(x: Node) -> Node:
     return build(BARRIER, [x], x.type)
 
 
-def is_carried(x: Node) -> bool:
+def _is_carried(x: Node) -> bool:
     while (op := x.owner or x).op in _ALIASING and max(op.attrs.get("strides") or [1]) == 1:
         x = op.operands[x.index]
     holder = x.region.owner if x.op == "argument" and x.region else op
@@ -35,10 +35,10 @@ def is_carried(x: Node) -> bool:
 def barrier_on_carried_value(root: Node) -> bool:
     """optimization_barrier of a value that a loop carries, or that a loop or branch gives"""
     # IREE does not wait for such a value, and then drops the work that computes it.
-    return any(map(is_carried, root.operands))
+    return any(map(_is_carried, root.operands))
 
 
 @expansion(barrier_on_carried_value, dynamic=True, quantized=True, opaque=True)
 def pass_by_barrier(root: Node) -> Sequence[Node]:
     """optimization_barrier(carried, x) -> carried, optimization_barrier(x)"""
-    return [x if is_carried(x) else barrier(x) for x in root.operands]
+    return [x if _is_carried(x) else barrier(x) for x in root.operands]

@@ -1,19 +1,30 @@
-"""Results whose buffers IREE reuses or frees too soon, unless they pass through a barrier."""
+"""Results whose buffers IREE reuses or frees too soon."""
 
-from collections import Counter
+from collections.abc import Container
 
 from hlo_opt import CONSTANT_OPS, Node, expansion, form
-from hlo_opt.ops import bitcast_convert, dynamic_update_slice, reshape, scatter, sort, while_
+from hlo_opt.ops import (
+    add,
+    bitcast_convert,
+    compare,
+    dynamic_update_slice,
+    reshape,
+    scatter,
+    select,
+    sort,
+    while_,
+)
 from hlo_opt.patterns import any_of
 
-from .barriers import BARRIER, barrier, is_carried
+from .barriers import BARRIER, barrier
 
 RETURN = any_of("func.return")()
+_VIEWS = {bitcast_convert.name, reshape.name}
 _IN_PLACE = {op.name for op in (dynamic_update_slice, scatter, sort, while_)}
 
 
-def _buffer(x: Node) -> Node:
-    while x.op in (bitcast_convert.name, reshape.name):
+def _buffer(x: Node, views: Container[str] = _VIEWS) -> Node:
+    while x.op in views:
         x = x.operands[0]
     return x
 
@@ -35,32 +46,44 @@ def returned_and_updated(root: Node) -> bool:
 @expansion(returned_and_updated, dynamic=True, quantized=True, opaque=True)
 def keep_returned_argument(root: Node) -> Node:
     """return x, update(x) -> return optimization_barrier(x), update(x)"""
-    return _through_barriers(root, _overwritten(root))
+    shared = _overwritten(root)
+    return root.rebuild([barrier(x) if x in shared else x for x in root.operands])
 
 
-def _live_across_loop(root: Node) -> set[Node]:
-    counts = Counter(_buffer(x).owner for x in root.operands)
-    loops = {op for op, count in counts.items() if op and op.op == while_.name and count > 1}
-    if not loops or root.region is None:
-        return set()
-    ops = root.region.ops
-    earlier = set(ops[: max((place for place, op in enumerate(ops) if op in loops), default=0)])
-    computed = {op for op in earlier if op.op not in (BARRIER, *CONSTANT_OPS)}
-    sources = {x: _buffer(x) for x in root.operands if not is_carried(x)}
-    return {x for x, source in sources.items() if (source.owner or source) in computed}
+def _is_counted(loop: Node) -> bool:
+    """Whether it has the shape of `for i in range(a, b, step)`, which IREE lays out otherwise."""
+    (cond, body), test = loop.regions, loop.regions[0].results[0]
+    if test.op != compare.name or test.attrs["comparison_direction"] != "LT":
+        return False
+    counter, limit = test.operands
+    if counter not in cond.arguments or not counter.dtype.is_signed or limit in cond.arguments:
+        return False
+    step = body.results[counter.index]
+    return step.op == add.name and step.operands[0] is body.arguments[counter.index]
+
+
+def _live_across_loop(root: Node) -> tuple[Node | None, set[Node]]:
+    """The last loop that gives a result, and the results that were ready before it."""
+    ops, owners = root.region.ops if root.region else [], {_buffer(x) for x in root.operands}
+    loops = [op for op in ops if op.op == while_.name and not owners.isdisjoint(op.results)]
+    if not loops or _is_counted(loops[-1]) or not loops[-1].regions[0].is_pure:
+        return None, set()
+    earlier = set(ops[: ops.index(loops[-1])])
+    exported = [x for x in root.operands if x.op != "argument" and x.type.is_plain]
+    sources = {x: _buffer(x, _VIEWS | {BARRIER}) for x in exported}
+    early = {x for x, y in sources.items() if (y.owner or y) in earlier or y.op == "argument"}
+    return loops[-1], {x for x in early if x.op not in CONSTANT_OPS and x.size}
 
 
 @form(RETURN)
 def returned_across_loop(root: Node) -> bool:
-    """a function that returns several results of a loop, and a value from before it"""
-    return bool(_live_across_loop(root))
+    """a function that returns a result of an uncounted loop, and a value from before it"""
+    return bool(_live_across_loop(root)[1])
 
 
 @expansion(returned_across_loop, dynamic=True, quantized=True, opaque=True)
-def keep_value_across_loop(root: Node) -> Node:
-    """return x, while(...) -> return optimization_barrier(x), while(...)"""
-    return _through_barriers(root, _live_across_loop(root))
-
-
-def _through_barriers(root: Node, values: set[Node]) -> Node:
-    return root.rebuild([barrier(x) if x in values else x for x in root.operands])
+def copy_after_loop(root: Node) -> Node:
+    """return x, while (p) {...} -> return select(p, 0, x), while (p) {...}, as p is now false"""
+    loop, early = _live_across_loop(root)
+    [false] = loop.regions[0](*loop.results) if loop else []
+    return root.rebuild([select(false, 0, x) if x in early else x for x in root.operands])
