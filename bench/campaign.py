@@ -25,14 +25,14 @@ JAX_EVERY = 10
 """One program in this many is exported from JAX; the others are generated."""
 
 
-def program(engine: str, seed: int, families: Sequence[str] = (), moves: int = 3) -> str:
+def program(seed: int, families: Sequence[str] = (), moves: int = 3) -> str:
     random = Random(seed)
     if (seed % JAX_EVERY == 0 and not families) or "jax" in families:
         from jax_functions import exported
 
         return exported(seed)
     steps = [random.getrandbits(64) for _ in range(random.randint(1, moves))]
-    limits = {"whole_bytes": random.random() < 0.9, "commutative": engine == "xla"}
+    limits = {"whole_bytes": random.random() < 0.9, "commutative": True}
     text: str = build(seed, steps, tuple(families), **limits).text
     if re.search("batch_norm|einsum|IRFFT", text):  # Their reference is XLA, with its faults.
         text = build(seed, steps, ("algorithms", "shapes"), **limits).text
@@ -97,7 +97,7 @@ def main(
     with closing(Judge(target)) as judge, suppress(KeyboardInterrupt):
         for first in range(seed, seed + programs, batch):
             seeds = range(first, min(first + batch, seed + programs))
-            texts = [program(target, n, families.replace(",", " ").split(), moves) for n in seeds]
+            texts = [program(n, families.replace(",", " ").split(), moves) for n in seeds]
             for n, text, result in zip(seeds, texts, judged(judge, texts, pipeline), strict=True):
                 outcomes[result.outcome + ", given sizes" * result.needed_sizes] += 1
                 if result.outcome in (WRONG, FAILS):

@@ -60,6 +60,8 @@ def differing(before: Array, after: Array, tolerance: Tolerance) -> Array:
             if tolerance.signed_zeros:
                 same &= np.signbit(a) == np.signbit(b)
             wrong |= ~(same | (np.isnan(a) & np.isnan(b)))
+    if tolerance.rtol:  # A formula may leave one part of a complex NaN a number.
+        wrong &= ~(np.isnan(before) & np.isnan(after))
     if FastMath.NNAN in tolerance.fast_math:
         wrong &= ~np.isnan(before)
     if FastMath.NINF in tolerance.fast_math:

@@ -73,13 +73,18 @@ def _element_types(node: Node) -> list[ElementType]:
     return [value.type.dtype for value in values]
 
 
+def by_op(forms: Iterable[Form]) -> dict[str, list[Form]]:
+    index: dict[str, list[Form]] = {}
+    for form in forms:
+        for op in form.pattern.ops or ():
+            index.setdefault(op, []).append(form)
+    return index
+
+
 def forms_in(graph: Graph, forms: Iterable[Form]) -> Iterator[tuple[Form, Node]]:
     """Each of these forms with each op that has it."""
-    by_op: dict[str, list[Form]] = {}
-    for form in possible_in(graph, forms):
-        for op in form.pattern.ops or ():
-            by_op.setdefault(op, []).append(form)
-    return ((f, node) for node in graph.nodes() for f in by_op.get(node.op, ()) if f(node))
+    index = by_op(possible_in(graph, forms))
+    return ((f, node) for node in graph.nodes() for f in index.get(node.op, ()) if f(node))
 
 
 def possible_in(graph: Graph, forms: Iterable[Form]) -> list[Form]:

@@ -1,6 +1,5 @@
 """A target: what a compiler takes."""
 
-from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
@@ -10,7 +9,9 @@ from hlo_opt.rewrite.node import Node
 from hlo_opt.rewrite.rule import Rule
 from hlo_opt.targets import files
 from hlo_opt.targets.custom_calls import CUSTOM_CALL, attribute_value, lower, target_of
-from hlo_opt.targets.forms import EXPANSIONS, FORMS, Form, forms_in, possible_in
+from hlo_opt.targets.forms import EXPANSIONS, FORMS, Form, by_op, forms_in, possible_in
+
+CONSTANT = "stablehlo.constant"
 
 
 class Names(dict[str, bool]):
@@ -49,10 +50,7 @@ class Target:
         self.shardings: bool = settings["shardings"]
         self.other_custom_calls: bool = settings["other_custom_calls"]
         """Whether a custom call that is not listed gets a warning, rather than a refusal."""
-        self._lacking: dict[str, list[Form]] = {}
-        for form in FORMS.values():
-            for op in () if self.forms[form.name] else form.pattern.ops or ():
-                self._lacking.setdefault(op, []).append(form)
+        self._lacking = by_op(form for form in FORMS.values() if not self.forms[form.name])
 
     def refusals(self, node: Node) -> Iterator[Refusal]:
         """What the target cannot take of an op, leaving aside the ops in its regions."""
@@ -110,27 +108,30 @@ class Target:
     ) -> None:
         """As `Graph.apply`, but makes nothing that the target lacks, and no form that is new.
 
-        Some compiler fails on each form, so a program without one must not gain it.
+        Some compiler fails on each form, so a program without one must not gain it. One that
+        comes about all the same, from a change to the ops that feed an op, is expanded. So is a
+        constant that the target lacks, as to forbid it would stop all folding.
         """
-        found = list(forms_in(graph, FORMS.values()))
-        present, absent = {form for form, _ in found}, defaultdict(list)
+        forms = list(FORMS.values())
+        deferred = {f for f in forms if f.pattern.ops == {CONSTANT} and not self.forms[f.name]}
+        found = list(forms_in(graph, forms))
         known = {(form, node.location) for form, node in found if form.contextual}
-        for form in possible_in(graph, FORMS.values()):
-            for op in () if form in present else form.pattern.ops or ():
-                absent[op].append(form)
+        absent = by_op(set(forms) - deferred - {form for form, _ in found})
 
         def is_safe(new: Node) -> bool:
             """That op would hide a dynamic size, or has a form that a compiler may fail on."""
-            forms = (form(inner) for inner in new.subtree() for form in absent.get(inner.op, ()))
-            return allows(new) and not any(forms) and (self.name == "default" or self.takes(new))
+            ops = list(new.subtree()) if new.regions else [new]
+            if not allows(new) or any(form(op) for op in ops for form in absent.get(op.op, ())):
+                return False
+            refusals = (
+                (r for op in ops for r in self.refusals(op)) if self.name != "default" else ()
+            )
+            return all(refusal.form in deferred for refusal in refusals)
 
         if graph.apply(rules, allows=is_safe, **settings):
-            contextual = [form for form in FORMS.values() if form.contextual]
-            if new := [
-                (f, n) for f, n in forms_in(graph, contextual) if (f, n.location) not in known
-            ]:
-                forms = {form for form, _ in new}
-                repairs = [e.rule for e in EXPANSIONS.values() if e.form in forms]
+            found = list(forms_in(graph, [f for f in forms if f.contextual or f in deferred]))
+            if new := [(form, node) for form, node in found if (form, node.location) not in known]:
+                repairs = [e.rule for e in EXPANSIONS.values() if e.form in dict(new)]
                 graph.apply(repairs, only={node for _, node in new}, target=self)
 
     def __str__(self) -> str:

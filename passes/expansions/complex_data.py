@@ -58,9 +58,9 @@ def pad_complex_parts(root: Node) -> Node:
 
 @form(any_of("stablehlo.constant")(), on=_COMPLEX)
 def complex_constant(root: Node) -> bool:
-    """a complex constant in double precision, or one that repeats a number"""
+    """a complex constant that repeats a number, or is in double precision"""
     is_splat = root.size > 1 and splat_value(root) is not None
-    return root.dtype.is_complex and (root.dtype.bits == 128 or is_splat)
+    return root.dtype.is_complex and (is_splat or root.dtype.bits == 128)
 
 
 @expansion(complex_constant)

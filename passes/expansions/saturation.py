@@ -25,7 +25,7 @@ def _replaces_nan(x: Node) -> bool:
 @form(convert(X, DTYPE))
 def saturating_convert(x: Node, dtype: ElementType) -> bool:
     """convert to an integer of a float that may be NaN or out of range"""
-    if not (dtype.is_integer and is_standard_float(x.dtype.real)):
+    if not (dtype.is_integer and is_standard_float(x.dtype.real) and x.size):
         return False
     return x.dtype.is_complex or not (_replaces_nan(x) and range_of(x).fits(dtype))
 

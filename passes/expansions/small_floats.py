@@ -1,14 +1,15 @@
 """IREE converts floats of 8 bits only to and from f32, and has few functions of them."""
 
-from hlo_opt import ElementType, Node, element_type, expansion, form
-from hlo_opt.ops import ELEMENTWISE_OPS, bitcast_convert, cast, convert, select
+from hlo_opt import ElementType, Node, element_type, expansion, form, splat_value
+from hlo_opt.ops import ELEMENTWISE_OPS, bitcast_convert, cast, compare, convert, select
 from hlo_opt.patterns import DTYPE, X, any_of
 
 from .barriers import barrier
 from .extensions import CONTRACTION
+from .floats import F32
 from .retyping import Retyping
 
-F32 = element_type("f32")
+_NAN = 0x7F
 
 
 def is_f8(dtype: ElementType) -> bool:
@@ -61,3 +62,18 @@ def extend_before_contraction(root: Node) -> Node:
     """dot(a: f8, b): f16 -> dot(optimization_barrier(f16(a)), b)"""
     pairs = ((x, cast(x, root.dtype)) for x in root.operands)
     return root.rebuild([barrier(wide) if _is_extended(x, root) else wide for x, wide in pairs])
+
+
+@form(convert(X, DTYPE), on=is_f8)
+def f8_negative_nan(x: Node, dtype: ElementType) -> bool:
+    """convert of f8E4M3FN that may be a NaN with its sign set, which IREE reads as -480"""
+    is_cleared = x.op == bitcast_convert.name and x.operands[0].op == select.name
+    is_cleared = is_cleared and splat_value(x.operands[0].operands[1]) == _NAN
+    return x.dtype.name == "f8E4M3FN" and dtype is F32 and not is_cleared
+
+
+@expansion(f8_negative_nan, dynamic=True)
+def clear_sign_of_nan(x: Node) -> Node:
+    """f32(x) -> f32(x with 0x7F for 0xFF)"""
+    bits = bitcast_convert(x, element_type("i8"))
+    return convert(bitcast_convert(select(compare(bits, -1, "EQ"), _NAN, bits), x.dtype), F32)

@@ -8,6 +8,7 @@ from hlo_opt import ops as o
 from hlo_opt.patterns import any_of
 
 from .barriers import barrier
+from .extensions import CONTRACTION
 from .indices import clamped
 from .retyping import Retyping
 
@@ -131,6 +132,18 @@ def _of_width(root: Node, name: str, x: Node, *others: Node) -> Node | None:
     elif source.bits < dtype.bits:
         x = _join(x, source, word)
     return o.cast(x, _byte(dtype)) if is_sub_byte(dtype) else o.bitcast_convert(x, dtype)
+
+
+@form(CONTRACTION, on=is_sub_byte)
+def sub_byte_promotion(root: Node) -> bool:
+    """a dot or convolution of integers of fewer than 8 bits whose result is wider"""
+    return not is_sub_byte(root.dtype)
+
+
+@expansion(sub_byte_promotion, dynamic=True)
+def widen_before_contraction(root: Node) -> Node:
+    """dot(a: i4, b: i4): i32 -> dot(i32(a), i32(b))"""
+    return root.rebuild([o.cast(x, root.dtype) for x in root.operands])
 
 
 def _needs_packing(x: Node) -> bool:

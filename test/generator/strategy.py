@@ -45,7 +45,7 @@ def for_each(strategy, count, action, seed=None):
 def build(seed, moves, families=(), finite=False, whole_bytes=False, commutative=False):
     """With `whole_bytes`, an odd number of 4-bit integers enters and leaves `@main` as bytes.
 
-    With `commutative`, the bodies of all reductions are, as XLA demands.
+    With `commutative`, the bodies of all reductions are, as compilers take them to be.
     """
     # Hypothesis favours small numbers and near-copies, which must still give unrelated programs.
     b = Builder(repr((seed, moves)), families, finite, whole_bytes, commutative)

@@ -20,7 +20,7 @@ BATCH = 20
 )
 def test_batch(judges, engine, pipeline, first):
     seeds = range(first, first + BATCH)
-    texts = [program(engine, seed) for seed in seeds]
+    texts = [program(seed) for seed in seeds]
     results = dict(
         zip(seeds, judged(judges(engine), texts, pipeline.replace("ENGINE", engine)), strict=True)
     )

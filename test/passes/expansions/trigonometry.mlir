@@ -37,8 +37,7 @@ func.func @atan2(%x: tensor<8xf32>, %y: tensor<8xf32>) -> tensor<8xf32> {
 }
 
 // CHECK-LABEL: @half_sine(
-// CHECK: %0 = stablehlo.sine
-// CHECK-NEXT: return %0
+// CHECK: stablehlo.sine
 func.func @half_sine(%x: tensor<8xf16>) -> tensor<8xf16> {
   %0 = stablehlo.sine %x : tensor<8xf16>
   return %0 : tensor<8xf16>

@@ -363,3 +363,23 @@ func.func @roundings(%x: tensor<4xf32>, %z: tensor<4xcomplex<f32>>) -> (tensor<4
   %5 = stablehlo.sign %4 : tensor<4xcomplex<f32>>
   return %1, %3, %5 : tensor<4xf32>, tensor<4xf32>, tensor<4xcomplex<f32>>
 }
+
+// CHECK-LABEL: @with_nan(
+// CHECK-NEXT: %[[NAN:.*]] = stablehlo.constant dense<0x7FC00000>
+// CHECK-NEXT: return %[[NAN]], %[[NAN]]
+func.func @with_nan(%x: tensor<2xf32>) -> (tensor<2xf32>, tensor<2xf32>) {
+  %nan = stablehlo.constant dense<0x7FC00000> : tensor<2xf32>
+  %0 = stablehlo.subtract %x, %nan : tensor<2xf32>
+  %1 = stablehlo.divide %nan, %x : tensor<2xf32>
+  return %0, %1 : tensor<2xf32>, tensor<2xf32>
+}
+
+// CHECK-LABEL: @with_infinity(
+// CHECK: stablehlo.maximum
+// CHECK: stablehlo.divide
+func.func @with_infinity(%x: tensor<2xf32>) -> (tensor<2xf32>, tensor<2xf32>) {
+  %inf = stablehlo.constant dense<0x7F800000> : tensor<2xf32>
+  %0 = stablehlo.maximum %x, %inf : tensor<2xf32>
+  %1 = stablehlo.divide %inf, %x : tensor<2xf32>
+  return %0, %1 : tensor<2xf32>, tensor<2xf32>
+}
