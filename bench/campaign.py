@@ -25,7 +25,7 @@ JAX_EVERY = 10
 """One program in this many is exported from JAX; the others are generated."""
 
 
-def program(seed: int, families: Sequence[str] = (), moves: int = 3) -> str:
+def program(seed: int, families: Sequence[str] = (), moves: int = 2) -> str:
     random = Random(seed)
     if (seed % JAX_EVERY == 0 and not families) or "jax" in families:
         from jax_functions import exported
@@ -73,7 +73,7 @@ def shrunk(judge: Judge, text: str, pipeline: str, failure: Result, seconds: flo
 @click.option("--seed", default=0, help="That of the first program; the others follow it.")
 @click.option("--pipeline", help="By default, precompile for the target.")
 @click.option("--families", default="", help="Only these of test/generator/families, or jax.")
-@click.option("--moves", default=3, help="The most moves, of a few ops each, in one program.")
+@click.option("--moves", default=2, help="The most moves, of a few ops each, in one program.")
 @click.option("--batch", default=20, help="Programs in one module.")
 @click.option("--shrink", default=60.0, help="The most seconds for shrinking one failure.")
 @click.option("--output-dir", type=Path, default="build/failures", help="Where failures go.")

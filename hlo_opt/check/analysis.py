@@ -60,6 +60,8 @@ class Profile(NamedTuple):
     """The same, if any floating-point op may round differently."""
     finite_only: list[bool]
     """Whether it depends on an op whose algorithm decides how infinities and NaN spread."""
+    convolved: list[bool]
+    """Whether it depends on a convolution, whose padding an engine may skip or multiply by."""
     constant: list[bool]
     positive: set[int]
     """The arguments whose sign would turn results into NaN."""
@@ -90,6 +92,7 @@ def analyse(module: ir.Module) -> Profile:
     divisions = [n for n in nodes if n.op in _ops("divide remainder") and n.dtype.is_integer]
     conditions = [n.regions[0].results[0] for n in nodes if n.op == "stablehlo.while"]
     algorithmic = flow.forward(r for node in nodes if _is_algorithm(node) for r in node.results)
+    convolved = flow.forward(node for node in nodes if node.op == "stablehlo.convolution")
     return Profile(
         work=flow.work(main.nodes),
         largest=max((v.size * v.dtype.bits // 8 for v in flow.sources), default=0),
@@ -97,6 +100,7 @@ def analyse(module: ir.Module) -> Profile:
         strict=coarsest(lambda node: _is_open(node, is_constant=node not in varying)),
         loose=coarsest(lambda node: _is_open(node, True) or _is_float(node, _COMPUTING)),
         finite_only=[result in algorithmic for result in results],
+        convolved=[result in convolved for result in results],
         constant=[result not in varying for result in results],
         positive=arguments((n.operands[0] for n in nodes if n.op in _NEEDS_POSITIVE), _keeps_sign),
         divisors=arguments((n.operands[1] for n in divisions), _keeps_sign),
@@ -158,8 +162,6 @@ def _is_algorithm(node: Node) -> bool:
     if node.op in _COMBINING:  # The order decides which part of a complex product is infinite.
         body = node.regions[-1].ops
         return any(op.op == "stablehlo.multiply" and op.dtype.is_complex for op in body)
-    if node.op == "stablehlo.convolution":  # XLA skips the holes, rather than multiply by zero.
-        return max(node.attrs["lhs_dilation"] or [1]) > 1
     return node.op in _ALGORITHMS
 
 

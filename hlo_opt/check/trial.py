@@ -62,7 +62,8 @@ class Trial:
                 self.epsilons[i] = max(self.epsilons[i], epsilon)
                 self.constant |= {i} if profile.constant[packed] else set()
                 is_algorithm = profile.finite_only[packed] or (epsilon and is_complex)
-                if is_algorithm and (self.is_between_engines or is_complex):
+                spreads_otherwise = is_algorithm or profile.convolved[packed]
+                if spreads_otherwise and (self.is_between_engines or is_complex):
                     self.algorithmic.add(i)
                 # Engines have their own algorithms even for a sum or a dot.
                 if is_algorithm or (epsilon and self.is_between_engines):

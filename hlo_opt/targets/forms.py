@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from hlo_opt.ir.types import ElementType
+from hlo_opt.ir.types import IS_OPAQUE, ElementType
 from hlo_opt.rewrite.graph import Graph
 from hlo_opt.rewrite.node import NO_TYPE, Node
 from hlo_opt.rewrite.pattern import Match, Pattern, Where
@@ -57,10 +57,11 @@ class Form:
         return False
 
     def holds_for(self, match: Match) -> bool:
-        if not self._bounded and any(map(_has_no_shape, match.root.operands + match.root.results)):
-            return False
-        arguments = [match[name] for name in self._variables]
-        return self._has_type(match.root) and bool(self._test(*arguments))
+        root = match.root
+        for value in () if self._bounded else root.operands + root.results:
+            if value.type.traits & IS_OPAQUE and value.type.text.startswith("tensor"):
+                return False  # It has no shape.
+        return self._has_type(root) and bool(self._test(*[match[n] for n in self._variables]))
 
     def _has_type(self, node: Node) -> bool:
         return self.on is None or any(map(self.on, _element_types(node)))
@@ -96,10 +97,6 @@ def possible_in(graph: Graph, forms: Iterable[Form]) -> list[Form]:
         )
     dtypes = {type.dtype for type in types}
     return [form for form in forms if form.on is None or any(map(form.on, dtypes))]
-
-
-def _has_no_shape(value: Node) -> bool:
-    return value.type.is_opaque and value.type.text.startswith("tensor")
 
 
 @dataclass(frozen=True, repr=False)

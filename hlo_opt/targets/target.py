@@ -123,10 +123,8 @@ class Target:
             ops = list(new.subtree()) if new.regions else [new]
             if not allows(new) or any(form(op) for op in ops for form in absent.get(op.op, ())):
                 return False
-            refusals = (
-                (r for op in ops for r in self.refusals(op)) if self.name != "default" else ()
-            )
-            return all(refusal.form in deferred for refusal in refusals)
+            refusals = (refusal for op in ops for refusal in self.refusals(op))
+            return self.name == "default" or all(r.form in deferred for r in refusals)
 
         if graph.apply(rules, allows=is_safe, **settings):
             found = list(forms_in(graph, [f for f in forms if f.contextual or f in deferred]))
