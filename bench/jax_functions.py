@@ -6,6 +6,7 @@ from typing import Any
 
 import jax
 import jax.numpy as jnp
+import numpy as np
 from jax import lax, nn
 from jax.scipy import linalg, special
 
@@ -139,6 +140,6 @@ def exported(seed: int) -> str:
     function, dtypes = random.choice(CASES)
     dtype, rows = random.choice(dtypes), random.choice([2, 3, 4, 5])
     with jax.enable_x64("64" in dtype):
-        matrix = jax.ShapeDtypeStruct((rows, random.choice([2, 3, 4, 7, 8])), dtype)
-        lowered = jax.jit(function).lower(matrix, matrix, jax.ShapeDtypeStruct((rows,), "int32"))
+        matrix = np.zeros((rows, random.choice([2, 3, 4, 7, 8])), dtype)
+        lowered = jax.jit(function).lower(matrix, matrix, np.zeros(rows, "int32"))
     return f"// Case {CASES.index((function, dtypes))} of jax_functions.py\n{lowered.as_text()}"

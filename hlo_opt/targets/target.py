@@ -11,7 +11,7 @@ from hlo_opt.targets import files
 from hlo_opt.targets.custom_calls import CUSTOM_CALL, attribute_value, lower, target_of
 from hlo_opt.targets.forms import EXPANSIONS, FORMS, Form, by_op, forms_in, possible_in
 
-CONSTANT = "stablehlo.constant"
+CONSTANT = frozenset({"stablehlo.constant"})
 
 
 class Names(dict[str, bool]):
@@ -113,7 +113,7 @@ class Target:
         constant that the target lacks, as to forbid it would stop all folding.
         """
         forms = list(FORMS.values())
-        deferred = {f for f in forms if f.pattern.ops == {CONSTANT} and not self.forms[f.name]}
+        deferred = {f for f in forms if f.pattern.ops == CONSTANT and not self.forms[f.name]}
         found = list(forms_in(graph, forms))
         known = {(form, node.location) for form, node in found if form.contextual}
         absent = by_op(set(forms) - deferred - {form for form, _ in found})

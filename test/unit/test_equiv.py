@@ -3,7 +3,6 @@
 # ruff: noqa: E501
 import subprocess
 import sys
-from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +10,7 @@ import pytest
 from commands import posix
 from functions import function, unary, with_constant
 
-ENGINES = ["interpreter", "xla", *(["iree"] if find_spec("iree") else [])]
+ENGINES = ["interpreter", "xla", "iree"]
 
 
 @pytest.mark.parametrize("engine", ENGINES)

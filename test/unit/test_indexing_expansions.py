@@ -3,7 +3,6 @@
 import random
 import subprocess
 import sys
-from importlib.util import find_spec
 
 import numpy as np
 import pytest
@@ -162,7 +161,7 @@ def test_windows_partly_outside_on_xla(tmp_path):
     check(tmp_path, lambda rng: scatter(rng, cut_windows=True), range(20), "xla")
 
 
-@pytest.mark.skipif(not find_spec("iree"), reason="IREE is not installed")
+@pytest.mark.iree
 @pytest.mark.parametrize("make", [gather, scatter, select_and_scatter])
 def test_on_iree(tmp_path, make):
     check(tmp_path, make, [0, 1, 9], "interpreter,iree")
