@@ -15,7 +15,7 @@ func.func @small_constant() -> tensor<complex<f32>> {
 }
 
 // CHECK-LABEL: @complex_reduction(
-// CHECK-> (tensor<4xf64>, tensor<4xf64>)
+// CHECK: -> (tensor<4xf64>, tensor<4xf64>)
 func.func @complex_reduction(%x: tensor<4xcomplex<f64>>, %y: tensor<complex<f64>>) -> tensor<4xcomplex<f64>> {
   %0 = "stablehlo.reduce_window"(%x, %y) <{window_dimensions = array<i64: 2>,
     padding = dense<[[1, 0]]> : tensor<1x2xi64>}> ({
