@@ -157,6 +157,7 @@ class Trial:
         nudged_inputs = cache(partial(self._with_nudged_inputs, draw))
         nudged_programs = cache(partial(self._with_nudged_programs, draw))
         no_inits = cache(partial(self._edited, draw, "without inits", variants.drop_zero_inits))
+        exact_masks = cache(partial(self._edited, draw, "exact masks", variants.select_masks))
         as_xla = cache(partial(self._edited, draw, "whole windows", variants.drop_partial_windows))
         overridden = (self.settings.rtol, self.settings.atol) != (None, None)
         for i, (before, after, epsilon) in enumerate(
@@ -166,6 +167,9 @@ class Trial:
                 continue
             tolerance = self._tolerance(i, before, compare.roundings(epsilon))
             mismatch = Mismatch.find(before, after, tolerance)
+            if mismatch and self.before.engine == "xla" and (others := exact_masks()):
+                before = _closer(before, others[0][i], after, tolerance)
+                mismatch = Mismatch.find(before, after, tolerance)
             if mismatch and epsilon and not overridden:
                 reruns = partial(nudged_inputs, epsilon), nudged_programs
                 if (measured := self._measure(i, before, after, reruns)) is None:
@@ -173,8 +177,7 @@ class Trial:
                 mismatch = Mismatch.find(before, after, tolerance := measured)
             if mismatch and epsilon and (others := no_inits()):
                 # The sign of a zero sum is open, and a division turns it into that of an infinity.
-                other = others[0][i]
-                closer = np.where(compare.differing(other, after, tolerance), before, other)
+                closer = _closer(before, others[0][i], after, tolerance)
                 mismatch = Mismatch.find(closer, after, tolerance)
             if mismatch and not any(_agree(run[i], after, tolerance) for run in as_xla()):
                 return Difference(i, self.types[i], mismatch, draw)
@@ -248,6 +251,11 @@ class Trial:
 
 def _agree(before: Array, after: Array, tolerance: Tolerance) -> bool:
     return not compare.differing(before, after, tolerance).any()
+
+
+def _closer(before: Array, other: Array, after: Array, tolerance: Tolerance) -> Array:
+    """`before`, but with the elements of another right answer where those agree with `after`."""
+    return np.where(compare.differing(other, after, tolerance), before, other)
 
 
 def _is_finite(draw: Draw, types: Sequence[Type]) -> bool:

@@ -35,6 +35,22 @@ def _is_float_sum(op: ir.Operation) -> bool:
     return is_sum and type_from_mlir(op.result.type).dtype.real.is_float
 
 
+def select_masks(module: ir.Module) -> bool:
+    """Spells each converted boolean as select(p, 1, 0), lest XLA take NaN * false for 0."""
+    masks = [op for op in walk(module) if op.name == "stablehlo.convert" and _is_mask(op)]
+    for op in masks:
+        type = type_from_mlir(op.result.type)
+        with ir.InsertionPoint(op):
+            mask = hlo.select(op.operands[0], constant(1, type), constant(0, type))
+        op.result.replace_all_uses_with(mask)
+    return bool(masks)
+
+
+def _is_mask(op: ir.Operation) -> bool:
+    source, result = (type_from_mlir(x.type).dtype for x in (op.operands[0], op.result))
+    return source.is_bool and result.is_float
+
+
 def drop_partial_windows(module: ir.Module) -> bool:
     """Moves each scatter window that is partly out of bounds wholly outside, as XLA has it."""
     scatters = [op for op in walk(module) if op.name == "stablehlo.scatter"]

@@ -69,7 +69,7 @@ def f8_negative_nan(x: Node, dtype: ElementType) -> bool:
     """convert of f8E4M3FN that may be a NaN with its sign set, which IREE reads as -480"""
     is_cleared = x.op == bitcast_convert.name and x.operands[0].op == select.name
     is_cleared = is_cleared and splat_value(x.operands[0].operands[1]) == _NAN
-    return x.dtype.name == "f8E4M3FN" and dtype is F32 and not is_cleared
+    return x.dtype.name == "f8E4M3FN" and dtype is F32 and x.size != 0 and not is_cleared
 
 
 @expansion(f8_negative_nan, dynamic=True)

@@ -76,3 +76,21 @@ def test_no_compiler_if_the_user_says_so(cli, program, settings):
     flags = [] if settings else ["--engine=interpreter"]
     code, _, err = cli(program, "--precompile=target=mine.toml", *CHECK, *flags)
     assert (code, "IREE" in err) == (0, False)
+
+
+MASKED = """
+// INPUT 0: dense<[0x7FC00000, 2.0]> : tensor<2xf32>
+// INPUT 1: dense<[false, true]> : tensor<2xi1>
+func.func @main(%x: tensor<2xf32>, %p: tensor<2xi1>) -> tensor<2xf32> {
+  %mask = stablehlo.convert %p : (tensor<2xi1>) -> tensor<2xf32>
+  %0 = stablehlo.multiply %x, %mask : tensor<2xf32>
+  return %0 : tensor<2xf32>
+}
+"""
+
+
+def test_xla_as_a_reference_may_lose_a_masked_nan(cli, program, equiv):
+    program.write_text(MASKED)
+    exact = cli(program, "--expand=target=iree").out
+    assert equiv(MASKED, exact, "--engine=xla")[0] == 0
+    assert equiv(exact, MASKED, "--engine=xla")[0] == 3

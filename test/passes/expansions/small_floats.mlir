@@ -66,3 +66,10 @@ func.func @sine_of_positive(%x: tensor<2xf32>) -> tensor<2xf32> {
   %0 = stablehlo.sine %y : tensor<2xf32>
   return %0 : tensor<2xf32>
 }
+
+// CHECK-LABEL: @empty(
+// CHECK-NEXT: stablehlo.convert %arg0
+func.func @empty(%x: tensor<0xf8E4M3FN>) -> tensor<0xf32> {
+  %0 = stablehlo.convert %x : (tensor<0xf8E4M3FN>) -> tensor<0xf32>
+  return %0 : tensor<0xf32>
+}
