@@ -37,7 +37,7 @@ def _is_top_k(op: Node, part: Node) -> bool:
     slices = [n for n in others if n.op == slice_.name and n.operands[0].owner is op]
     return (
         op.attrs["dimension"] % x.rank == x.rank - 1
-        and (x.dtype.is_float or x.dtype.is_signed)
+        and x.dtype.is_float  # Of equal integers in a long row, IREE takes the last.
         and places.dtype.name == "i32"
         and _is_iota(places)
         and not _is_iota(x)
@@ -50,7 +50,7 @@ def _is_top_k(op: Node, part: Node) -> bool:
 
 @form(any_of(slice_)(X), contextual=True)
 def false_top_k(root: Node, x: Node) -> bool:
-    """a slice of a descending sort with an iota that is not the top k of signed numbers"""
+    """a slice of a descending sort with an iota that is not the top k of floats"""
     return x.owner is not None and _looks_like_top_k(x.owner) and not _is_top_k(x.owner, root)
 
 

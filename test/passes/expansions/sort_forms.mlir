@@ -38,7 +38,35 @@ func.func @false_top_k(%x: tensor<5xi32>) -> (tensor<1xi32>, tensor<1xi32>) {
 
 // CHECK-LABEL: @true_top_k(
 // CHECK-NOT: optimization_barrier
-func.func @true_top_k(%x: tensor<5xi32>) -> (tensor<1xi32>, tensor<1xi32>) {
+func.func @true_top_k(%x: tensor<5xf32>) -> (tensor<1xf32>, tensor<1xi32>) {
+  %i = stablehlo.iota dim = 0 : tensor<5xi32>
+  %s:2 = "stablehlo.sort"(%x, %i) <{dimension = 0 : i64, is_stable = true}> ({
+  ^bb0(%a: tensor<f32>, %b: tensor<f32>, %c: tensor<i32>, %d: tensor<i32>):
+    %p = stablehlo.compare GT, %a, %b, TOTALORDER : (tensor<f32>, tensor<f32>) -> tensor<i1>
+    stablehlo.return %p : tensor<i1>
+  }) : (tensor<5xf32>, tensor<5xi32>) -> (tensor<5xf32>, tensor<5xi32>)
+  %0 = stablehlo.slice %s#0 [0:1] : (tensor<5xf32>) -> tensor<1xf32>
+  %1 = stablehlo.slice %s#1 [0:1] : (tensor<5xi32>) -> tensor<1xi32>
+  return %0, %1 : tensor<1xf32>, tensor<1xi32>
+}
+
+// CHECK-LABEL: @last_of_top_k(
+// CHECK: optimization_barrier
+func.func @last_of_top_k(%x: tensor<5xf32>) -> (tensor<1xf32>, tensor<1xi32>) {
+  %i = stablehlo.iota dim = 0 : tensor<5xi32>
+  %s:2 = "stablehlo.sort"(%x, %i) <{dimension = 0 : i64, is_stable = true}> ({
+  ^bb0(%a: tensor<f32>, %b: tensor<f32>, %c: tensor<i32>, %d: tensor<i32>):
+    %p = stablehlo.compare GT, %a, %b, TOTALORDER : (tensor<f32>, tensor<f32>) -> tensor<i1>
+    stablehlo.return %p : tensor<i1>
+  }) : (tensor<5xf32>, tensor<5xi32>) -> (tensor<5xf32>, tensor<5xi32>)
+  %0 = stablehlo.slice %s#0 [2:3] : (tensor<5xf32>) -> tensor<1xf32>
+  %1 = stablehlo.slice %s#1 [2:3] : (tensor<5xi32>) -> tensor<1xi32>
+  return %0, %1 : tensor<1xf32>, tensor<1xi32>
+}
+
+// CHECK-LABEL: @integer_top_k(
+// CHECK: optimization_barrier
+func.func @integer_top_k(%x: tensor<5xi32>) -> (tensor<1xi32>, tensor<1xi32>) {
   %i = stablehlo.iota dim = 0 : tensor<5xi32>
   %s:2 = "stablehlo.sort"(%x, %i) <{dimension = 0 : i64, is_stable = true}> ({
   ^bb0(%a: tensor<i32>, %b: tensor<i32>, %c: tensor<i32>, %d: tensor<i32>):
