@@ -17,6 +17,7 @@ from hlo_opt import (
 )
 
 from .analysis.names import FRONTEND, SHARDINGS
+from .expansions.bits import convert_scalar_as_signed
 from .expansions.extensions import CONTRACTION, extend_in_two_steps
 from .expansions.sort_forms import separate_slice_from_sort
 
@@ -42,12 +43,14 @@ def inline(
         drop_unused_functions(module)
     if has_calls and any(map(_may_be_misread, walk(module))):
         graph = Graph(module)
-        graph.apply([extend_in_two_steps, separate_slice_from_sort])
+        graph.apply([convert_scalar_as_signed, extend_in_two_steps, separate_slice_from_sort])
         graph.write_back()
 
 
 def _may_be_misread(op: ir.Operation) -> bool:
     """IREE's faulty patterns do not look through a call, so inlining may expose an op to them."""
+    if op.name == "stablehlo.convert" and op.parent and op.parent.name == "stablehlo.while":
+        return str(op.result.type).startswith("tensor<ui")
     if op.name not in CONTRACTION.ops:
         return op.name == "stablehlo.sort"
     sources = (x.owner for x in op.operands if isinstance(x.owner, ir.OpView | ir.Operation))

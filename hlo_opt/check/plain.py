@@ -29,6 +29,11 @@ def restate(op: ir.Operation) -> None:
         del op.attributes["compare_type"]
     elif op.name == "stablehlo.divide" and type_from_mlir(op.result.type).dtype.is_signed:
         _wrap_quotient(op)
+    elif op.name == "stablehlo.convolution":  # That of jaxlib 0.10 multiplies before it widens.
+        dtype = type_from_mlir(op.result.type).dtype
+        with ir.InsertionPoint(op):
+            for place, value in enumerate(list(op.operands)) if dtype.is_integer else ():
+                op.operands[place] = convert(value, dtype)
     elif op.name == "stablehlo.dot_general" and type_from_mlir(op.operands[0].type).size == 0:
         with ir.InsertionPoint(op):  # The interpreter aborts on an empty sum.
             op.result.replace_all_uses_with(constant(0, type_from_mlir(op.result.type)))

@@ -11,7 +11,7 @@ import math
 from collections.abc import Sequence
 from functools import reduce
 
-from hlo_opt import Node, Region, ScatterDimensions, expansion, form
+from hlo_opt import Node, Region, ScatterDimensions, element_type, expansion, form
 from hlo_opt.ops import (
     add,
     and_,
@@ -242,6 +242,7 @@ def scatter_of_one_input_twice(inputs: list[Node]) -> bool:
 
 @expansion(scatter_of_one_input_twice, dynamic=True)
 def separate_scatter_inputs(root: Node, inputs: list[Node]) -> Node:
-    """scatter([x, x], ...) -> scatter([x, optimization_barrier(x)], ...)"""
-    apart = [barrier(x) if x in inputs[:i] else x for i, x in enumerate(inputs)]
+    """scatter([x, x], ...) -> scatter([x, select(optimization_barrier(true), x, 0)], ...)"""
+    true = barrier(full([], True, element_type("i1")))
+    apart = [select(true, x, 0) if x in inputs[:i] else x for i, x in enumerate(inputs)]
     return root.rebuild([*apart, *root.operands[len(inputs) :]])

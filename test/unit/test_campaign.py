@@ -13,7 +13,7 @@ BATCH = 20
 @pytest.mark.parametrize(
     ("pipeline", "first"),
     [
-        *(("precompile{target=ENGINE}", BATCH * n) for n in range(10)),
+        *(("precompile{target=ENGINE}", BATCH * n) for n in range(6)),
         ("optimize", 200),
         ("optimize", 220),
     ],

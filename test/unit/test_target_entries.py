@@ -3,10 +3,12 @@
 `test/targets/TARGET/NAME.mlir` is a program that the target refuses for NAME: a form, an op, an
 element type or a custom call. The compiler must fail on it as it is, and get it right after
 `precompile`, unless it has the line `// MUST: refuse`. Where the reference interpreter cannot
-say what is right, `// WANT n:` lines do.
+say what is right, `// WANT n:` lines do. `// TAKEN BY:` names a supported XLA that gets it right.
 """
 
+from contextlib import nullcontext
 from fnmatch import fnmatchcase
+from importlib.metadata import version
 from pathlib import Path
 
 import pytest
@@ -42,13 +44,14 @@ def test_entry(cli, judges, path):
     assert (code, "error: target" in err) == (is_refused, is_refused)
 
     judge = judges(target)
+    is_needed = f"// TAKEN BY: jaxlib {version('jaxlib').rpartition('.')[0]}\n" not in text
     if "// WANT" in text:
-        with pytest.raises((AssertionError, CannotCheck)):
+        with pytest.raises((AssertionError, CannotCheck)) if is_needed else nullcontext():
             assert_wanted_on(judge, text, text)
         if not is_refused:
             assert_wanted_on(judge, out, text)
     else:
-        assert judge.results([text], "")[0].outcome in (WRONG, FAILS)
+        assert judge.results([text], "")[0].outcome in ((WRONG, FAILS) if is_needed else (AGREES,))
         if not is_refused:
             assert judge.results([text], f"precompile{{target={target}}}") == [Result(AGREES)]
 

@@ -1,4 +1,5 @@
 // XLA does not compile a sort along dimension -2.
+// TAKEN BY: jaxlib 0.10
 func.func @main(%x: tensor<3x2xi32>) -> tensor<3x2xi32> {
   %0 = "stablehlo.sort"(%x) <{dimension = -2 : i64}> ({
   ^bb0(%a: tensor<i32>, %b: tensor<i32>):
