@@ -58,3 +58,21 @@ def false_top_k(root: Node, x: Node) -> bool:
 def separate_slice_from_sort(root: Node, x: Node) -> Node:
     """slice(sort(x, iota)) -> slice(optimization_barrier(sort(x, iota)))"""
     return root.rebuild([barrier(x)])
+
+
+def _is_broadcast_scalar(x: Node) -> bool:
+    if x.op != broadcast_in_dim.name:
+        return False
+    return not x.operands[0].rank or _is_broadcast_scalar(x.operands[0])
+
+
+@form(any_of(sort)(), contextual=True)
+def sort_of_broadcast_scalar(root: Node) -> bool:
+    """sort of two tensors, of which one is a broadcast scalar"""
+    return len(root.operands) == 2 and any(map(_is_broadcast_scalar, root.operands))
+
+
+@expansion(sort_of_broadcast_scalar, dynamic=True)
+def separate_broadcast_from_sort(root: Node) -> Node:
+    """sort(x, broadcast(c)) -> sort(x, optimization_barrier(broadcast(c)))"""
+    return root.rebuild([barrier(x) if _is_broadcast_scalar(x) else x for x in root.operands])
