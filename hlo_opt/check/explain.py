@@ -16,7 +16,8 @@ def explain(finding: Finding) -> Iterator[Diagnostic]:
     notes = tuple(Diagnostic("note", note) for note in finding.notes)
     engines = " and ".join(ENGINES[engine] for engine in dict.fromkeys(finding.engines or ()))
     if (earlier := finding.earlier) and finding.outcome is Outcome.AGREE:
-        yield from explain(replace(earlier, blank=[], notes=[]))
+        if earlier.engines != finding.engines:
+            yield from explain(replace(earlier, blank=[], notes=[]))
     elif earlier and earlier.engines:
         alone = f"on {ENGINES[earlier.engines[0]]} alone, the two programs give the same results"
         notes += (Diagnostic("note", alone),)

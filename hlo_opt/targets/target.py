@@ -1,10 +1,11 @@
 """A target: what a compiler takes."""
 
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
 
 from hlo_opt.rewrite.graph import Graph
+from hlo_opt.rewrite.merging import merge_common_ops
 from hlo_opt.rewrite.node import Node
 from hlo_opt.rewrite.rule import Rule
 from hlo_opt.targets import files
@@ -102,7 +103,7 @@ class Target:
     def optimize(
         self,
         graph: Graph,
-        rules: Iterable[Rule],
+        rules: Sequence[Rule],
         allows: Callable[[Node], bool] = lambda new: True,
         **settings: Any,
     ) -> None:
@@ -131,6 +132,7 @@ class Target:
             if new := [(form, node) for form, node in found if (form, node.location) not in known]:
                 repairs = [e.rule for e in EXPANSIONS.values() if e.form in dict(new)]
                 graph.apply(repairs, only={node for _, node in new}, target=self)
+                graph.apply(rule for rule in rules if rule is merge_common_ops)
 
     def __str__(self) -> str:
         """As it is written in a pipeline."""

@@ -19,7 +19,8 @@ def _selected(mask: Node) -> Node:
     x, *others = mask.operands
     if mask.op in _VIEWS:
         return mask.rebuild([_selected(x), *others])
-    return select(x, full(extents(x), 1, mask.dtype), 0)
+    # Zero first: other ops share it more often, so that is where a second run would leave it.
+    return select(x, *[full(extents(x), n, mask.dtype) for n in (0, 1)][::-1])
 
 
 @form(multiply(X, MASK), contextual=True)
