@@ -85,6 +85,8 @@ def _job(ctx: click.Context, settings: dict[str, Any]) -> Job:
     checking = take(Settings, settings) if settings["check_equivalence"] else None
     # A settings file may hold what only some runs use, but a flag is meant for this one.
     idle = [] if checking else [o.opts[0] for o in options.CHECKING if _is_flag(ctx, o)]
+    if settings["check_firings"]:
+        idle = [flag for flag in idle if flag not in ("--seed", "--timeout")]
     with naming_flags(ctx):
         steps = resolve_steps(
             settings["pipeline"], settings["input_shape"], must_use="--input-shape" in idle
@@ -109,6 +111,7 @@ def _job(ctx: click.Context, settings: dict[str, Any]) -> Job:
         ),
         gates=take(Gates, settings),
         checking=checking,
+        firing_checks=take(Settings, settings) if settings["check_firings"] else None,
         measures=any(settings[name] for name in ("stats", "report", "summary")),
         compares=must_not_change or settings["in_place"],
         must_not_change=must_not_change,

@@ -209,6 +209,7 @@ HLO_OPT = {
             "--check-equivalence",
             help="Run the program before and after, and blame any difference.",
         ),
+        flag("--check-firings", help="Run each distinct rewrite by itself, before and after."),
         *CHECKING,
     ],
     "Gates": GATES,

@@ -28,6 +28,7 @@ from hlo_opt.rewrite.firing import Rewriting
 from hlo_opt.rewrite.rule import FastMath
 
 if TYPE_CHECKING:
+    from hlo_opt.check.firings.checker import FiringChecker
     from hlo_opt.check.worker import Worker
     from hlo_opt.cost.measure import Cost
 
@@ -50,6 +51,7 @@ class Job:
     printing: PrintOptions = field(default_factory=PrintOptions)
     gates: Gates = field(default_factory=Gates)
     checking: Settings | None = None
+    firing_checks: Settings | None = None
     worker: "Worker | None" = None
     """What runs the check's programs, if not the one that the whole process shares."""
     measures: bool = False
@@ -128,6 +130,7 @@ class JobRun:
         self.snapshots += [Snapshot(module, self.printing)] if job.compares else []
 
         with ExitStack() as stack:
+            firings = self._watch_firings(stack)
             instruments = [stack.enter_context(watcher(self)) for watcher in job.watchers]
             Runner(module, self.rewriting, [*filter(None, instruments), self], job.verify_each).run(
                 job.steps
@@ -140,11 +143,33 @@ class JobRun:
             self.say(self.snapshots[0].objection(self.snapshots[1]))
         for violation in job.gates.violations(module, report.after):
             self.say(violation)
-        if check and not self.exit_code:
+        is_sound, code = not self.exit_code, 0
+        if firings and is_sound:
+            self._tell_of_firings(firings)
+        if check and is_sound:
             self.is_checking = True
             with self._stage("check"):
                 code = check.against(module, self.say, job.steps, job.rewrite_limit)
             self.exit_code, report.check = code or self.exit_code, check.summary
+        if firings and firings.outcome and is_sound:  # A difference outranks what is unchecked.
+            self.exit_code = min(filter(None, (int(firings.outcome), code)))
+
+    def _watch_firings(self, stack: ExitStack) -> "FiringChecker | None":
+        if not self.job.firing_checks:
+            return None
+        from hlo_opt.check.firings.checker import FiringChecker  # Most runs need none of it.
+        from hlo_opt.jobs.checking import WORKER
+
+        checker = FiringChecker(self.job.firing_checks, self.job.worker or WORKER)
+        stack.enter_context(checker.watching(self.rewriting))
+        return checker
+
+    def _tell_of_firings(self, checker: "FiringChecker") -> None:
+        from hlo_opt.jobs import firings
+
+        self.is_checking, self.report.firing_check = True, firings.summary(checker)
+        for diagnostic in firings.messages(checker):
+            self.say(diagnostic)
 
     @contextmanager
     def _stage(self, name: str, is_pass: bool = False) -> Iterator[None]:

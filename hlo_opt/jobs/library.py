@@ -90,11 +90,11 @@ class OptimizeError(HloError):
 
 
 class ResultsDiffer(OptimizeError):
-    """The equivalence check found a difference."""
+    """A check found a difference."""
 
 
 class NotChecked(OptimizeError):
-    """The equivalence check was asked for, and could not be made."""
+    """A check was asked for, and could not be made."""
 
 
 def optimize(
@@ -104,6 +104,7 @@ def optimize(
     fast_math: bool | str = False,
     input_shape: str | int = "",
     check_equivalence: bool = False,
+    check_firings: bool = False,
     engine: str = "auto",
     isolate: bool = False,
 ) -> Result:
@@ -117,7 +118,8 @@ def optimize(
     shapes, engines = InputShapes.parse([str(input_shape)]), parse_engines(engine)
     flags = parse_fast_math(fast_math if isinstance(fast_math, str) else "all" * fast_math)
     checking = Settings(engines, input_shape=shapes, fast_math=flags) if check_equivalence else None
-    request = _Request(pipeline, shapes, flags, checking)
+    firing_checks = Settings(input_shape=shapes) if check_firings else None
+    request = _Request(pipeline, shapes, flags, checking, firing_checks)
     job, report = request.job(), Report(_name(program))
     with _reporting(report, []):
         source = _source(program, report.input)
@@ -132,16 +134,18 @@ class _Request:
     shapes: InputShapes
     flags: FastMath
     checking: Settings | None
+    firing_checks: Settings | None
 
     def job(self) -> Job:
         steps = resolve_steps([self.pipeline], self.shapes, must_use=not self.checking)
-        return Job(steps, self.flags, checking=self.checking, measures=True)
+        job = Job(steps, self.flags, checking=self.checking, measures=True)
+        return replace(job, firing_checks=self.firing_checks)
 
 
 def _run(job: Job, source: Source) -> Result:
     report, said = Report(source.name), list[Diagnostic]()
     with ExitStack() as stack, _reporting(report, said):
-        if job.checking:
+        if job.checking or job.firing_checks:
             from hlo_opt.check.worker import Worker  # Most runs need none of it.
 
             # The call's own: another thread may be checking too, and no process is to stay.

@@ -69,6 +69,8 @@ class Report:
     stages: list[Stage] = field(default_factory=list)
     check: dict[str, Any] | None = None
     """The verdict of the equivalence check, if one was made."""
+    firing_check: dict[str, Any] | None = None
+    """What `--check-firings` found, if it was given."""
 
     @property
     def status(self) -> str:

@@ -2,8 +2,11 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
+
+from jaxlib.mlir import ir
 
 from hlo_opt.ir.diagnostics import diagnose
 from hlo_opt.ir.types import Type
@@ -29,6 +32,14 @@ class Rewriting:
     limit: int | None = None
     """Rules stop firing after this many firings."""
     observers: list[Callable[[Firing], None]] = field(default_factory=list)
+    edit_observers: list[Callable[[ir.Module], AbstractContextManager[None]]] = field(
+        default_factory=list
+    )
+    """Each is entered around a change that `Graph.edit` makes."""
+    global_rule: Rule | None = None
+    """The one that is at work."""
+    is_planned: bool = False
+    """Whether the rules were told where to fire, or run for a global rule, which may know more."""
     applied: dict[str, tuple[Mapping[str, Any], Callable[[Node], bool] | None]] = field(
         default_factory=dict
     )

@@ -1,6 +1,7 @@
 """A module's functions as nodes, from lifting them to writing them back."""
 
 from collections.abc import Callable, Container, Iterable, Iterator
+from contextlib import ExitStack
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
@@ -92,6 +93,7 @@ class Graph:
         size, start = len(self._lifter.lifted), run.fired
         driver = Driver(rules, settings, run, self._lifter.annotated, allows, size, self._twins)
         self._active.append(_Applying(driver, left_out))
+        was_planned, run.is_planned = run.is_planned, bool(outer) or only is not None
         try:
             global_rules = [rule for rule in rules if rule.is_global]
             if (
@@ -111,6 +113,7 @@ class Graph:
                 self._sweep(driver, partial(driver.sweep, thorough=True, only=only))
         finally:
             self._active.pop()
+            run.is_planned = was_planned
             for waiting, _ in self._active:
                 waiting.stale.update(driver.touched)
         return run.fired > start
@@ -147,7 +150,12 @@ class Graph:
         for rule in global_rules:
             if run.fired == run.limit or not self.functions:
                 break
-            if rule.function(self, **driver.settings[rule]):
+            outer, run.global_rule = run.global_rule, rule
+            try:
+                changed = rule.function(self, **driver.settings[rule])
+            finally:
+                run.global_rule = outer
+            if changed:
                 if run.fired != run.limit:
                     run.record(rule, self.functions[0], (), ())
                 return rule
@@ -170,7 +178,10 @@ class Graph:
         self.write_back()
         if rule := self.culprit():
             raise RuleError(f"rule '{rule}' left invalid IR", self.functions[0])
-        result, self._edited = change(self.module), True
+        with ExitStack() as stack:
+            for observer in self._run.edit_observers:
+                stack.enter_context(observer(self.module))
+            result, self._edited = change(self.module), True
         self._lift(lambda message, at: None)
         return result
 

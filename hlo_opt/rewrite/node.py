@@ -199,6 +199,10 @@ class Node(Operators):
         node.pure |= self.pure and not node.regions  # As a call of a pure function is.
         return node
 
+    def set_attrs(self, attrs: Mapping[str, Any]) -> None:
+        """Only for a copy that no graph holds."""
+        self._attrs = attrs
+
     def describe_as(self, other: Node) -> None:
         self._attrs, self.annotations, self.digest = other._attrs, other.annotations, other.digest
 

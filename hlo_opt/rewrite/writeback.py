@@ -83,6 +83,20 @@ class Writer:
                 self._update(region)
 
 
+def to_module(function: Node) -> ir.Module:
+    """A module whose `main` is a function of new nodes. It is not verified."""
+    body = function.regions[0]
+    arguments = ", ".join(f"%a{i}: {x.type}" for i, x in enumerate(body.arguments))
+    results = ", ".join(result.type.text for result in body.results)
+    inputs = [ir.Type.parse(argument.type.text) for argument in body.arguments]
+    module = ir.Module.parse(f"func.func private @main({arguments}) -> ({results})")
+    main = module.body.operations[0]
+    del main.attributes["sym_visibility"]
+    body.block = ir.Block.create_at_start(main.regions[0], inputs)
+    Writer().write([function], [])
+    return module
+
+
 def _value(node: Node) -> Value:
     """The MLIR value, or None if the node never reached the module."""
     if node.op == ARGUMENT:

@@ -12,6 +12,7 @@ from hlo_opt import ops
 from hlo_opt.authoring.rule_check import structured, values  # noqa: F401 - It adds recipes.
 from hlo_opt.authoring.rule_check.dice import Dice, Tape
 from hlo_opt.authoring.rule_check.recipes import KINDS, RECIPES, Index, Unfit, require
+from hlo_opt.check.firings.numbers import numbers
 from hlo_opt.ir.constants import CONSTANT_OPS
 from hlo_opt.ir.types import Type, tensor
 from hlo_opt.rewrite import pattern as p
@@ -19,7 +20,7 @@ from hlo_opt.rewrite import uses
 from hlo_opt.rewrite.node import ARGUMENT, OPS, Node, Region, build, record, region
 from hlo_opt.rewrite.opdef import Nodes
 from hlo_opt.rewrite.rule import FastMath, Rule
-from hlo_opt.rewrite.writeback import Writer
+from hlo_opt.rewrite.writeback import to_module
 
 T = TypeVar("T")
 MAX_ELEMENTS = 200
@@ -191,7 +192,7 @@ class Maker(Dice):
         return self.arguments[-1]
 
     def _splat(self, pattern: p.Pattern, type: Type) -> Node:
-        pool = values.numbers(type.dtype, self.rule.needs)
+        pool = numbers(type.dtype, self.rule.needs)
         number = pool[self.below(len(pool))]
         if isinstance(core := _core(pattern), p.Number):
             require(type.dtype.real.is_float or type.dtype.limits[0] <= core.number)
@@ -206,7 +207,7 @@ class Maker(Dice):
 
     def _constant(self, wanted: Type | Index) -> Node:
         type = wanted.type if isinstance(wanted, Index) else wanted
-        pool = values.numbers(type.dtype, self.rule.needs)
+        pool = numbers(type.dtype, self.rule.needs)
         if isinstance(wanted, Index) and not self.one_in(4):
             pool = np.arange(4).astype(pool.dtype)
         start, step = self.below(len(pool)), self.pick(1, 1, 5, -1, 0)
@@ -248,17 +249,9 @@ def _is_defined(node: Node) -> bool:
     return divisor.op == ARGUMENT or (divisor.value is not None and bool(divisor.value.all()))
 
 
-def to_module(function: Node) -> ir.Module:
+def verified(function: Node) -> ir.Module:
     """A module with the function as its `main`. Raises Unfit unless it verifies."""
-    body = function.regions[0]
-    arguments = ", ".join(f"%a{i}: {x.type}" for i, x in enumerate(body.arguments))
-    results = ", ".join(result.type.text for result in body.results)
-    inputs = [ir.Type.parse(argument.type.text) for argument in body.arguments]
-    module = ir.Module.parse(f"func.func private @main({arguments}) -> ({results})")
-    main = module.body.operations[0]
-    del main.attributes["sym_visibility"]
-    body.block = ir.Block.create_at_start(main.regions[0], inputs)
-    Writer().write([function], [])
+    module = to_module(function)
     try:
         module.operation.verify()
     except ir.MLIRError:

@@ -14,9 +14,10 @@ from typing import Any, NamedTuple
 from jaxlib.mlir import ir
 
 from hlo_opt.authoring.rule_check.dice import Tape, simpler, varied
-from hlo_opt.authoring.rule_check.judge import judge
-from hlo_opt.authoring.rule_check.programs import Maker, makeable, to_module
+from hlo_opt.authoring.rule_check.programs import Maker, makeable, verified
 from hlo_opt.authoring.rule_check.recipes import Unfit
+from hlo_opt.check.firings.judge import judge
+from hlo_opt.check.settings import Settings
 from hlo_opt.check.verdict import Difference
 from hlo_opt.check.worker import CannotCheck, Worker
 from hlo_opt.ir.bindings import new_context
@@ -118,7 +119,7 @@ class _Search:
             maker = Maker(self.rule, start, random)
             try:
                 function = maker.function()
-                module = to_module(function) if self._may_fire(function) else None
+                module = verified(function) if self._may_fire(function) else None
             except Unfit:
                 continue
             dtypes = {type.dtype.name for type in maker.types}
@@ -197,8 +198,11 @@ class _Search:
                 before, "", f"its result is invalid: {error.error_diagnostics[0].message}"
             )
         after = str(module)
-        difference = self.worker.call(SECONDS, judge, before, after, rule.needs, self.seed, rounds)
-        return CounterExample(before, after, difference) if difference else None
+        settings = Settings(seed=self.seed, fast_math=rule.needs)
+        finding = self.worker.call(SECONDS, judge, before, after, "interpreter", settings, rounds)
+        if finding is None:
+            raise CannotCheck("the interpreter lacks an op")
+        return CounterExample(before, after, finding.difference) if finding.difference else None
 
     def _shrunk(self, tape: Tape, found: CounterExample, cost: tuple[int, ...]) -> CounterExample:
         tried = {found.before: found}
@@ -212,7 +216,7 @@ class _Search:
                         function = maker.function()
                         if (smaller := _cost(function, maker.tape)) >= cost:
                             continue
-                        module = to_module(function)
+                        module = verified(function)
                         if (text := str(module)) in passed:
                             continue
                         passed.add(text)

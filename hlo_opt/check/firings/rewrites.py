@@ -1,0 +1,112 @@
+"""Judges one rewrite, in the narrowest context and at the smallest size that settle it."""
+
+from collections.abc import Hashable, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from hlo_opt.check.firings.context import Context
+from hlo_opt.check.firings.fragment import Fragment
+from hlo_opt.check.firings.judge import judge
+from hlo_opt.check.firings.modules import module_of, with_other_uses
+from hlo_opt.check.firings.replay import fires_again
+from hlo_opt.check.firings.shrinking import shrink
+from hlo_opt.check.settings import Settings
+from hlo_opt.check.verdict import Finding, Outcome
+from hlo_opt.check.worker import CannotCheck, Worker
+from hlo_opt.ir.writing import to_bytecode
+from hlo_opt.rewrite.firing import Firing
+from hlo_opt.rewrite.node import CannotCopy
+
+ROUNDS = 2
+MAX_FAILURES = 3
+"""How many contexts to try while none can be judged."""
+MAX_INTERPRETED_SECONDS = 10.0
+XLA_TIME = 4
+"""How many times as long as one run all the work on XLA may take."""
+
+
+class Judgement(NamedTuple):
+    finding: Finding
+    key: Hashable = None
+    """Equal for rewrites that are the same."""
+    is_shrunk: bool = False
+    texts: tuple[str, ...] = ()
+    """The programs before and after, if they differ."""
+
+
+class Rewrites:
+    """Remembers what it has judged, within one MLIR context."""
+
+    def __init__(self, settings: Settings, worker: Worker) -> None:
+        self._settings, self._worker = settings, worker
+        self._findings: dict[Hashable, Finding] = {}
+        self._agreed: dict[Hashable, Judgement] = {}
+
+    def judge(self, firing: Firing, settings: Mapping[str, Any] | None) -> Judgement:
+        """`settings` are those to ask the rule again with. None if it only follows a plan."""
+        try:
+            return self._search(firing, settings)
+        except CannotCopy:
+            return Judgement(_unchecked("an op has an attribute that cannot be read"))
+
+    def _search(self, firing: Firing, settings: Mapping[str, Any] | None) -> Judgement:
+        def is_repeated(fragment: Fragment) -> bool:
+            return settings is not None and fires_again(firing.rule, settings, fragment)
+
+        context, failures = Context(firing), list[Finding]()
+        while True:
+            real = context.fragment
+            if known := self._agreed.get(key := (firing.rule.needs, real.key)):
+                return known
+            fragment = (None if _is_same(real) else shrink(real)) or real
+            finding = self._finding(firing, fragment)
+            # Only on ops that justify the rewrite, at sizes that do, is a difference a fault.
+            if finding.outcome is not Outcome.AGREE and (context.is_whole or is_repeated(real)):
+                if fragment is not real and not (finding.difference and is_repeated(fragment)):
+                    finding = self._finding(firing, fragment := real)
+                if finding.outcome is Outcome.DIFFER:
+                    sides = with_other_uses(fragment)
+                    texts = tuple(str(module_of(side, firing.root.origin)) for side in sides)
+                    return Judgement(finding, key, fragment is not real, texts)
+            if finding.outcome is Outcome.AGREE:
+                return self._agreed.setdefault(key, Judgement(finding, hash(key)))
+            failures += [finding] * (finding.outcome is Outcome.UNCHECKED)
+            if len(failures) == MAX_FAILURES or not context.widen():
+                return Judgement(failures[0])
+
+    def _finding(self, firing: Firing, fragment: Fragment) -> Finding:
+        if _is_same(fragment):
+            return Finding("main", Outcome.AGREE)
+        if (key := (firing.rule.needs, fragment.key)) not in self._findings:
+            try:
+                self._findings[key] = self._run(firing, fragment)
+            except CannotCheck as error:
+                self._findings[key] = _unchecked(str(error))
+        return self._findings[key]
+
+    def _run(self, firing: Firing, fragment: Fragment) -> Finding:
+        settings = replace(self._settings, fast_math=firing.rule.needs)
+        functions = fragment.before, fragment.after
+        sides = [to_bytecode(module_of(function, firing.root.origin)) for function in functions]
+
+        def on(engine: str, seconds: float) -> Finding | None:
+            arguments = engine, settings, ROUNDS, fragment.is_plain
+            return self._worker.call(seconds, judge, *sides, *arguments)
+
+        with suppress(CannotCheck):
+            if finding := on("interpreter", min(settings.timeout, MAX_INTERPRETED_SECONDS)):
+                return finding
+        finding = on("xla", settings.timeout * XLA_TIME)
+        assert finding
+        return finding
+
+
+def _is_same(fragment: Fragment) -> bool:
+    """As when an op is merged with its twin. Two draws of random numbers are not the same."""
+    before, after = fragment.key
+    return before == after and all(op.pure for op in fragment.before.regions[0].ops)
+
+
+def _unchecked(reason: str) -> Finding:
+    return Finding("main", Outcome.UNCHECKED, reason)
