@@ -12,7 +12,7 @@ from hlo_opt import ops
 from hlo_opt.authoring.rule_check import structured, values  # noqa: F401 - It adds recipes.
 from hlo_opt.authoring.rule_check.dice import Dice, Tape
 from hlo_opt.authoring.rule_check.recipes import KINDS, RECIPES, Index, Unfit, require
-from hlo_opt.check.firings.numbers import numbers
+from hlo_opt.check.firings.draws import numbers
 from hlo_opt.ir.constants import CONSTANT_OPS
 from hlo_opt.ir.types import Type, tensor
 from hlo_opt.rewrite import pattern as p

@@ -9,8 +9,9 @@ import numpy as np
 from jaxlib.mlir import ir
 
 from hlo_opt.check import interface, plain
+from hlo_opt.check.compare import widen
 from hlo_opt.check.engines import Edit, interpreter
-from hlo_opt.check.firings.numbers import REORDERING, numbers
+from hlo_opt.check.firings import draws
 from hlo_opt.check.inputs import Draw
 from hlo_opt.check.prepare import Bound, Prepared, prepare, prepare_module
 from hlo_opt.check.program import Program
@@ -18,7 +19,7 @@ from hlo_opt.check.settings import Settings
 from hlo_opt.check.trial import Trial
 from hlo_opt.check.verdict import Finding, Outcome
 from hlo_opt.check.worker import CannotCheck
-from hlo_opt.ir.bindings import new_context
+from hlo_opt.ir.bindings import new_context, walk
 from hlo_opt.ir.constants import Array
 from hlo_opt.ir.types import DYNAMIC, Type
 from hlo_opt.ir.writing import to_bytecode
@@ -74,7 +75,9 @@ def judge(
 
     A plain program has static, unquantised types, and no call of any kind.
     """
-    if settings.fast_math & REORDERING:  # One order may meet an infinity where another does not.
+    if (
+        settings.fast_math & draws.REORDERING
+    ):  # One order may meet an infinity where another does not.
         settings = replace(settings, fast_math=settings.fast_math | FastMath.NNAN | FastMath.NINF)
     with _context(), ir.Location.unknown():
         old, new = map(_prepared, (before, after)) if is_plain else _made_plain(before, after)
@@ -88,11 +91,24 @@ def judge(
         sides = _InProcess("before", engine, *old), _InProcess("after", engine, *new)
         trial = Trial("main", *sides, settings)
         rounds = min(rounds, WORK_BUDGET // (work + 1) + 1)
-        finding = trial.run(_promised(_draws(trial, settings, rounds), settings.fast_math))
-        if finding.outcome is Outcome.UNCHECKED:  # The whole check goes on to other inputs.
-            trial = Trial("main", *sides, settings)
-            finding = trial.run(_promised(trial.draws({}), settings.fast_math))
+        if any(map(_is_solver, walk(old[0]))):
+            return trial.run(draws.well_conditioned(trial.inputs))
+        flags = settings.fast_math
+        finding = trial.run(draws.promised(draws.usual(trial.inputs, flags, rounds), flags))
+        if finding.outcome is not Outcome.UNCHECKED:
+            return finding
+        trial = Trial("main", *sides, settings)  # Its own draws go on while a result is blank.
+        tried = list(draws.promised(trial.draws({}), flags))
+        finding = trial.run(iter(tried))
+        if finding.outcome is Outcome.UNCHECKED and _are_zero(sides, tried):
+            return replace(finding, outcome=Outcome.AGREE, reason="")
         return finding
+
+
+def _is_solver(op: ir.Operation) -> bool:
+    if op.name == "stablehlo.custom_call":
+        return "lapack_" in str(op.attributes["call_target_name"])
+    return op.name in ("stablehlo.cholesky", "stablehlo.triangular_solve")
 
 
 def _prepared(text: Text) -> tuple[ir.Module, Prepared]:
@@ -135,26 +151,19 @@ def _sizes(types: Sequence[Type]) -> Iterator[tuple[list[Type], Bound]]:
                 yield guess
 
 
-def _promised(draws: Iterator[Draw], granted: FastMath) -> Iterator[Draw]:
-    """Those on which the flags let a rule rely. None is a model's, so all are far-fetched."""
-    for draw in draws:
-        overflows = draw.only_exact and granted & (FastMath.NNAN | FastMath.NINF)
-        # A type without infinities has NaN in their place.
-        has_nan = FastMath.NNAN in granted and not all((x == x).all() for x in draw.arrays)
-        if not overflows and not has_nan:
-            yield draw._replace(is_far_fetched=True)
+def _are_zero(sides: Sequence[_InProcess], tried: Sequence[Draw]) -> bool:
+    """Whether the two give zeros alike, as in a product with 0, rather than NaN or noise."""
+    types = sides[0].program.results
 
+    def results(side: _InProcess, draw: Draw) -> list[Array]:
+        return [widen(x, type.dtype) for x, type in zip(side.run(draw.arrays), types, strict=True)]
 
-def _draws(trial: Trial, settings: Settings, rounds: int) -> Iterator[Draw]:
-    inputs = trial.inputs
-    for _ in range(rounds if inputs.types else 0):
-        # The numbers that constants are made of, so that arguments meet them.
-        arrays = []
-        for index, type in enumerate(inputs.types):
-            pool = numbers(type.dtype, settings.fast_math)
-            pool = pool[pool != 0] if index in inputs.divisors else pool
-            if index in inputs.loop_bounds:  # A loop might never end.
-                pool = np.arange(4).astype(pool.dtype)
-            arrays.append(np.asarray(inputs.random.choice(pool, type.shape), pool.dtype))
-        yield Draw("special values", arrays)
-    yield from inputs.usual(rounds)
+    return (
+        bool(tried)
+        and not any(x.any() for x in results(sides[0], tried[0]))
+        and all(
+            np.array_equal(before, after, equal_nan=True)
+            for draw in tried
+            for before, after in zip(*(results(side, draw) for side in sides), strict=True)
+        )
+    )

@@ -12,7 +12,7 @@ from hlo_opt.check.firings.modules import module_of, with_other_uses
 from hlo_opt.check.firings.replay import fires_again
 from hlo_opt.check.firings.shrinking import shrink
 from hlo_opt.check.settings import Settings
-from hlo_opt.check.verdict import Finding, Outcome
+from hlo_opt.check.verdict import BLANK, Finding, Outcome
 from hlo_opt.check.worker import CannotCheck, Worker
 from hlo_opt.ir.writing import to_bytecode
 from hlo_opt.rewrite.firing import Firing
@@ -83,7 +83,10 @@ class Rewrites:
                 self._findings[key] = self._run(firing, fragment)
             except CannotCheck as error:
                 self._findings[key] = _unchecked(str(error))
-        return self._findings[key]
+        finding = self._findings[key]
+        if finding.outcome is Outcome.UNCHECKED and finding.blank:  # No --inputs can help here.
+            return _unchecked(f"its results were {BLANK} on every input")
+        return finding
 
     def _run(self, firing: Firing, fragment: Fragment) -> Finding:
         settings = replace(self._settings, fast_math=firing.rule.needs)
