@@ -8,14 +8,17 @@ from pathlib import Path
 import numpy as np
 from jaxlib.mlir import ir
 
-from hlo_opt.authoring.rule_check.search import CounterExample
+from hlo_opt.authoring.rule_check.report import CounterExample
+from hlo_opt.check.program import Program
 from hlo_opt.check.verdict import Difference
 from hlo_opt.ir.bindings import new_context
 from hlo_opt.ir.constants import Array
-from hlo_opt.ir.types import Type, type_from_mlir
+from hlo_opt.ir.types import Type
 from hlo_opt.jobs.options import spell_fast_math
 from hlo_opt.pipeline.registry import PASSES
 from hlo_opt.rewrite.rule import Rule
+
+MAX_ELEMENTS = 2000
 
 
 def fault_of(example: CounterExample) -> str:
@@ -31,16 +34,20 @@ def _shown(number: complex, type: Type) -> str:
     return str(type.dtype.numpy.type(number)).lower()
 
 
-def lit_test(rule: Rule, example: CounterExample, plugins: Sequence[Path]) -> str:
+def lit_test(rule: Rule, example: CounterExample, plugins: Sequence[Path], pipeline: str) -> str:
     """It fails now, and passes once the rule declines this program or rewrites it rightly."""
-    return "\n".join(_lines(rule, example, plugins)) + "\n"
+    return "\n".join(_lines(rule, example, plugins, pipeline)) + "\n"
 
 
-def _lines(rule: Rule, example: CounterExample, plugins: Sequence[Path]) -> Iterator[str]:
+def _lines(
+    rule: Rule, example: CounterExample, plugins: Sequence[Path], pipeline: str
+) -> Iterator[str]:
     flags = [f"--load-plugin {shlex.quote(str(path.resolve()))}" for path in plugins]
     if rule.joins in PASSES:
         can_choose = "only" in PASSES[rule.joins].options
         flags.append(f"--{rule.joins}" + f"=only={rule.name}" * can_choose)
+    elif pipeline:
+        flags.append(f"--pipeline={shlex.quote(pipeline)}")
     else:
         yield "// Replace PASS by a pass that applies the rule."
         flags.append("--PASS")
@@ -55,19 +62,29 @@ def _lines(rule: Rule, example: CounterExample, plugins: Sequence[Path]) -> Iter
     yield ""
     name = rule.name.replace("-", "_")
     if isinstance(example.fault, Difference):
-        with new_context():
-            module = ir.Module.parse(example.before)
-            arguments = module.body.operations[0].regions[0].blocks[0].arguments
-            types = [type_from_mlir(argument.type) for argument in arguments]
-        for index, (array, type) in enumerate(zip(example.fault.draw.arrays, types, strict=True)):
-            yield f"// INPUT {index}: dense<{_literal(array, type) if array.size else ''}> : {type}"
+        yield from _inputs(example.before, example.fault.draw.arrays)
     yield f"// CHECK-LABEL: func.func @{name}("
     yield "// CHECK: return"
-    yield "\n".join(_function(example.before)).replace("@main", f"@{name}", 1)
+    yield "\n".join(_function(example.before)).replace("@main(", f"@{name}(", 1)
+
+
+def _inputs(program: str, arrays: Sequence[Array]) -> Iterator[str]:
+    """None where they would not fit the first function, or be too long to read."""
+    with new_context():
+        functions = Program.of(ir.Module.parse(program)).functions
+    declared, *others = functions.values()
+    if others or any(type.is_opaque or type.dtype.is_quantized for type in declared):
+        return
+    if sum(array.size for array in arrays) <= MAX_ELEMENTS:
+        for index, array in enumerate(arrays):
+            type = declared[index].with_shape(array.shape)
+            yield f"// INPUT {index}: dense<{_literal(array, type) if array.size else ''}> : {type}"
 
 
 def _function(module: str) -> list[str]:
-    return textwrap.dedent("\n".join(module.splitlines()[1:-1])).splitlines()
+    """Its functions, and any resources after them."""
+    functions, _, resources = module.partition("\n")[2].partition("\n}")
+    return (textwrap.dedent(functions) + resources.rstrip()).splitlines()
 
 
 def _literal(array: Array, type: Type) -> str:

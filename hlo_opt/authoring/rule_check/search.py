@@ -4,21 +4,21 @@ import inspect
 import re
 import sys
 from collections import Counter
-from collections.abc import Hashable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Hashable
 from pathlib import Path
 from random import Random
 from types import FrameType
-from typing import Any, NamedTuple
+from typing import Any
 
 from jaxlib.mlir import ir
 
 from hlo_opt.authoring.rule_check.dice import Tape, simpler, varied
 from hlo_opt.authoring.rule_check.programs import Maker, makeable, verified
 from hlo_opt.authoring.rule_check.recipes import Unfit
+from hlo_opt.authoring.rule_check.report import NEVER_FIRED, CounterExample, Report
 from hlo_opt.check.firings.judge import judge
 from hlo_opt.check.settings import Settings
-from hlo_opt.check.verdict import Difference
+from hlo_opt.check.words import counted
 from hlo_opt.check.worker import CannotCheck, Worker
 from hlo_opt.ir.bindings import new_context
 from hlo_opt.ir.diagnostics import HloError, listening
@@ -40,60 +40,45 @@ SECONDS = 20.0
 _LIBRARIES = (str(Path(__file__).parents[2] / "_")[:-1], sys.prefix, sys.base_prefix, "<")
 
 
-class CounterExample(NamedTuple):
-    before: str
-    after: str
-    fault: Difference | str
-    """The results that differ, or what else went wrong."""
-
-
-@dataclass
-class Report:
-    rule: Rule
-    checked: int = 0
-    unchecked: int = 0
-    """Programs that it fired on, but that the interpreter could not run."""
-    dtypes: set[str] = field(default_factory=set)
-    counter_example: CounterExample | None = None
-    obstacle: str = ""
-    """Why nothing was checked."""
-
-
 class _Fired(Exception):
     pass
 
 
 def check_rule(rule: Rule, worker: Worker, seed: int, examples: int) -> Report:
-    report = Report(rule)
-    settings = _settings(rule)
-    parameters = inspect.signature(rule.function).parameters
-    lacking = [n for n in rule.settings if parameters[n].default is parameters[n].empty]
     if rule.pattern is None:
-        report.obstacle = "it has no pattern"
-    elif not makeable(rule.roots):
-        report.obstacle = "programs cannot be made for its op"
-    elif not settings.keys() >= set(lacking):
-        report.obstacle = "it needs settings that only its pass can give"
-    else:
-        with new_context(), listening(lambda diagnostic: None):
-            _Search(report, settings, worker, seed).run(examples)
-        if not report.checked and not report.counter_example:
-            unrun = "the interpreter ran none of the programs that it fired on"
-            report.obstacle = unrun if report.unchecked else "it never fired"
-    return report
+        return Report(rule, obstacle="it has no pattern")
+    if not makeable(rule.roots):
+        return Report(rule, obstacle="programs cannot be made for its op")
+    if (settings := default_settings(rule)) is None:
+        return Report(rule, obstacle="it needs settings that only its pass can give")
+    with new_context(), listening(lambda diagnostic: None):
+        search = _Search(rule, settings, worker, seed)
+        if found := search.run(examples):
+            return Report(rule, counter_example=found)
+    if not search.checked:
+        unrun = "the interpreter ran none of the programs that it fired on"
+        return Report(rule, obstacle=unrun if search.unchecked else NEVER_FIRED)
+    programs, dtypes = counted(search.checked, "program"), " ".join(sorted(search.dtypes))
+    unrun = f"; the interpreter could not run {search.unchecked} more" * bool(search.unchecked)
+    return Report(rule, held_on=f"{programs}, with {dtypes}{unrun}")
 
 
-def _settings(rule: Rule) -> dict[str, Any]:
-    """The defaults of the pass that is named after the rule's group."""
-    if rule.joins not in PASSES:
-        return {}
-    parameters = inspect.signature(PASSES[rule.joins].function).parameters.values()
+def default_settings(rule: Rule) -> dict[str, Any] | None:
+    """Those of the pass that is named after the rule's group. None if the rule needs others."""
+    settings = _defaults(PASSES[rule.joins].function) if rule.joins in PASSES else {}
+    return settings if {*settings, *_defaults(rule.function)} >= set(rule.settings) else None
+
+
+def _defaults(function: Callable[..., Any]) -> dict[str, Any]:
+    parameters = inspect.signature(function).parameters.values()
     return {p.name: p.default for p in parameters if p.default is not p.empty}
 
 
 class _Search:
-    def __init__(self, report: Report, settings: dict[str, Any], worker: Worker, seed: int) -> None:
-        self.report, self.rule, self.settings = report, report.rule, settings
+    def __init__(self, rule: Rule, settings: dict[str, Any], worker: Worker, seed: int) -> None:
+        self.rule, self.dtypes = rule, set[str]()
+        self.checked = self.unchecked = 0
+        """Of the programs that it fired on, those that the interpreter ran, and the others."""
         self.worker, self.seed = worker, seed
         self.random = Random(f"{seed} {self.rule.name}")
         self.source = self.rule.defined_at.rpartition(":")[0]
@@ -102,18 +87,18 @@ class _Search:
         run = Rewriting(self.rule.needs, observers=[self._stop])
         self.probe = Driver([self.rule], settings, run, False, None)
 
-    def run(self, examples: int) -> None:
-        report, random = self.report, self.random
+    def run(self, examples: int) -> CounterExample | None:
+        random = self.random
         known: set[Hashable] = set()
         seen: set[str] = set()
         outlines: Counter[str] = Counter()
         near: list[Tape] = []
         firing: list[Tape] = []
         for tries in range(max(examples * TRIES_PER_EXAMPLE, MIN_TRIES)):
-            if report.checked >= examples or report.unchecked >= max(MAX_UNCHECKED, examples // 10):
-                return
-            if report.checked and tries > examples * TRIES_PER_EXAMPLE:
-                return
+            if self.checked >= examples or self.unchecked >= max(MAX_UNCHECKED, examples // 10):
+                break
+            if self.checked and tries > examples * TRIES_PER_EXAMPLE:
+                break
             parents = random.choice([[], near, near[-2:], *[firing] * (2 if firing else 0)])
             start = varied(random.choice(parents), random) if parents else {}
             maker = Maker(self.rule, start, random)
@@ -131,7 +116,7 @@ class _Search:
             seen.add(text)
             # Simple programs fire most easily, and would crowd out the others.
             outlines[outline := re.sub(r"tensor<[\w<>]*>", "", text)] += 1
-            if is_new or not dtypes <= report.dtypes or outlines[outline] == 1:
+            if is_new or not dtypes <= self.dtypes or outlines[outline] == 1:
                 firing.append(maker.tape)
             elif random.randrange(outlines[outline]) > 1:
                 continue
@@ -140,15 +125,13 @@ class _Search:
             except Unfit:
                 continue
             except CannotCheck:
-                report.unchecked += 1
+                self.unchecked += 1
                 continue
-            report.checked += 1
-            report.dtypes |= dtypes
+            self.checked += 1
+            self.dtypes |= dtypes
             if found:
-                report.counter_example = self._shrunk(
-                    maker.tape, found, _cost(function, maker.tape)
-                )
-                return
+                return self._shrunk(maker.tape, found, _cost(function, maker.tape))
+        return None
 
     def _may_fire(self, function: Node) -> bool:
         """Asks the rule without changing the nodes, which is much cheaper than making a module."""

@@ -108,10 +108,11 @@ class Copier:
             elif missing := [x for x in map(self._resolved, op.operands) if x not in copies]:
                 pending += reversed(missing)
             else:
-                (self._body if body is None else body).append(self._op(op))
+                (self._body if body is None else body).extend(self.copy(op))
         return copies[wanted]
 
-    def _op(self, op: Node) -> Node:
+    def copy(self, op: Node) -> list[Node]:
+        """The ops that stand for this one, once its operands have been copied."""
         operands = tuple([self.copies[self._resolved(x)] for x in op.operands])
         regions = tuple(map(self._region, op.regions))
         copy = Node(op.op, operands, [result.type for result in op.results], op.attrs, regions)
@@ -122,7 +123,7 @@ class Copier:
                 raise CannotCopy
         for old, new in zip((op, *op.results), (copy, *copy.results), strict=True):
             self.copies[old], new.uses = new, old.uses
-        return _holding(copy)
+        return [_holding(copy)]
 
     def _region(self, source: Region) -> Region:
         arguments, body = list(map(_argument, source.arguments)), list[Node]()

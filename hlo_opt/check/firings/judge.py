@@ -1,6 +1,6 @@
 """Compares a small program with its rewritten form. All of this runs in the worker."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from importlib import import_module
@@ -75,9 +75,7 @@ def judge(
 
     A plain program has static, unquantised types, and no call of any kind.
     """
-    if (
-        settings.fast_math & draws.REORDERING
-    ):  # One order may meet an infinity where another does not.
+    if settings.fast_math & draws.REORDERING:  # One order may overflow where another does not.
         settings = replace(settings, fast_math=settings.fast_math | FastMath.NNAN | FastMath.NINF)
     with _context(), ir.Location.unknown():
         old, new = map(_prepared, (before, after)) if is_plain else _made_plain(before, after)
@@ -89,20 +87,45 @@ def judge(
         if max(profile.largest for profile in profiles) > MAX_TENSOR_BYTES:
             raise CannotCheck(f"it holds a tensor of more than {MAX_TENSOR_BYTES >> 30} GiB")
         sides = _InProcess("before", engine, *old), _InProcess("after", engine, *new)
-        trial = Trial("main", *sides, settings)
-        rounds = min(rounds, WORK_BUDGET // (work + 1) + 1)
-        if any(map(_is_solver, walk(old[0]))):
-            return trial.run(draws.well_conditioned(trial.inputs))
-        flags = settings.fast_math
+        return _compare(sides, settings, min(rounds, WORK_BUDGET // (work + 1) + 1))
+
+
+def _compare(sides: Sequence[_InProcess], settings: Settings, rounds: int) -> Finding:
+    """Every result must show something, or be zero or infinite by right."""
+    before, after = sides
+    trial, flags = Trial("main", before, after, settings), settings.fast_math
+    if any(map(_is_solver, walk(before.module))):
+        tried = list(draws.well_conditioned(trial.inputs))
+    else:
         finding = trial.run(draws.promised(draws.usual(trial.inputs, flags, rounds), flags))
-        if finding.outcome is not Outcome.UNCHECKED:
+        if finding.difference or not (finding.blank or finding.outcome):
             return finding
-        trial = Trial("main", *sides, settings)  # Its own draws go on while a result is blank.
+        trial = Trial("main", before, after, settings)  # It has more inputs for such results.
         tried = list(draws.promised(trial.draws({}), flags))
-        finding = trial.run(iter(tried))
-        if finding.outcome is Outcome.UNCHECKED and _are_zero(sides, tried):
-            return replace(finding, outcome=Outcome.AGREE, reason="")
+    finding = trial.run(iter(tried))
+    if finding.difference or not (finding.blank or finding.outcome):
         return finding
+    doubted = range(len(before.program.results)) if finding.outcome else finding.blank
+    if _are_identical(sides, tried, doubted):
+        return replace(finding, outcome=Outcome.AGREE, reason="", blank=[])
+    reason = "a result was NaN, or too unstable to compare, on every input"
+    return replace(finding, outcome=Outcome.UNCHECKED, reason=reason)
+
+
+def _are_identical(
+    sides: Sequence[_InProcess], tried: Iterable[Draw], among: Sequence[int]
+) -> bool:
+    """Whether these results are always the same on both sides, and not always NaN."""
+    types, unseen = sides[0].program.results, set(among)
+    for draw in tried:
+        before, after = (side.run(draw.arrays) for side in sides)
+        for i in among:
+            old, new = (widen(results[i], types[i].dtype) for results in (before, after))
+            if not np.array_equal(old, new, equal_nan=True):
+                return False
+            if not old.size or (old == old).any():
+                unseen.discard(i)
+    return not unseen
 
 
 def _is_solver(op: ir.Operation) -> bool:
@@ -149,21 +172,3 @@ def _sizes(types: Sequence[Type]) -> Iterator[tuple[list[Type], Bound]]:
             if guess not in tried:
                 tried.append(guess)
                 yield guess
-
-
-def _are_zero(sides: Sequence[_InProcess], tried: Sequence[Draw]) -> bool:
-    """Whether the two give zeros alike, as in a product with 0, rather than NaN or noise."""
-    types = sides[0].program.results
-
-    def results(side: _InProcess, draw: Draw) -> list[Array]:
-        return [widen(x, type.dtype) for x, type in zip(side.run(draw.arrays), types, strict=True)]
-
-    return (
-        bool(tried)
-        and not any(x.any() for x in results(sides[0], tried[0]))
-        and all(
-            np.array_equal(before, after, equal_nan=True)
-            for draw in tried
-            for before, after in zip(*(results(side, draw) for side in sides), strict=True)
-        )
-    )

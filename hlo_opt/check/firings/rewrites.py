@@ -8,11 +8,12 @@ from typing import Any, NamedTuple
 from hlo_opt.check.firings.context import Context
 from hlo_opt.check.firings.fragment import Fragment
 from hlo_opt.check.firings.judge import judge
+from hlo_opt.check.firings.loops import limit_trips
 from hlo_opt.check.firings.modules import module_of, with_other_uses
 from hlo_opt.check.firings.replay import fires_again
 from hlo_opt.check.firings.shrinking import shrink
 from hlo_opt.check.settings import Settings
-from hlo_opt.check.verdict import BLANK, Finding, Outcome
+from hlo_opt.check.verdict import Finding, Outcome
 from hlo_opt.check.worker import CannotCheck, Worker
 from hlo_opt.ir.writing import to_bytecode
 from hlo_opt.rewrite.firing import Firing
@@ -51,42 +52,46 @@ class Rewrites:
             return Judgement(_unchecked("an op has an attribute that cannot be read"))
 
     def _search(self, firing: Firing, settings: Mapping[str, Any] | None) -> Judgement:
-        def is_repeated(fragment: Fragment) -> bool:
+        def repeats(fragment: Fragment) -> bool:
             return settings is not None and fires_again(firing.rule, settings, fragment)
 
-        context, failures = Context(firing), list[Finding]()
+        context, failures = Context(firing), 0
         while True:
             real = context.fragment
             if known := self._agreed.get(key := (firing.rule.needs, real.key)):
                 return known
-            fragment = (None if _is_same(real) else shrink(real)) or real
-            finding = self._finding(firing, fragment)
-            # Only on ops that justify the rewrite, at sizes that do, is a difference a fault.
-            if finding.outcome is not Outcome.AGREE and (context.is_whole or is_repeated(real)):
-                if fragment is not real and not (finding.difference and is_repeated(fragment)):
-                    finding = self._finding(firing, fragment := real)
-                if finding.outcome is Outcome.DIFFER:
-                    sides = with_other_uses(fragment)
-                    texts = tuple(str(module_of(side, firing.root.origin)) for side in sides)
-                    return Judgement(finding, key, fragment is not real, texts)
+            small = None if _is_same(real) else shrink(real)
+            finding = self._finding(firing, shown := small or real)
+            # A difference is a fault only on the ops, and at the sizes, that justify the rewrite.
+            is_final = finding.outcome is Outcome.DIFFER and (context.is_whole or repeats(real))
+            if small and (
+                finding.outcome is Outcome.UNCHECKED or (is_final and not repeats(small))
+            ):
+                finding = self._finding(firing, shown := real)
+
             if finding.outcome is Outcome.AGREE:
                 return self._agreed.setdefault(key, Judgement(finding, hash(key)))
-            failures += [finding] * (finding.outcome is Outcome.UNCHECKED)
-            if len(failures) == MAX_FAILURES or not context.widen():
-                return Judgement(failures[0])
+            if finding.outcome is Outcome.UNCHECKED:
+                failures += 1
+                may_help = failures < MAX_FAILURES and (finding.blank or real.is_dynamic)
+                if not (may_help and context.widen()):
+                    return Judgement(finding)
+            elif is_final or repeats(real) or not context.widen():
+                return _fault(firing, finding, shown, shown is small)
 
     def _finding(self, firing: Firing, fragment: Fragment) -> Finding:
         if _is_same(fragment):
             return Finding("main", Outcome.AGREE)
         if (key := (firing.rule.needs, fragment.key)) not in self._findings:
             try:
-                self._findings[key] = self._run(firing, fragment)
+                limited = limit_trips(fragment)
+                finding = self._run(firing, limited or fragment)
+                if limited and finding.outcome is Outcome.DIFFER:  # Perhaps only for the limit.
+                    finding = self._run(firing, fragment)
+                self._findings[key] = finding
             except CannotCheck as error:
                 self._findings[key] = _unchecked(str(error))
-        finding = self._findings[key]
-        if finding.outcome is Outcome.UNCHECKED and finding.blank:  # No --inputs can help here.
-            return _unchecked(f"its results were {BLANK} on every input")
-        return finding
+        return self._findings[key]
 
     def _run(self, firing: Firing, fragment: Fragment) -> Finding:
         settings = replace(self._settings, fast_math=firing.rule.needs)
@@ -109,6 +114,13 @@ def _is_same(fragment: Fragment) -> bool:
     """As when an op is merged with its twin. Two draws of random numbers are not the same."""
     before, after = fragment.key
     return before == after and all(op.pure for op in fragment.before.regions[0].ops)
+
+
+def _fault(firing: Firing, finding: Finding, fragment: Fragment, is_shrunk: bool) -> Judgement:
+    if firing.rule.is_lowering and firing.root.attrs.get("algorithm") is not None:
+        return Judgement(_unchecked("no engine rounds as the dot's algorithm asks"))
+    texts = tuple(str(module_of(side, firing.root.origin)) for side in with_other_uses(fragment))
+    return Judgement(finding, None, is_shrunk, texts)
 
 
 def _unchecked(reason: str) -> Finding:
