@@ -1,8 +1,9 @@
-"""Every lit input doubles as an equivalence test, and every rule must fire in one.
+"""Every lit input doubles as an equivalence test, and every rule must be checked in one.
 
 A file, or a part of one, that cannot be run says why in a `// UNCHECKED: reason` line.
 """
 
+import json
 import re
 import shlex
 from pathlib import Path
@@ -13,6 +14,25 @@ from hlo_opt.check.verdict import BLANK
 from hlo_opt.rewrite.rule import RULES
 
 TESTS = Path(__file__).parents[1]
+_NORMS, _EXPORTERS = "test_norms.py", "test_exporters.py"
+INCOMPARABLE = {
+    "drop-shape-assertion": "it has no result",
+    "narrow-rng-from-f32": "its result is random",
+    "wide-rng-from-f32": "its result is random",
+    "lower-dynamic-rng-bit-generator": "no engine runs the call",
+    "lower-dynamic-reduce-window": _EXPORTERS,
+    "lower-dynamic-top-k": _EXPORTERS,
+    "lower-layer-norm": _NORMS,
+    "lower-rms-norm": _NORMS,
+    "lower-softmax": _NORMS,
+    "lower-log-softmax": _NORMS,
+    "lower-reduce-sum": _NORMS,
+    "lower-reduce-mean": _NORMS,
+    "lower-reduce-variance": _NORMS,
+    "lower-reduce-max": _NORMS,
+    "lower-reduce-min": _NORMS,
+}
+"""The rules whose input no engine gives values for: why, or the tests that compare with NumPy."""
 
 
 def commands(path):
@@ -20,6 +40,11 @@ def commands(path):
     for line in re.findall(r"RUN: hlo-opt %s( .*)", path.read_text(encoding="utf-8")):
         if words := shlex.split(re.sub(r" (\|.*|2?>.*|-o \S+)", "", line)):
             yield tuple(word.replace("%S", str(path.parent)) for word in words)
+
+
+def parts(path, words):
+    text = path.read_text(encoding="utf-8")
+    return re.split(r"(?m)^// -----.*", text) if "--split-input-file" in words else [text]
 
 
 CASES = [
@@ -33,8 +58,7 @@ CASES = [
 def test_values(cli, program, monkeypatch, path, words):
     # These inputs also hold what a target refuses. Those in test/targets go to the compilers.
     monkeypatch.setattr("hlo_opt.jobs.checking.compiler_for", lambda steps, settings: None)
-    text = path.read_text(encoding="utf-8")
-    for part in re.split(r"(?m)^// -----.*", text) if "--split-input-file" in words else [text]:
+    for part in parts(path, words):
         program.write_text(part, encoding="utf-8")
         if re.search(r"// UNCHECKED: \S|expected-error", part):
             assert cli(program, *words).code == 0
@@ -46,11 +70,19 @@ def test_values(cli, program, monkeypatch, path, words):
             assert not errors, err
 
 
-def test_every_rule_fires(cli):
+def test_every_rule_is_checked_on_values(cli):
     built_in = {n for n, r in RULES.items() if r.function.__module__.startswith("hlo_opt_passes")}
-    assert built_in
+    fired, agreed, wrong = set(), set(), set()
     for case in CASES:
         path, words = case.values
-        report = cli(path, *words, "--mlir-pass-statistics").err
-        built_in -= set(re.findall(r"\(S\) \d+ (\S+)", report))
-    assert not built_in
+        for part in parts(path, words):
+            Path("in.mlir").write_text(part, encoding="utf-8")
+            cli("in.mlir", *words, "--check-firings", "--report=report.json")
+            [report] = json.loads(Path("report.json").read_text(encoding="utf-8"))["inputs"]
+            rules = report["firing_check"]["rules"] if report["firing_check"] else {}
+            fired |= report["firings"].keys()
+            agreed |= {name for name, found in rules.items() if found["agreed"]}
+            wrong |= {(case.id, name) for name in rules if rules[name]["verdict"] == "differ"}
+    assert not wrong
+    assert not built_in - fired
+    assert built_in - agreed == INCOMPARABLE.keys()

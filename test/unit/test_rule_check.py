@@ -10,9 +10,24 @@ from hlo_opt.cli import check_rule, main
 from hlo_opt.rewrite.rule import RULES
 
 WRONG = Path(__file__).parents[1] / "check" / "Inputs" / "wrong_rules.py"
+BEYOND_THE_GENERATOR = {
+    "concatenate-reshapes", "drop-repacking", "drop-unseen-add-zero", "fold-batch-norm",
+    "merge-result-scale", "move-input-scale-into-weights", "static-convolution", "static-gather",
+    "static-pad", "static-slice",
+}  # fmt: skip
+"""`test_lit_values.py` checks these, as it does every rule, on their firings in lit tests."""
 HEADER = """\
 from hlo_opt import FastMath, rule, ops as o
 from hlo_opt.patterns import ANY, BODY, C, DIMS, INIT, X, Y, splat
+"""
+TRANSFORMER = Path(__file__).parents[2] / "examples" / "transformer.mlir"
+MODEL = """\
+func.func @main(%x: tensor<20x9xf32>) -> tensor<20x9xf32> {
+  %0 = stablehlo.tanh %x : tensor<20x9xf32>
+  %1 = stablehlo.abs %0 : tensor<20x9xf32>
+  %2 = stablehlo.add %0, %1 : tensor<20x9xf32>
+  return %2 : tensor<20x9xf32>
+}
 """
 
 
@@ -38,7 +53,7 @@ def test_built_in_rules_hold(check):
     assert (code, out) == (0, "")
     held = set(re.findall(r"^(\S+): held on", err, re.MULTILINE))
     simplifying = {name for name, rule in RULES.items() if rule.joins and rule.pattern}
-    assert len(held & simplifying) >= 0.92 * len(simplifying)
+    assert simplifying - held <= BEYOND_THE_GENERATOR
     assert "not checked, as it has no pattern: merge-common-ops" in err
 
 
@@ -116,6 +131,54 @@ def test_other_faults(check, body, code, message):
     outcome = check(plugin=f"@rule(-X)\ndef mine(x): return {body}")
     assert outcome[0] == code
     assert message in outcome[2]
+
+
+def test_counter_example_from_a_model(check, cli):
+    """No made-up program has so long a dimension, and the rule asks for a second user."""
+    Path("model.mlir").write_text(MODEL)
+    plugin = (
+        "@rule(o.abs_(X))\ndef mine(x): return x if x.uses > 1 and x.shape[1:] == (9,) else None"
+    )
+    assert check(plugin=plugin)[0] == 4
+    code, out, err = check("--from=in.mlir", "--from=model.mlir", plugin=plugin)
+    assert code == 3
+    assert "rule 'mine' is wrong: result 0 at " in err
+    assert "tanh" not in out
+    failed = cli(*run_line(out))
+    assert failed.code == 3
+    assert "on the INPUT lines" in failed.err
+
+
+def test_counter_example_from_a_model_is_shrunk(check, cli):
+    Path("model.mlir").write_text(MODEL)
+    code, out, _ = check("--from=model.mlir", plugin="@rule(o.abs_(X))\ndef mine(x): return x")
+    assert code == 3
+    assert "@mine(%arg0: tensor<6x6xf32>)" in out
+    assert cli(*run_line(out)).code == 3
+
+
+def test_rules_on_a_model(check):
+    code, out, err = check("choose-layouts", "--from", TRANSFORMER)
+    assert (code, out) == (0, ""), err
+    assert "choose-layouts: held on " in err
+    code, _, err = check("cancel-negations", "cancel-nots", "--from=in.mlir")
+    assert code == 4
+    assert "cancel-negations: held on 1 firing, with 1 distinct rewrite\n" in err
+    assert "not checked, as it never fired: cancel-nots" in err
+
+
+def test_rule_that_another_forestalls_runs_alone(check):
+    assert check("--from=in.mlir", plugin="@rule(-(-X))\ndef mine(x): return x + x")[0] == 3
+
+
+def test_bad_model(check):
+    Path("bad.mlir").write_text("func.func @main(")
+    for name in ("bad.mlir", "absent.mlir"):
+        code, _, err = check("negation", "--from", name)
+        assert code == 1
+        assert name in err
+    assert check("negation", "--pipeline=optimize")[0] == 2
+    assert check("negation", "--from=in.mlir", "--pipeline=absent")[0] == 2
 
 
 def test_usage(check):

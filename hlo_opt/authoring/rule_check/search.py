@@ -66,7 +66,9 @@ def check_rule(rule: Rule, worker: Worker, seed: int, examples: int) -> Report:
 def default_settings(rule: Rule) -> dict[str, Any] | None:
     """Those of the pass that is named after the rule's group. None if the rule needs others."""
     settings = _defaults(PASSES[rule.joins].function) if rule.joins in PASSES else {}
-    return settings if {*settings, *_defaults(rule.function)} >= set(rule.settings) else None
+    settings = _defaults(rule.function) | settings
+    is_known = settings.keys() >= set(rule.settings)
+    return {name: settings[name] for name in rule.settings} if is_known else None
 
 
 def _defaults(function: Callable[..., Any]) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from hlo_opt.ir.types import ElementType
 from hlo_opt.rewrite.rule import FastMath
 
 REORDERING = FastMath.ARCP | FastMath.REASSOC
-MATRICES = 3
+MATRICES, MAX_ROUNDS = 3, 6
 
 
 @cache
@@ -50,7 +50,7 @@ def numbers(dtype: ElementType, granted: FastMath) -> Array:
 
 def usual(inputs: Inputs, granted: FastMath, rounds: int) -> Iterator[Draw]:
     """First the numbers that constants are made of, so that arguments meet them."""
-    for _ in range(rounds if inputs.types else 0):
+    for _ in range(min(rounds, MAX_ROUNDS) if inputs.types else 0):
         arrays = []
         for index, type in enumerate(inputs.types):
             pool = numbers(type.dtype, granted)

@@ -175,4 +175,4 @@ def structure(function: Node) -> Hashable:
 def _hashable(attribute: Any) -> Hashable:
     if isinstance(attribute, Literal):
         return object() if attribute.is_elided else attribute.attribute
-    return attribute  # type: ignore[no-any-return]
+    return tuple(map(_hashable, attribute)) if isinstance(attribute, list) else attribute

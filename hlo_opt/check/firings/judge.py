@@ -29,7 +29,7 @@ MAX_WORK = 40_000
 """The most element-operations for the interpreter. One without arguments runs only once."""
 MAX_CONSTANT_WORK = 600_000
 MAX_TENSOR_BYTES = 1 << 30
-WORK_BUDGET = 4_000
+WORK_BUDGET = 8_000
 """For further rounds of inputs."""
 SIZES = ((3, 2), (3, 0), (4, 0), (8, 0), (1, 0))
 """For dynamic dimensions: the size of the first, and how much larger each next one is."""

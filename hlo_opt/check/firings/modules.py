@@ -33,8 +33,8 @@ def with_other_uses(fragment: Fragment) -> list[Node]:
     """Both functions. The first also returns what had other users, as a rule may ask for those."""
     body = fragment.before.regions[0]
     uses = Counter(x for op in fragment.before.subtree() for x in op.operands)
-    values = (x for op in body.ops if op.op not in CONSTANT_OPS for x in op.results)
-    shared = [x for x in values if x.uses > uses[x] and x not in body.results]
+    computed = (x for op in body.ops if op.op not in CONSTANT_OPS for x in op.results)
+    shared = [x for x in (*body.arguments, *computed) if x.uses > uses[x] and x not in body.results]
     before = Copier([*body.results, *shared], lambda op: True).function(body.arguments)
     return [before, fragment.after]
 

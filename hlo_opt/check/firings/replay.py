@@ -18,6 +18,7 @@ def fires_again(rule: Rule, settings: Mapping[str, Any], fragment: Fragment) -> 
     root, body = fragment.root, fragment.before.regions[0]
     if root is None:
         return False
+    settings = {name: settings[name] for name in rule.settings if name in settings}
     # A rule that fails on the fragment has relied on something else.
     with suppress(Exception), listening(lambda diagnostic: None):
         for pattern in rule.orders:

@@ -1,5 +1,6 @@
 """Judges one rewrite, in the narrowest context and at the smallest size that settle it."""
 
+from collections import Counter
 from collections.abc import Hashable, Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -16,10 +17,12 @@ from hlo_opt.check.settings import Settings
 from hlo_opt.check.verdict import Finding, Outcome
 from hlo_opt.check.worker import CannotCheck, Worker
 from hlo_opt.ir.writing import to_bytecode
+from hlo_opt.ops import ELEMENTWISE_OPS
 from hlo_opt.rewrite.firing import Firing
 from hlo_opt.rewrite.node import CannotCopy
 
-ROUNDS = 2
+FEW_ROUNDS, MANY_ROUNDS = 2, 32
+"""Of inputs. The many let every two special values meet."""
 MAX_FAILURES = 3
 """How many contexts to try while none can be judged."""
 MAX_INTERPRETED_SECONDS = 10.0
@@ -99,7 +102,7 @@ class Rewrites:
         sides = [to_bytecode(module_of(function, firing.root.origin)) for function in functions]
 
         def on(engine: str, seconds: float) -> Finding | None:
-            arguments = engine, settings, ROUNDS, fragment.is_plain
+            arguments = engine, settings, _rounds(fragment), fragment.is_plain
             return self._worker.call(seconds, judge, *sides, *arguments)
 
         with suppress(CannotCheck):
@@ -108,6 +111,15 @@ class Rewrites:
         finding = on("xla", settings.timeout * XLA_TIME)
         assert finding
         return finding
+
+
+def _rounds(fragment: Fragment) -> int:
+    """Few if both sides do the same arithmetic, and so differ only in where elements go."""
+    before, after = (
+        Counter((op.op, op.dtype) for op in side.subtree() if op.op in ELEMENTWISE_OPS)
+        for side in (fragment.before, fragment.after)
+    )
+    return FEW_ROUNDS if before == after else MANY_ROUNDS
 
 
 def _is_same(fragment: Fragment) -> bool:

@@ -31,7 +31,13 @@ def shrink(fragment: Fragment) -> Fragment | None:
     """None if it is small, or none of its dimensions can shrink."""
     if all(value.size <= SMALL for value in fragment.values):
         return None
-    small = fragment.copy()
+    try:
+        return _shrink(fragment.copy())
+    except (LookupError, ValueError):  # A rule has built an invalid op, as the verifier will say.
+        return None
+
+
+def _shrink(small: Fragment) -> Fragment | None:
     factors = {x: [Factor(n) for n in x.shape] for x in small.values}
     before, after = small.before.regions[0], small.after.regions[0]
     signatures = ((*body.arguments, *body.results) for body in (before, after))
@@ -41,7 +47,7 @@ def shrink(fragment: Fragment) -> Fragment | None:
     for op in small.ops:
         _constrain(op, factors)
 
-    for most in (3, 2):
+    for most in (6, 3, 2):
         types = {x: x.type.with_shape(f.shrunk(most) for f in factors[x]) for x in factors}
         if all(type.size <= SMALL for type in types.values()):
             break

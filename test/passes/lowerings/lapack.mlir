@@ -11,6 +11,17 @@ func.func @potrf(%a: tensor<?x3x3xf32>) -> (tensor<?x3x3xf32>, tensor<?xi32>) {
 
 // -----
 
+// UNCHECKED: a failed factor differs from LAPACK's, so only --check-firings has inputs for it.
+// CHECK-LABEL: @static_potrf
+// CHECK: stablehlo.cholesky
+// CHECK-NOT: custom_call
+func.func @static_potrf(%a: tensor<3x3xf32>) -> (tensor<3x3xf32>, tensor<i32>) {
+  %0:2 = stablehlo.custom_call @lapack_spotrf_ffi(%a) {mhlo.backend_config = {uplo = 85 : ui8}, operand_layouts = [dense<[0, 1]> : tensor<2xindex>], result_layouts = [dense<[0, 1]> : tensor<2xindex>, dense<> : tensor<0xindex>]} : (tensor<3x3xf32>) -> (tensor<3x3xf32>, tensor<i32>)
+  return %0#0, %0#1 : tensor<3x3xf32>, tensor<i32>
+}
+
+// -----
+
 // CHECK-LABEL: @trsm
 // CHECK: left_side = true, lower = false, transpose_a = #stablehlo<transpose TRANSPOSE>, unit_diagonal = true
 // The inputs are finite, as each implementation spreads a NaN to other elements of the solution.
