@@ -3,14 +3,16 @@
 A file, or a part of one, that cannot be run says why in a `// UNCHECKED: reason` line.
 """
 
-import json
 import re
 import shlex
 from pathlib import Path
 
 import pytest
 
-from hlo_opt.check.verdict import BLANK
+from hlo_opt.check.firings.checker import FiringChecker
+from hlo_opt.check.settings import Settings
+from hlo_opt.check.verdict import BLANK, Outcome
+from hlo_opt.jobs.checking import WORKER
 from hlo_opt.rewrite.rule import RULES
 
 TESTS = Path(__file__).parents[1]
@@ -70,19 +72,18 @@ def test_values(cli, program, monkeypatch, path, words):
             assert not errors, err
 
 
-def test_every_rule_is_checked_on_values(cli):
+def test_every_rule_is_checked_on_values(cli, monkeypatch):
+    """Each rule's firings are checked in one input after another, until some have agreed."""
     built_in = {n for n, r in RULES.items() if r.function.__module__.startswith("hlo_opt_passes")}
-    fired, agreed, wrong = set(), set(), set()
+    pending = set(built_in)
+    checker = FiringChecker(Settings(), WORKER, pending)
+    monkeypatch.setattr("hlo_opt.check.firings.checker.FiringChecker", lambda *_: checker)
     for case in CASES:
         path, words = case.values
         for part in parts(path, words):
             Path("in.mlir").write_text(part, encoding="utf-8")
-            cli("in.mlir", *words, "--check-firings", "--report=report.json")
-            [report] = json.loads(Path("report.json").read_text(encoding="utf-8"))["inputs"]
-            rules = report["firing_check"]["rules"] if report["firing_check"] else {}
-            fired |= report["firings"].keys()
-            agreed |= {name for name, found in rules.items() if found["agreed"]}
-            wrong |= {(case.id, name) for name in rules if rules[name]["verdict"] == "differ"}
-    assert not wrong
-    assert not built_in - fired
-    assert built_in - agreed == INCOMPARABLE.keys()
+            err = cli("in.mlir", *words, "--check-firings").err
+            assert checker.outcome is not Outcome.DIFFER, f"{case.id}\n{err}"
+            pending -= {name for name, tally in checker.tallies.items() if tally.agreed}
+    assert not built_in - checker.tallies.keys(), "these fire in no lit test"
+    assert pending == INCOMPARABLE.keys()

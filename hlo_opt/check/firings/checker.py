@@ -117,6 +117,7 @@ class FiringChecker:
         self._doubted.add(self._run.global_rule)
         tally, finding = self.tallies[culprit.rule], judgement.finding
         if finding.outcome is Outcome.UNCHECKED:
-            tally.unchecked[gist(finding.reason)].append(culprit.where)
+            alike = (cause for cause in tally.unchecked if gist(cause) == gist(finding.reason))
+            tally.unchecked[next(alike, finding.reason)].append(culprit.where)
         else:
             tally.fault = Fault(culprit, finding, judgement.is_shrunk, *judgement.texts)

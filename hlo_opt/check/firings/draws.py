@@ -63,9 +63,9 @@ def usual(inputs: Inputs, granted: FastMath, rounds: int) -> Iterator[Draw]:
 
 
 def well_conditioned(inputs: Inputs) -> Iterator[Draw]:
-    """For solvers, whose results are undefined for most matrices.
+    """Ordinary values, for ops whose results are undefined on many others.
 
-    Each square one has a dominant, positive diagonal. None is symmetric, so its triangles differ.
+    A square matrix has a dominant, positive diagonal. It is not symmetric: its triangles differ.
     """
     for _ in range(MATRICES):
         arrays = inputs.model_like().arrays
@@ -76,7 +76,7 @@ def well_conditioned(inputs: Inputs) -> Iterator[Draw]:
                 rest = real + 1j * imaginary if type.dtype.is_complex else real
                 matrix = np.where(np.eye(size), 2 + real, rest / max(size, 1))
                 arrays[index] = matrix.astype(type.dtype.numpy)
-        yield Draw("well-conditioned matrices", arrays)
+        yield Draw("well-conditioned values", arrays)
 
 
 def promised(draws: Iterator[Draw], granted: FastMath) -> Iterator[Draw]:

@@ -94,7 +94,7 @@ def _compare(sides: Sequence[_InProcess], settings: Settings, rounds: int) -> Fi
     """Every result must show something, or be zero or infinite by right."""
     before, after = sides
     trial, flags = Trial("main", before, after, settings), settings.fast_math
-    if any(map(_is_solver, walk(before.module))):
+    if any(map(_is_partial, walk(before.module))):
         tried = list(draws.well_conditioned(trial.inputs))
     else:
         finding = trial.run(draws.promised(draws.usual(trial.inputs, flags, rounds), flags))
@@ -128,9 +128,11 @@ def _are_identical(
     return not unseen
 
 
-def _is_solver(op: ir.Operation) -> bool:
+def _is_partial(op: ir.Operation) -> bool:
+    """Whether its results are undefined for a singular matrix, or for a NaN among its keys."""
     if op.name == "stablehlo.custom_call":
-        return "lapack_" in str(op.attributes["call_target_name"])
+        target = ir.StringAttr(op.attributes["call_target_name"]).value
+        return target.startswith(("lapack_", "ApproxTopK"))
     return op.name in ("stablehlo.cholesky", "stablehlo.triangular_solve")
 
 
