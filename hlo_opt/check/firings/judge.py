@@ -94,7 +94,7 @@ def _compare(sides: Sequence[_InProcess], settings: Settings, rounds: int) -> Fi
     """Every result must show something, or be zero or infinite by right."""
     before, after = sides
     trial, flags = Trial("main", before, after, settings), settings.fast_math
-    if any(map(_is_partial, walk(before.module))):
+    if any(map(_needs_ordinary_values, walk(before.module))):
         tried = list(draws.well_conditioned(trial.inputs))
     else:
         finding = trial.run(draws.promised(draws.usual(trial.inputs, flags, rounds), flags))
@@ -128,12 +128,12 @@ def _are_identical(
     return not unseen
 
 
-def _is_partial(op: ir.Operation) -> bool:
-    """Whether its results are undefined for a singular matrix, or for a NaN among its keys."""
+def _needs_ordinary_values(op: ir.Operation) -> bool:
+    """A singular matrix or a NaN key leaves results open. Round numbers cancel in an FFT."""
     if op.name == "stablehlo.custom_call":
         target = ir.StringAttr(op.attributes["call_target_name"]).value
         return target.startswith(("lapack_", "ApproxTopK"))
-    return op.name in ("stablehlo.cholesky", "stablehlo.triangular_solve")
+    return op.name in ("stablehlo.cholesky", "stablehlo.triangular_solve", "stablehlo.fft")
 
 
 def _prepared(text: Text) -> tuple[ir.Module, Prepared]:
