@@ -4,6 +4,8 @@ from hlo_opt import ElementType, Node, element_type, expansion, form
 from hlo_opt.ops import cast, convert, convolution, dot, dot_general
 from hlo_opt.patterns import any_of
 
+from .barriers import barrier
+
 CONTRACTION = any_of(dot, dot_general, convolution)()
 
 
@@ -21,6 +23,29 @@ def unsigned_promotion(root: Node) -> bool:
 def convert_before_contraction(root: Node) -> Node:
     """dot(a: ui8, b: ui8): i32 -> dot(convert(a), convert(b))"""
     return root.rebuild([cast(x, root.dtype) for x in root.operands])
+
+
+def _is_promoted(x: Node, root: Node) -> bool:
+    is_widened = x.op == convert.name and x.operands[0].dtype.bits < x.dtype.bits
+    return is_widened or x.dtype is not root.dtype
+
+
+@form(any_of(convolution)(), contextual=True)
+def depthwise_promotion(root: Node) -> bool:
+    """a depthwise convolution of operands, converted or not, of another type than its result"""
+    dims, kernel = root.attrs["dimension_numbers"], root.operands[1]
+    outputs, groups = kernel.shape[dims.kernel_output_feature], root.attrs["feature_group_count"]
+    is_depthwise = outputs == groups > 1 and kernel.shape[dims.kernel_input_feature] == 1
+    return is_depthwise and any(_is_promoted(x, root) for x in root.operands)
+
+
+@expansion(depthwise_promotion, dynamic=True)
+def convert_before_depthwise(root: Node) -> Node:
+    """convolution(x: i8, k): i32 -> convolution(optimization_barrier(i32(x)), k)"""
+    wide = max((x.dtype for x in (root, *root.operands)), key=lambda dtype: dtype.bits)
+    operands = [cast(x, wide) for x in root.operands]
+    operands = [barrier(x) if x.op == convert.name else x for x in operands]
+    return cast(root.rebuild(operands, root.type.with_dtype(wide)), root.dtype)
 
 
 def _dropped_converts(x: Node) -> list[Node]:

@@ -22,6 +22,7 @@ from hlo_opt.ops import (
     dynamic_slice,
     dynamic_update_slice,
     full,
+    full_like,
     iota,
     other_dims,
     reshape,
@@ -243,6 +244,27 @@ def scatter_of_one_input_twice(inputs: list[Node]) -> bool:
 @expansion(scatter_of_one_input_twice, dynamic=True)
 def separate_scatter_inputs(root: Node, inputs: list[Node]) -> Node:
     """scatter([x, x], ...) -> scatter([x, select(optimization_barrier(true), x, 0)], ...)"""
-    true = barrier(full([], True, element_type("i1")))
-    apart = [select(true, x, 0) if x in inputs[:i] else x for i, x in enumerate(inputs)]
+    apart = [_copy(x) if x in inputs[:i] else x for i, x in enumerate(inputs)]
     return root.rebuild([*apart, *root.operands[len(inputs) :]])
+
+
+def _copy(x: Node) -> Node:
+    return select(barrier(full([], True, element_type("i1"))), x, full_like(x, 0))
+
+
+def _buffer(x: Node) -> Node:
+    while x.op == reshape.name:
+        x = x.operands[0]
+    return x
+
+
+@form(any_scatter, contextual=True)
+def scatter_of_its_input(inputs: list[Node], indices: Node, updates: list[Node]) -> bool:
+    """a scatter whose updates or indices are the tensor that it updates"""
+    return not set(map(_buffer, inputs)).isdisjoint(map(_buffer, (indices, *updates)))
+
+
+@expansion(scatter_of_its_input, dynamic=True)
+def copy_scatter_input(root: Node, inputs: list[Node]) -> Node:
+    """scatter(x, i, x) -> scatter(select(optimization_barrier(true), x, 0), i, x)"""
+    return root.rebuild([*map(_copy, inputs), *root.operands[len(inputs) :]])

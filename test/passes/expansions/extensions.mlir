@@ -65,3 +65,18 @@ func.func @signed_convolution(%x: tensor<3x3x1xi32>) -> tensor<1x3x6xi32> {
     : (tensor<3x3x1xi32>, tensor<2x6x1xi32>) -> tensor<1x3x6xi32>
   return %0 : tensor<1x3x6xi32>
 }
+
+// CHECK-LABEL: @depthwise_into_a_wider_type
+// CHECK-COUNT-2: stablehlo.optimization_barrier
+// CHECK: stablehlo.convolution{{.*}}(tensor<1x3x2xi32>, tensor<1x1x2xi32>)
+func.func @depthwise_into_a_wider_type(%x: tensor<1x3x2xi8>, %k: tensor<1x1x2xi8>) -> tensor<1x3x2xi32> {
+  %0 = stablehlo.convolution(%x, %k) dim_numbers = [b, 0, f]x[0, i, o]->[b, 0, f], window = {} {batch_group_count = 1 : i64, feature_group_count = 2 : i64} : (tensor<1x3x2xi8>, tensor<1x1x2xi8>) -> tensor<1x3x2xi32>
+  return %0 : tensor<1x3x2xi32>
+}
+
+// CHECK-LABEL: @two_outputs_for_each_channel
+// CHECK-NEXT: stablehlo.convolution(%arg0, %arg1)
+func.func @two_outputs_for_each_channel(%x: tensor<1x3x2xi8>, %k: tensor<1x1x4xi8>) -> tensor<1x3x4xi32> {
+  %0 = stablehlo.convolution(%x, %k) dim_numbers = [b, 0, f]x[0, i, o]->[b, 0, f], window = {} {batch_group_count = 1 : i64, feature_group_count = 2 : i64} : (tensor<1x3x2xi8>, tensor<1x1x4xi8>) -> tensor<1x3x4xi32>
+  return %0 : tensor<1x3x4xi32>
+}
