@@ -1,47 +1,38 @@
 """What the checker needs to know of a program: its cost, its exactness, and what inputs suit it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from jaxlib.mlir import ir
 
-from hlo_opt.ir.constants import CONSTANT_OPS
-from hlo_opt.ir.symbols import symbol_name
+from hlo_opt.check.flow import MOVING, PLUMBING, Flow, op_names
+from hlo_opt.check.roles import Roles, infer_roles
 from hlo_opt.ir.types import ElementType
 from hlo_opt.ops import ELEMENTWISE_OPS
 from hlo_opt.rewrite.graph import Graph
-from hlo_opt.rewrite.node import ARGUMENT, Node
+from hlo_opt.rewrite.node import Node
 from hlo_opt.targets.custom_calls import CUSTOM_CALL, target_of
 
-
-def _ops(names: str, dialect: str = "stablehlo") -> set[str]:
-    return {f"{dialect}.{name}" for name in names.split()}
-
-
-_ALGORITHMS = _ops("""cholesky triangular_solve fft batch_norm_grad batch_norm_inference
+_ALGORITHMS = op_names("""cholesky triangular_solve fft batch_norm_grad batch_norm_inference
     batch_norm_training""")
-_ACCUMULATING = _ALGORITHMS | _ops("dot dot_general convolution einsum custom_call")
-_COMBINING = _ops("reduce reduce_window scatter select_and_scatter all_reduce reduce_scatter")
-_TRANSCENDENTAL = _ops("""atan2 cbrt cosine exp2 exponential exponential_minus_one log log2
+_ACCUMULATING = _ALGORITHMS | op_names("dot dot_general convolution einsum custom_call")
+_COMBINING = op_names("reduce reduce_window scatter select_and_scatter all_reduce reduce_scatter")
+_TRANSCENDENTAL = op_names("""atan2 cbrt cosine exp2 exponential exponential_minus_one log log2
     log_plus_one logistic power rsqrt sine tan tanh""")
-CHLO_TRANSCENDENTAL = _ops(
+CHLO_TRANSCENDENTAL = op_names(
     """acos acosh asin asinh atan atanh bessel_i1e cosh digamma erf erf_inv
     erfc lgamma polygamma sinh tan zeta""",
     "chlo",
 )
 EXPANDED = "hlo_opt.transcendental"
 """The attribute of an op that passes on what the expansion of one of those has computed."""
-_ARITHMETIC = _ops("add subtract multiply divide")
-_SUMS = _ops("add subtract")
-_COMPLEX_FORMULAS = _ops("abs divide multiply sign sqrt")
-_MOVING = _ops("broadcast broadcast_in_dim concatenate convert reshape slice transpose")
-_PLUMBING = _ops("while if case tuple get_tuple_element optimization_barrier") | {
-    "func.call",
-    ARGUMENT,
-}
-_COMPUTING = ELEMENTWISE_OPS - _ops("bitcast_convert complex imag real select")
-_NEEDS_POSITIVE = _ops("sqrt rsqrt log log2 log_plus_one power")
+_ARITHMETIC = op_names("add subtract multiply divide")
+_SUMS = op_names("add subtract")
+_COMPLEX_FORMULAS = op_names("abs divide multiply sign sqrt")
+_CHOOSING = MOVING | PLUMBING | op_names("select gather scatter dynamic_slice dynamic_update_slice")
+_COMPUTING = ELEMENTWISE_OPS - op_names("bitcast_convert complex imag real select")
+_NEEDS_POSITIVE = op_names("sqrt rsqrt log log2 log_plus_one")
 _NOT_INTERPRETED = ("stablehlo.batch_norm_", "stablehlo.cholesky", "stablehlo.einsum")
 _COLLECTIVES = ("stablehlo.all_", "stablehlo.collective_", "stablehlo.reduce_scatter", "sdy.")
 
@@ -53,6 +44,7 @@ class Profile(NamedTuple):
     """Roughly the microseconds that the reference interpreter takes."""
     largest: int
     """The bytes of the largest tensor."""
+    ops: int
     needs_xla: bool
     strict: list[float]
     """For each result, the coarsest rounding that the guarantees leave open; 0 if it is exact."""
@@ -63,6 +55,7 @@ class Profile(NamedTuple):
     convolved: list[bool]
     """Whether it depends on a convolution, whose padding an engine may skip or multiply by."""
     constant: list[bool]
+    roles: Roles
     positive: set[int]
     """The arguments whose sign would turn results into NaN."""
     divisors: set[int]
@@ -73,9 +66,13 @@ class Profile(NamedTuple):
 
 def analyse(module: ir.Module) -> Profile:
     flow = Flow(Graph(module))
-    main = flow.functions["main"].regions[0]
-    nodes, results = flow.nodes, main.results
+    main, nodes, results = flow.main, flow.nodes, flow.main.results
     varying = flow.forward(main.arguments)
+    # A rewrite may find that a part of one of these is constant, as in a slice of a concatenation.
+    foldable = flow.spread(
+        (value for value in flow.sources if value not in varying),
+        lambda value: (value.owner or value).op in _CHOOSING,
+    )
 
     def arguments(values: Iterable[Node], through: Callable[[Node], bool]) -> set[int]:
         reached = flow.backward(values, through)
@@ -89,20 +86,22 @@ def analyse(module: ir.Module) -> Profile:
         reach = {epsilon: flow.forward(values) for epsilon, values in levels.items()}
         return [max((e for e in reach if result in reach[e]), default=0.0) for result in results]
 
-    divisions = [n for n in nodes if n.op in _ops("divide remainder") and n.dtype.is_integer]
+    divisions = [n for n in nodes if n.op in op_names("divide remainder") and n.dtype.is_integer]
     conditions = [n.regions[0].results[0] for n in nodes if n.op == "stablehlo.while"]
     algorithmic = flow.forward(r for node in nodes if _is_algorithm(node) for r in node.results)
     convolved = flow.forward(node for node in nodes if node.op == "stablehlo.convolution")
     return Profile(
         work=flow.work(main.nodes),
         largest=max((v.size * v.dtype.bits // 8 for v in flow.sources), default=0),
+        ops=len(nodes),
         needs_xla=any(map(_needs_xla, nodes)),
-        strict=coarsest(lambda node: _is_open(node, is_constant=node not in varying)),
+        strict=coarsest(lambda node: _is_open(node, is_constant=node in foldable)),
         loose=coarsest(lambda node: _is_open(node, True) or _is_float(node, _COMPUTING)),
         finite_only=[result in algorithmic for result in results],
         convolved=[result in convolved for result in results],
         constant=[result not in varying for result in results],
-        positive=arguments((n.operands[0] for n in nodes if n.op in _NEEDS_POSITIVE), _keeps_sign),
+        roles=infer_roles(flow.functions),
+        positive=arguments(filter(None, map(_positive_operand, nodes)), _keeps_sign),
         divisors=arguments((n.operands[1] for n in divisions), _keeps_sign),
         loop_bounds=arguments(conditions, lambda value: True),
         functions=Counter((n.op, n.operands[0].dtype) for n in nodes if _is_function(n)),
@@ -112,7 +111,7 @@ def analyse(module: ir.Module) -> Profile:
 def constant_terms(module: ir.Module) -> list[tuple[ir.Operation, int]]:
     """Each floating-point sum of a constant and a value that varies, with the constant's place."""
     flow = Flow(Graph(module))
-    varying = flow.forward(flow.functions["main"].regions[0].arguments)
+    varying = flow.forward(flow.main.arguments)
     return [
         (node.handle.operation, place)
         for node in flow.nodes
@@ -122,12 +121,34 @@ def constant_terms(module: ir.Module) -> list[tuple[ir.Operation, int]]:
     ]
 
 
-def roundings(module: ir.Module) -> list[ir.Operation]:
-    """The ops whose floating-point result two engines may round differently, or sum up."""
-    nodes = list(Graph(module).nodes())
+def roundings(module: ir.Module, everywhere: bool) -> list[ir.Operation]:
+    """The ops that round or are summed, and whose error no other measure shows.
+
+    Those are the ops on constants and, between two engines, all of 32 bits or more.
+    """
+    flow = Flow(Graph(module))
+    nodes, varying = flow.nodes, flow.forward(flow.main.arguments)
     terms = {x for n in nodes if n.op in _ACCUMULATING for x in n.operands if x.dtype.real.is_float}
-    plain = (node for node in nodes if node.type.is_plain and (node in terms or _rounds(node)))
-    return [node.handle.operation for node in plain if node.handle]
+
+    def is_hidden(node: Node) -> bool:
+        if node.dtype.real.bits >= 32:
+            return (everywhere or node not in varying) and (
+                _rounds(node) or (everywhere and node in terms)
+            )
+        return node not in varying and _is_open(node, is_constant=True)
+
+    return [n.handle.operation for n in nodes if n.handle and n.type.is_plain and is_hidden(n)]
+
+
+def arithmetic(module: ir.Module) -> list[ir.Operation]:
+    """The ops that give a NaN whose sign is open, if the program reads the bits of their result."""
+    flow = Flow(Graph(module))
+    packing = set(flow.main.nodes)
+    casts = [n for n in flow.nodes if n.op == "stablehlo.bitcast_convert" and n not in packing]
+    read = flow.backward(casts, lambda value: value.op not in _ARITHMETIC)
+    ops = (_COMPUTING - op_names("abs negate")) | _ACCUMULATING | _COMBINING
+    found = (n for n in flow.nodes if n in read and n.op in ops and n.dtype.is_float)
+    return [node.handle.operation for node in found if node.handle]
 
 
 def _rounds(node: Node) -> bool:
@@ -158,7 +179,7 @@ def _is_float(node: Node, ops: Iterable[str]) -> bool:
 
 def _is_algorithm(node: Node) -> bool:
     if node.op == CUSTOM_CALL:
-        return target_of(node).startswith("lapack_")
+        return target_of(node).startswith(("lapack_", "ApproxTopK"))
     if node.op in _COMBINING:  # The order decides which part of a complex product is infinite.
         body = node.regions[-1].ops
         return any(op.op == "stablehlo.multiply" and op.dtype.is_complex for op in body)
@@ -178,84 +199,20 @@ def _is_open(node: Node, is_constant: bool) -> bool:
     return _is_float(node, _ACCUMULATING) or (is_constant and _is_float(node, _TRANSCENDENTAL))
 
 
+def _positive_operand(node: Node) -> Node | None:
+    if node.op == "stablehlo.power":
+        exponent = node.operands[1]
+        while exponent.op in MOVING:
+            exponent = exponent.operands[0]
+        values = None if exponent.dtype.is_complex else exponent.value
+        return None if values is not None and not (values % 1).any() else node.operands[0]
+    if node.op == "stablehlo.batch_norm_inference":
+        return node.operands[4]
+    return node.operands[0] if node.op in _NEEDS_POSITIVE else None
+
+
 def _keeps_sign(value: Node) -> bool:
     op = (value.owner or value).op
     if op == "stablehlo.multiply":
         return value.operands[0] is not value.operands[1]
-    return op in _MOVING | _PLUMBING | _ops("add divide bitcast_convert")
-
-
-class Flow:
-    """Which values each value may depend on, across calls and regions."""
-
-    def __init__(self, graph: Graph) -> None:
-        self.functions = {symbol_name(f.handle): f for f in graph.functions if f.handle}
-        self.nodes = list(graph.nodes())
-        self.sources: dict[Node, list[Node]] = defaultdict(list)
-        self._users: dict[Node, list[Node]] = defaultdict(list)
-        self._work: dict[Node, int] = {}
-        for node in self.nodes:
-            for value, sources in self._edges(node):
-                self.sources[value] += sources
-                for source in sources:
-                    self._users[source].append(value)
-
-    def _callee(self, node: Node) -> Node | None:
-        return self.functions.get(node.attrs["callee"].value) if node.op == "func.call" else None
-
-    def _edges(self, node: Node) -> Iterator[tuple[Node, list[Node]]]:
-        operands, regions = node.operands, node.regions
-        if callee := self._callee(node):
-            body = callee.regions[0]
-            pairs = zip((*body.arguments, *node.results), (*operands, *body.results), strict=True)
-            yield from ((value, [source]) for value, source in pairs)
-        elif node.op == "stablehlo.while":
-            cond, body = regions
-            for i, result in enumerate(node.results):
-                for value in (cond.arguments[i], body.arguments[i]):
-                    yield value, [operands[i], body.results[i]]
-                yield result, [cond.arguments[i], *cond.results]
-        elif node.op in ("stablehlo.if", "stablehlo.case"):
-            for i, result in enumerate(node.results):
-                yield result, [*operands, *(region.results[i] for region in regions)]
-        elif node.op == "stablehlo.get_tuple_element" and operands[0].op == "stablehlo.tuple":
-            yield node, [operands[0].operands[node.attrs["index"]]]
-        else:
-            yield from ((a, list(operands)) for region in regions for a in region.arguments)
-            everything = [*operands, *(result for region in regions for result in region.results)]
-            yield from ((result, everything) for result in node.results)
-
-    def forward(self, values: Iterable[Node]) -> set[Node]:
-        return _closure(values, lambda value: self._users.get(value, ()))
-
-    def backward(self, values: Iterable[Node], through: Callable[[Node], bool]) -> set[Node]:
-        return _closure(values, lambda value: self.sources.get(value, ()) if through(value) else ())
-
-    def work(self, nodes: Iterable[Node]) -> int:
-        return sum(map(self._work_of, nodes))
-
-    def _work_of(self, node: Node) -> int:
-        if callee := self._callee(node):
-            if callee not in self._work:
-                self._work[callee] = 0
-                self._work[callee] = self.work(callee.regions[0].nodes)
-            return self._work[callee]
-        size = max((value.size for value in (*node.results, *node.operands)), default=0)
-        inside = sum(self.work(region.nodes) for region in node.regions)
-        if node.op in ("stablehlo.if", "stablehlo.case", "stablehlo.while"):
-            return inside * (20 if node.op == "stablehlo.while" else 1)
-        if node.op in ("stablehlo.dot_general", "stablehlo.dot", "stablehlo.convolution"):
-            lhs, rhs = node.operands
-            return int((lhs.size * rhs.size * node.size) ** 0.5) * (3 + 20 * ("conv" in node.op))
-        return 5 + size * (0 if node.op in CONSTANT_OPS else 1 + inside)
-
-
-def _closure(values: Iterable[Node], step: Callable[[Node], Iterable[Node]]) -> set[Node]:
-    pending = list(values)
-    seen = set(pending)
-    while pending:
-        for value in step(pending.pop()):
-            if value not in seen:
-                seen.add(value)
-                pending.append(value)
-    return seen
+    return op in MOVING | PLUMBING | op_names("add divide bitcast_convert")

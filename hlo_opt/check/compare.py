@@ -1,13 +1,16 @@
-"""Compares one result of two programs."""
+"""Compares one result of two programs, a chunk at a time, so that it needs little memory."""
 
+import math
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from hlo_opt.ir.constants import Array
-from hlo_opt.ir.types import ElementType
 from hlo_opt.rewrite.rule import FastMath
+
+CHUNK = 1 << 16
 
 
 @dataclass(frozen=True)
@@ -19,39 +22,122 @@ class Tolerance:
     signed_zeros: bool = True
     fast_math: FastMath = FastMath.EXACT
 
+    def at(self, before: Array) -> Array:
+        return np.asarray(self.atol + self.rtol * magnitudes(before))
+
     def __str__(self) -> str:
         return f"rtol {self.rtol:.2g}, atol {self.atol:.2g}" if self.rtol or self.atol else "exact"
 
 
-def roundings(epsilon: float) -> float:
-    """The relative error allowed where a type with this machine epsilon may round differently."""
-    return epsilon * (2 if epsilon > 1e-4 else 32)
+class Closeness(NamedTuple):
+    """How near two results are."""
+
+    error: float = 0.0
+    """That of the element which comes nearest to its tolerance, or goes furthest past it."""
+    tolerance: float = 0.0
+    cosine: float = 1.0
+
+    @property
+    def share(self) -> float:
+        return self.error / self.tolerance if self.tolerance else self.error and math.inf
+
+    def worst(self, other: "Closeness") -> "Closeness":
+        worse = max(self, other, key=lambda seen: (seen.share, seen.error, seen.tolerance))
+        return worse._replace(cosine=min(self.cosine, other.cosine))
+
+    def to_json(self) -> dict[str, float | None]:
+        names = "worst_error", "tolerance", "cosine_similarity"
+        return {name: x if math.isfinite(x) else None for name, x in zip(names, self, strict=True)}
+
+    def __str__(self) -> str:
+        allowed = f"{self.tolerance:.2g}" if self.tolerance else "exact"
+        return (
+            f"worst error {self.error:.2g} (tolerance: {allowed}), "
+            f"cosine similarity {self.cosine:.6f}"
+        )
 
 
-def widen(array: Array, dtype: ElementType) -> Array:
+@dataclass(frozen=True)
+class Mismatch:
+    index: tuple[int, ...]
+    """Of the worst element."""
+    before: Any
+    after: Any
+    count: int
+    size: int
+    error: float
+    tolerance: Tolerance
+    overall: float = 0.0
+    """The root mean square of the relative errors, if it is that which exceeds the `rtol`."""
+
+    @staticmethod
+    def find(before: Array, after: Array, tolerance: Tolerance) -> "Mismatch | None":
+        count, worst, place = 0, -1.0, 0
+        for number, (a, b) in enumerate(pairs(before, after)):
+            if (wrong := differing(a, b, tolerance)).any():
+                count += int(wrong.sum())
+                gaps = np.where(wrong, errors(a, b), -1.0)
+                if gaps.max() > worst:
+                    worst, place = float(gaps.max()), number * CHUNK + int(gaps.argmax())
+        if not count:
+            return None
+        index = tuple(map(int, np.unravel_index(place, before.shape)))
+        old, new = (widen(np.asarray(x[index])).item() for x in (before, after))
+        return Mismatch(index, old, new, count, before.size, worst, tolerance)
+
+
+def is_discrete(array: Array) -> bool:
+    return array.dtype.kind in "biu" or (array.dtype.kind == "V" and "int" in array.dtype.name)
+
+
+def widen(array: Array) -> Array:
     """As float64 or complex128, with the same values; integers stay as they are."""
-    if not dtype.real.is_float:
-        return array.astype(np.int64) if dtype.bits < 8 else array
+    if is_discrete(array):
+        return array if array.dtype.kind in "biu" else array.astype(np.int64)
     with np.errstate(all="ignore"):
-        return array.astype(np.complex128 if dtype.is_complex else np.float64)
+        return array.astype(np.complex128 if array.dtype.kind == "c" else np.float64)
+
+
+def chunks(array: Array) -> Iterator[Array]:
+    flat = array.reshape(-1)
+    return (flat[start : start + CHUNK] for start in range(0, flat.size, CHUNK))
+
+
+def pairs(before: Array, after: Array) -> Iterator[tuple[Array, Array]]:
+    return zip(map(widen, chunks(before)), map(widen, chunks(after)), strict=True)
+
+
+def magnitudes(values: Array) -> Array:
+    """0 for an element that is not finite."""
+    return np.where(np.isfinite(values), np.abs(values), 0)
 
 
 def scale_of(values: Array) -> float:
     """The typical size of an element. A median, as masks put huge values among ordinary ones."""
-    sizes = np.abs(values[np.isfinite(values) & (values != 0)])
-    return float(np.median(sizes)) if sizes.size else 0.0
+    step = values.size // CHUNK + 1
+    sizes = (magnitudes(widen(chunk)) for chunk in chunks(values))
+    sample = np.concatenate([np.zeros(0), *(x[x != 0][::step].copy() for x in sizes)])
+    return float(np.partition(sample, sample.size // 2)[sample.size // 2]) if sample.size else 0.0
+
+
+def largest(values: Array) -> float:
+    return max((float(magnitudes(widen(chunk)).max()) for chunk in chunks(values)), default=0.0)
+
+
+def is_finite(values: Array) -> bool:
+    return all(np.isfinite(widen(chunk)).all() for chunk in chunks(values))
 
 
 def is_informative(values: Array) -> bool:
-    return bool((np.isfinite(values) & (values != 0)).any())
+    return any(magnitudes(widen(chunk)).any() for chunk in chunks(values))
 
 
 def differing(before: Array, after: Array, tolerance: Tolerance) -> Array:
-    """Which elements differ. A NaN equals any other NaN."""
-    if before.dtype.kind not in "fc":
+    """Which elements of two widened arrays differ. A NaN equals any other NaN."""
+    if is_discrete(before):
         return np.asarray(before != after)
     with np.errstate(all="ignore"):
-        bound = tolerance.atol + tolerance.rtol * np.abs(np.nan_to_num(before, posinf=0, neginf=0))
+        bound = tolerance.at(before)
         wrong = np.zeros(before.shape, bool)
         for a, b in ((before.real, after.real), (before.imag, after.imag))[
             : 1 + np.iscomplexobj(before)
@@ -70,31 +156,34 @@ def differing(before: Array, after: Array, tolerance: Tolerance) -> Array:
 
 
 def errors(before: Array, after: Array) -> Array:
-    """The absolute differences; infinite where only one side is finite."""
-    if before.dtype.kind not in "fc":
+    """The absolute differences of two widened arrays; infinite where only one side is finite."""
+    if is_discrete(before):
         return np.asarray(np.abs(before.astype(object) - after.astype(object))).astype(np.float64)
     with np.errstate(all="ignore"):
-        gaps = np.nan_to_num(np.abs(before - after), nan=np.inf, posinf=np.inf)
+        gaps = np.asarray(np.abs(before - after))
+    if np.isfinite(gaps).all():
+        return gaps
+    gaps = np.where(np.isfinite(gaps), gaps, np.inf)
     return np.where(differing(before, after, Tolerance(signed_zeros=False)), gaps, 0.0)
 
 
-@dataclass(frozen=True)
-class Mismatch:
-    index: tuple[int, ...]
-    """Of the worst element."""
-    before: Any
-    after: Any
-    count: int
-    size: int
-    error: float
-    tolerance: Tolerance
-
-    @staticmethod
-    def find(before: Array, after: Array, tolerance: Tolerance) -> "Mismatch | None":
-        wrong = differing(before, after, tolerance)
-        if not wrong.any():
-            return None
-        gaps = np.where(wrong, errors(before, after), -1.0)
-        index = tuple(map(int, np.unravel_index(gaps.argmax(), gaps.shape)))
-        values = before[index].item(), after[index].item()
-        return Mismatch(index, *values, int(wrong.sum()), wrong.size, float(gaps[index]), tolerance)
+def closeness(before: Array, after: Array, tolerance: Tolerance) -> Closeness:
+    """Over the elements that are finite on both sides."""
+    seen, products = Closeness(), np.zeros(3)
+    for a, b in pairs(before, after):
+        if not (finite := np.isfinite(a) & np.isfinite(b)).all():
+            a, b = a[finite], b[finite]
+        if not a.size:
+            continue
+        a, b = (x.astype(np.float64) if is_discrete(x) else x for x in (a, b))
+        with np.errstate(all="ignore"):
+            gaps, bounds = np.abs(a - b), tolerance.at(a)
+            if np.iscomplexobj(a):  # Each part has the tolerance to itself.
+                gaps = np.maximum(np.abs((a - b).real), np.abs((a - b).imag))
+            place = (gaps / bounds if tolerance.atol else gaps).argmax()
+            products += [(x.conj() * y).real.sum() for x, y in ((a, b), (a, a), (b, b))]
+        seen = seen.worst(Closeness(float(gaps[place]), float(bounds[place])))
+    with np.errstate(all="ignore"):
+        cosine = float(products[0] / np.sqrt(products[1:]).prod())
+    is_near = seen.share <= 1
+    return seen._replace(cosine=min(cosine, 1.0) if math.isfinite(cosine) else float(is_near))

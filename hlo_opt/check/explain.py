@@ -1,12 +1,14 @@
 """A verdict in words."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
+from functools import reduce
 
 from hlo_opt.check.blame import Blame
+from hlo_opt.check.compare import Closeness
 from hlo_opt.check.settings import ENGINES
 from hlo_opt.check.verdict import BLANK, Difference, Finding, Outcome
-from hlo_opt.check.words import counted
+from hlo_opt.check.words import counted, ranges
 from hlo_opt.ir.diagnostics import Diagnostic
 from hlo_opt.rewrite.describe import as_diff
 
@@ -36,22 +38,25 @@ def explain(finding: Finding) -> Iterator[Diagnostic]:
         counts = {"exactly": finding.exact, "within tolerance": finding.within_tolerance}
         how = " and ".join(f"{counted(n, 'result')} {way}" for way, n in counts.items() if n)
         tried = counted(finding.draws, "set") + " of inputs"
-        yield Diagnostic("remark", f"{name} agrees on {engines}: {how}, on {tried}", None, notes)
+        seen = reduce(Closeness.worst, finding.closeness.values(), Closeness())
+        message = f"{name} agrees on {engines}: {how}, on {tried}; {seen}"
+        yield Diagnostic("remark", message, None, notes)
         if finding.blank:
             yield Diagnostic(
                 "warning",
                 f"{name}: {counted(len(finding.blank), 'result')} went unchecked, being "
-                f"{BLANK} on every input: {_ranges(finding.blank)}",
+                f"{BLANK} on every input: {ranges(finding.blank)}",
             )
 
 
 def _how(difference: Difference) -> str:
     mismatch = difference.mismatch
+    overall = f"; relative root-mean-square error {mismatch.overall:.2g}" * bool(mismatch.overall)
     return (
         f"result {difference.result} ({difference.type}), on {difference.draw.name}\n"
         f"  at index {list(mismatch.index)}: before {mismatch.before}, after {mismatch.after}\n"
         f"  {mismatch.count} of {mismatch.size} elements differ; "
-        f"worst error {mismatch.error:.3g} (tolerance: {mismatch.tolerance})"
+        f"worst error {mismatch.error:.3g} (tolerance: {mismatch.tolerance}){overall}"
     )
 
 
@@ -76,9 +81,3 @@ def accuse(blame: Blame | None, failure: Finding) -> Iterator[Diagnostic]:
         ),
     )
     yield Diagnostic("error", message + firing.where.message, firing.where.position, notes)
-
-
-def _ranges(numbers: Sequence[int]) -> str:
-    known = set(numbers)
-    starts, ends = ([n for n in numbers if n + step not in known] for step in (-1, 1))
-    return ", ".join(f"{a}" if a == b else f"{a}-{b}" for a, b in zip(starts, ends, strict=True))

@@ -1,19 +1,27 @@
-"""Seeded inputs: ordinary values, special ones, and others for results that stayed blank."""
+"""Seeded inputs: model-like values, special ones, and others for results that stayed blank."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from hlo_opt.check.analysis import Profile
+from hlo_opt.check.compare import chunks, widen
 from hlo_opt.check.interface import places
+from hlo_opt.check.roles import Kind
 from hlo_opt.ir.constants import Array
 from hlo_opt.ir.types import ElementType, Type
 from hlo_opt.rewrite.rule import FastMath
 
 GRID = 11
 """A prime, and at least the number of special values of a type."""
+MAX_LEVELS = 3
+SHARPNESS = 1.5
+"""Weights this much larger make attention selective, and activation functions less linear."""
+STATE = 1e-3
+"""The size of a running average: that of a gradient, which a larger one would hide."""
 
 
 class Draw(NamedTuple):
@@ -23,6 +31,8 @@ class Draw(NamedTuple):
     """Sums of huge values overflow in one order and not in another, so compare no sums."""
     is_far_fetched: bool = True
     """Whether to pass over it if it makes a NaN or an infinity that the user has ruled out."""
+    is_typical: bool = False
+    """Whether a model could meet it, so that a close look at its results is worth many runs."""
 
 
 class Inputs:
@@ -33,12 +43,23 @@ class Inputs:
         self.positive = {owner[i] for i in profile.positive}
         self.divisors = {owner[i] for i in profile.divisors}
         self.loop_bounds = {owner[i] for i in profile.loop_bounds}
+        roles = dict(zip(owner, profile.roles.arguments, strict=True))
+        self.roles = [roles[i] for i in range(len(types))]
+        self.levels = profile.roles.levels[:MAX_LEVELS]
+        self.damping = min(1.0, 2 / math.sqrt(max(profile.roles.branches, 1)))
+        """Keeps all residual branches together from drowning what enters the first."""
 
     def usual(self, rounds: int) -> Iterator[Draw]:
         """What every check tries. Cheap programs get more `rounds`, to meet more combinations."""
         yield self.model_like()._replace(is_far_fetched=False)
+        if any(role.kind is Kind.WEIGHT for role in self.roles):
+            yield self.model_like("larger weights", sharpness=SHARPNESS)
+        for level in self.levels:
+            yield self.model_like(f"values near {level:g}", level, gain=level)
+        if self.levels and any(role.ends_branch for role in self.roles):
+            yield self.model_like(f"values near {self.levels[0]:g}", self.levels[0])
         for _ in range(min(rounds, 3) if self.types else 0):
-            yield self._draw("signed values", 2.0, (-100, 100), signed=True)
+            yield self._draw("signed values", 2.0, (-100, 100))
             yield self._special("special values", extreme=False)
             yield self._special("extreme values", extreme=True)
         if self.types and rounds > 1:
@@ -48,65 +69,125 @@ class Inputs:
 
     def finite(self) -> Iterator[Draw]:
         """Odd integers beside ordinary floats, as two engines each spread NaN in their own way."""
-        arrays = self.model_like().arrays
-        for index, type in enumerate(self.types):
-            if type.dtype.is_integer and index not in self.loop_bounds:
-                arrays[index] = self._integers(type, *type.dtype.limits, index in self.divisors)
         if any(type.dtype.is_integer for type in self.types):
+            arrays = self.model_like().arrays
+            for index, type in enumerate(self.types):
+                if type.dtype.is_integer and index not in self.loop_bounds:
+                    arrays[index] = self._integers(index, *type.dtype.limits)
             yield Draw("integers of any size", arrays)
 
-    def further(self) -> Iterator[Draw]:
+    def further(self) -> Iterator[Callable[[], Draw]]:
         """What to try while a result has shown nothing."""
-        for scale, integers in ((None, (1, 3)), (1.0, (0, 1)), (0.01, (1, 1)), (50.0, (0, 60))):
-            for signed in (False, True) if self.types else ():
-                kind = "signed" if signed else "positive"
-                yield self._draw(f"other {kind} values", scale, integers, signed=signed or None)
+        for scale, integers in ((0.3, (1, 3)), (1.0, (0, 1)), (0.01, (1, 1)), (50.0, (0, 60))):
+            if self.types:
+                yield self.model_like
+                yield partial(self._draw, "other positive values", scale, integers, positive=True)
+                yield partial(self._draw, "other signed values", scale, integers)
 
-    def model_like(self) -> Draw:
-        """Weights scaled to keep activations near 1, and integers that are valid indices."""
-        return self._draw("ordinary values", None, (0, 7), signed=False)
+    def model_like(
+        self,
+        name: str = "ordinary values",
+        level: float = 1.0,
+        gain: float = 1.0,
+        sharpness: float = 1.0,
+        taken: Mapping[int, Array] | None = None,
+    ) -> Draw:
+        """Values that keep a signal of about this `level` alive through every layer.
+
+        A norm's `gain` sets the level behind it. The end of a residual branch sets it back.
+        """
+        arrays = [
+            taken[i] if taken and i in taken else self._by_role(i, level, gain, sharpness)
+            for i in range(len(self.types))
+        ]
+        return Draw(name, arrays, is_typical=True)
+
+    def more(self, count: int) -> Iterator[Draw]:
+        for number in range(count):
+            yield self.model_like(sharpness=SHARPNESS ** (number % 2))
+
+    def _by_role(self, index: int, level: float, gain: float, sharpness: float) -> Array:
+        type, (kind, scale, ends_branch) = self.types[index], self.roles[index]
+        is_float, positive = type.dtype.real.is_float, index in self.positive
+        if kind is Kind.INDEX:
+            return self._integers(index, 0, int(scale) - 1)
+        is_mask = kind is Kind.MASK or type.dtype.is_bool or (kind is Kind.GAIN and not is_float)
+        if is_mask and type.size > 1 and index not in self.divisors:
+            return self._mask(type)
+        if not is_float:
+            return self._integers(index, *((-2, 2) if kind is Kind.QUANTIZED else (0, 7)))
+        spread = self.damping / 2
+        if kind is Kind.WEIGHT:
+            return self._floats(
+                type, scale * sharpness * (self.damping * level / gain) ** ends_branch, positive
+            )
+        if kind is Kind.MATRIX and type.rank > 1 and type.shape[-1] == type.shape[-2]:
+            return self._positive_definite(type)
+        if kind is Kind.GAIN:
+            return self._floats(type, gain * min(spread, 0.25), positive, mean=gain)
+        size = level * {Kind.BIAS: spread, Kind.STATE: STATE}.get(kind, 1.0)
+        # What must be positive is most often a variance.
+        return self._floats(type, size**2 if positive else size, positive)
 
     def _draw(
-        self, name: str, scale: float | None, bounds: tuple[int, int], signed: bool | None
+        self, name: str, scale: float, bounds: tuple[int, int], positive: bool = False
     ) -> Draw:
-        """`signed` False keeps positive the arguments that need it; None keeps all positive."""
         arrays = []
         for index, type in enumerate(self.types):
-            positive = signed is None or (not signed and index in self.positive)
             if type.dtype.real.is_float:
                 arrays.append(self._floats(type, scale, positive))
             else:
                 low, high = (0, 7) if index in self.loop_bounds and bounds[1] > 7 else bounds
-                arrays.append(self._integers(type, low, high, index in self.divisors))
+                arrays.append(self._integers(index, low, high))
         return Draw(name, arrays)
 
-    def _floats(self, type: Type, scale: float | None, positive: bool) -> Array:
-        if scale is None:
-            ends = max(type.shape[:1] + type.shape[-1:], default=1)
-            scale = 1 / math.sqrt(max(type.size // max(ends, 1), 1)) if type.rank > 1 else 0.5
-        values: Any = self.random.standard_normal(type.shape)
-        if type.dtype.is_complex:
-            values = values + 1j * self.random.standard_normal(type.shape)
-        elif positive:
-            values = 0.25 + np.abs(values)
-        return _cast(values * scale, type.dtype)
+    def _floats(self, type: Type, scale: float, positive: bool, mean: float = 0.0) -> Array:
+        """Made in place, as a model's weights may fill much of the memory."""
+        real = type.dtype.real
+        shape = (*type.shape, 1 + type.dtype.is_complex)
+        values = self.random.standard_normal(shape, np.float64 if real.bits == 64 else np.float32)
+        if positive and type.dtype.is_float:
+            np.abs(values, out=values)
+            values += 0.25
+        values *= scale
+        values[..., 0] += mean
+        return _cast(values, real).view(type.dtype.numpy).reshape(type.shape)
 
-    def _integers(self, type: Type, low: int, high: int, nonzero: bool) -> Array:
-        least, most = map(int, type.dtype.limits)
-        wide = np.uint64 if type.dtype.is_unsigned else np.int64
-        values = self.random.integers(max(low, least), min(high, most), type.shape, wide, True)
-        return np.asarray(np.where(values == 0, wide(nonzero), values)).astype(type.dtype.numpy)
+    def _positive_definite(self, type: Type) -> Array:
+        size = type.shape[-1]
+        noise = widen(self._floats(type, 1 / math.sqrt(2 * size or 1), False))
+        return _cast(noise @ noise.conj().swapaxes(-1, -2) + np.eye(size), type.dtype)
+
+    def _mask(self, type: Type) -> Array:
+        """Mostly on, and always at the start of a row, so that attention has something to see."""
+        mask = self.random.integers(0, 4, type.shape, np.uint8) > 0
+        if type.shape[-1] > 1:
+            mask[..., 0] = True
+        mask.flat[-1] = False
+        return mask.astype(type.dtype.numpy)
+
+    def _integers(self, index: int, low: int, high: int) -> Array:
+        type = self.types[index]
+        if type.dtype.is_integer or type.dtype.is_bool:
+            low, high = max(low, int(type.dtype.limits[0])), min(high, int(type.dtype.limits[1]))
+        kind = "u" if low >= 0 else "i"
+        storage: Any = f"{kind}{max(type.dtype.real.bits // 8, 1 if type.dtype.is_integer else 4)}"
+        values = self.random.integers(low, high, type.shape, storage, endpoint=True)
+        if index in self.divisors:
+            values[values == 0] = 1
+        return _cast(values, type.dtype)
 
     def _special(self, name: str, extreme: bool) -> Draw:
-        arrays = self._draw(name, 1.0, (-3, 3), signed=True).arrays
+        arrays = self._draw(name, 1.0, (-3, 3)).arrays
         for index, (array, type) in enumerate(zip(arrays, self.types, strict=True)):
             if index in self.loop_bounds or type.dtype.is_bool:  # A loop might never end.
                 continue
             specials = self._specials(type.dtype.real, extreme, index in self.divisors)
             flat = array.reshape(-1).view(type.dtype.real.numpy)
             # Half the elements, but few in a large tensor, where one NaN spreads far.
-            count = min((flat.size + self.random.integers(2)) // 2 or self.random.integers(2), 32)
-            spots = self.random.permutation(flat.size)[:count]
+            half = (flat.size + int(self.random.integers(2))) // 2 or int(self.random.integers(2))
+            count = min(half, flat.size, 32)
+            spots = self.random.choice(flat.size, count, replace=False)
             flat[spots] = np.resize(self.random.permutation(specials), len(spots))
         return Draw(name, arrays, only_exact=extreme)
 
@@ -149,22 +230,20 @@ class Inputs:
             numbers += [] if is_finite else [math.inf, -math.inf]
         return _cast(numbers, dtype)
 
-    def nudged(self, arrays: Sequence[Array], epsilon: float) -> list[Array]:
-        """The same inputs, each float changed by a few roundings of relative size `epsilon`."""
-        nudged = []
-        for array, type in zip(arrays, self.types, strict=True):
+    def nudged(self, arrays: Sequence[Array], size: float, seed: int, sign: int) -> list[Array]:
+        """The same inputs, each float changed by up to `size` of itself. A `sign` of -1 mirrors."""
+        nudged, random = list(arrays), np.random.default_rng(seed)
+        for index, (array, type) in enumerate(zip(arrays, self.types, strict=True)):
             if type.dtype.real.is_float:
-                size = max(epsilon, float(type.dtype.finfo.eps))
-                factor = 1 + size * self.random.uniform(-2, 2, array.shape)
-                wide = array.astype(np.complex128 if type.dtype.is_complex else np.float64)
-                with np.errstate(all="ignore"):
-                    array = _cast(
-                        np.where(np.isfinite(wide), wide * factor + 0.0, wide), type.dtype
-                    )
-            nudged.append(array)
+                reach = max(size, float(type.dtype.finfo.eps)) * sign
+                nudged[index] = copy = np.array(array, order="C")
+                for part in chunks(copy.reshape(-1).view(type.dtype.real.numpy)):
+                    factor = 1 + reach * random.uniform(-1, 1, part.size)
+                    with np.errstate(all="ignore"):
+                        part[:] = widen(part) * factor + 0.0
         return nudged
 
 
 def _cast(values: Any, dtype: ElementType) -> Array:
     with np.errstate(all="ignore"):
-        return np.array(values).astype(dtype.numpy)
+        return np.asarray(values).astype(dtype.numpy, copy=False)

@@ -37,14 +37,14 @@ def pack(arrays: Iterable[Array], types: Sequence[Type]) -> list[Array]:
             packed += [array.real, array.imag]
         else:
             packed.append(array.astype(dtype.numpy) if op == "convert" else array.view(dtype.numpy))
-    return [np.array(array, order="C") for array in packed]
+    return [np.asarray(array, order="C") for array in packed]
 
 
 def unpack(packed: Iterable[Array], types: Sequence[Type]) -> list[Array]:
     arrays, parts = [], iter(packed)
     for type in types:
         (dtype, op), wanted = carrier(type.dtype), type.dtype.numpy
-        array = np.array(next(parts), order="C").view(dtype.numpy).reshape(type.shape)
+        array = np.asarray(next(parts), order="C").view(dtype.numpy).reshape(type.shape)
         if op == "complex":
             array = np.stack([array, next(parts).reshape(type.shape)], -1).view(wanted)[..., 0]
         arrays.append(array.astype(wanted) if op == "convert" else array.view(wanted))
@@ -111,14 +111,19 @@ def _replicated(module: ir.Module) -> Callable[[int], str] | None:
     )
 
 
-def _members(type: ir.Type) -> list[ir.Type]:
-    members = ir.TupleType(type)
-    return [members.get_type(i) for i in range(members.num_types)]
+def members(type: ir.Type) -> list[ir.Type]:
+    packed = ir.TupleType(type)
+    return [packed.get_type(i) for i in range(packed.num_types)]
+
+
+def member(value: Value, place: int) -> Value:
+    index = ir.IntegerAttr.get(ir.IntegerType.get_signless(32), place)
+    return _op("get_tuple_element", members(value.type)[place], [value], index=index)
 
 
 def _leaves(native: ir.Type) -> list[Type]:
     if isinstance(native, ir.TupleType):
-        return [leaf for member in _members(native) for leaf in _leaves(member)]
+        return [leaf for part in members(native) for leaf in _leaves(part)]
     if (type := type_from_mlir(native)).traits and type.text != TOKEN:
         raise CannotCheck(f"engines cannot pass a value of type {type}")
     return [] if type.text == TOKEN else [type]
@@ -134,7 +139,7 @@ def _op(name: str, type: ir.Type, operands: list[Value], **attributes: ir.Attrib
 
 def _assemble(type: ir.Type, parts: Iterator[Value]) -> Value:
     if isinstance(type, ir.TupleType):
-        return _op("tuple", type, [_assemble(member, parts) for member in _members(type)])
+        return _op("tuple", type, [_assemble(inner, parts) for inner in members(type)])
     if str(type) == TOKEN:
         return _op("after_all", type, [])
     op = carrier(type_from_mlir(type).dtype)[1]
@@ -144,9 +149,8 @@ def _assemble(type: ir.Type, parts: Iterator[Value]) -> Value:
 
 def _take_apart(value: Value) -> Iterator[Value]:
     if isinstance(value.type, ir.TupleType):
-        for i, member in enumerate(_members(value.type)):
-            index = ir.IntegerAttr.get(ir.IntegerType.get_signless(32), i)
-            yield from _take_apart(_op("get_tuple_element", member, [value], index=index))
+        for place in range(len(members(value.type))):
+            yield from _take_apart(member(value, place))
     elif (type := type_from_mlir(value.type)).text != TOKEN:
         op = carrier(type.dtype)[1]
         for name in ("real", "imag") if op == "complex" else (op,):

@@ -1,9 +1,10 @@
 """Tells whether a run keeps the promise of `--fast-math=nnan,ninf`: no NaN, no infinity."""
 
-from functools import reduce
+from functools import partial, reduce
 
 from jaxlib.mlir import ir
 
+from hlo_opt.check.engines import Side
 from hlo_opt.check.plain import constant
 from hlo_opt.check.prepare import TESTED
 from hlo_opt.ir.bindings import Value, hlo
@@ -14,7 +15,14 @@ from hlo_opt.rewrite.rule import FastMath
 COUNT = tensor((), element_type("f32"))
 
 
-def count_forbidden(module: ir.Module, fast_math: FastMath) -> bool:
+def probe(side: Side, fast_math: FastMath) -> Side | None:
+    """A copy whose one result is the number of forbidden elements."""
+    if copy := side.variant("probe", partial(_count_forbidden, fast_math=fast_math)):
+        copy.program = copy.program._replace(results=[COUNT])
+    return copy
+
+
+def _count_forbidden(module: ir.Module, fast_math: FastMath) -> bool:
     """Makes `main` give the number of forbidden elements among the values that it computes.
 
     It follows calls. Of a loop, a branch or any other region, it sees only what comes out.

@@ -3,12 +3,13 @@
 import enum
 from dataclasses import dataclass, field
 
-from hlo_opt.check.compare import Mismatch
+from hlo_opt.check.compare import Closeness, Mismatch
 from hlo_opt.check.inputs import Draw
 from hlo_opt.ir.diagnostics import Position
 from hlo_opt.ir.types import Type
 
-BLANK = "all NaN, infinite or zero, or too unstable to compare,"
+BLANK = "all NaN, infinite or zero"
+UNSTABLE = "too unstable to compare"
 BROKEN_PROMISE = "on these inputs the program makes a NaN or infinity that --fast-math rules out"
 
 
@@ -50,6 +51,10 @@ class Finding:
     within_tolerance: int = 0
     blank: list[int] = field(default_factory=list)
     """The results that showed nothing on any input."""
+    unstable: list[int] = field(default_factory=list)
+    """Those of them that rounding alone moves too far for any tolerance."""
+    closeness: dict[int, Closeness] = field(default_factory=dict)
+    """For each result that was compared, the worst over all inputs."""
     difference: Difference | None = None
     notes: list[str] = field(default_factory=list)
 

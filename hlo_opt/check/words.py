@@ -1,6 +1,7 @@
 """Wording that the checker and the tools for authors share."""
 
 import re
+from collections.abc import Sequence
 
 
 def gist(message: str) -> str:
@@ -10,3 +11,9 @@ def gist(message: str) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def ranges(numbers: Sequence[int]) -> str:
+    known = set(numbers)
+    starts, ends = ([n for n in numbers if n + step not in known] for step in (-1, 1))
+    return ", ".join(f"{a}" if a == b else f"{a}-{b}" for a, b in zip(starts, ends, strict=True))

@@ -11,10 +11,17 @@ import tempfile
 from collections.abc import Callable
 from typing import IO, Any, Self, TypeVar
 
+import numpy as np
+
 from hlo_opt.check.process import end_with_parent
 from hlo_opt.ir.diagnostics import Position
 
 T = TypeVar("T")
+ALIGNMENT = 64
+"""XLA uses an array where it lies if its address is a multiple of this, and else copies it."""
+KILLED = 9
+"""The signal with which the kernel ends a process when memory runs out."""
+_NO_MEMORY = "MemoryError|bad_alloc|RESOURCE_EXHAUSTED|[Oo]ut of memory|Cannot allocate memory"
 
 
 class CannotCheck(Exception):
@@ -23,6 +30,11 @@ class CannotCheck(Exception):
 
 class TimedOut(CannotCheck):
     pass
+
+
+class OutOfMemory(CannotCheck):
+    def __init__(self, message: str = "there is not enough memory") -> None:
+        super().__init__(message)
 
 
 class Refused(CannotCheck):
@@ -54,9 +66,8 @@ class Worker:
         assert process.stdin and process.stdout
         logged = self._log.seek(0, os.SEEK_END)
         try:
-            pickle.dump((seconds, function, arguments), process.stdin)
-            process.stdin.flush()
-            succeeded, answer = pickle.load(process.stdout)
+            _send((seconds, function, arguments), process.stdin)
+            succeeded, answer = _receive(process.stdout)
         except (EOFError, OSError, pickle.UnpicklingError):
             raise self._death(seconds, logged) from None
         except BaseException:
@@ -93,6 +104,8 @@ class Worker:
         self.close()
         if "Timeout (" in log:
             return TimedOut(f"it did not finish in {seconds:g} s (see --timeout)")
+        if code == -KILLED or re.search(_NO_MEMORY, log):
+            return OutOfMemory()
         how = signal.Signals(-code).name if code < 0 else f"exit code {code}"
         last = log.strip().rpartition("\n")[2]
         return CannotCheck(f"it crashed ({how}){': ' if last else ''}{_brief(last)}")
@@ -118,22 +131,49 @@ def serve() -> None:
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
     answers.write(b"!")
+    answers.flush()
     while True:
-        answers.flush()
-        try:
-            seconds, function, arguments = pickle.load(sys.stdin.buffer)
-        except EOFError:
-            os._exit(0)
-        # The watchdog needs no interpreter lock, and works even if the parent is gone.
-        faulthandler.dump_traceback_later(seconds, exit=True)
-        try:
-            answer = True, function(*arguments)
-        except Refused as refusal:
-            answer = False, refusal
-        except Exception as error:
-            answer = False, CannotCheck(_brief(str(error) or type(error).__name__))
+        _send(_answer(), answers)
+
+
+def _answer() -> tuple[bool, Any]:
+    """Does one call, whose arguments are freed before the answer is sent."""
+    try:
+        seconds, function, arguments = _receive(sys.stdin.buffer)
+    except EOFError:
+        os._exit(0)
+    # The watchdog needs no interpreter lock, and works even if the parent is gone.
+    faulthandler.dump_traceback_later(seconds, exit=True)
+    try:
+        return True, function(*arguments)
+    except Exception as error:
+        if isinstance(error, MemoryError) or re.search(_NO_MEMORY, str(error)):
+            return False, OutOfMemory()
+        if isinstance(error, Refused):
+            return False, error
+        return False, CannotCheck(_brief(str(error) or type(error).__name__))
+    finally:
         faulthandler.cancel_dump_traceback_later()
-        pickle.dump(answer, answers)
+
+
+def _send(message: object, stream: IO[bytes]) -> None:
+    """Arrays go out of band, so that neither process holds a second copy of them."""
+    buffers: list[pickle.PickleBuffer] = []
+    head = pickle.dumps(message, 5, buffer_callback=buffers.append)
+    pickle.dump((head, [buffer.raw().nbytes for buffer in buffers]), stream)
+    stream.writelines(buffer.raw() for buffer in buffers)
+    stream.flush()
+
+
+def _receive(stream: Any) -> Any:
+    head, sizes = pickle.load(stream)
+    buffers = []
+    for size in sizes:
+        room = np.empty(size + ALIGNMENT, np.uint8)
+        buffers.append(room[-room.ctypes.data % ALIGNMENT :][:size])
+        if stream.readinto(buffers[-1]) < size:
+            raise EOFError
+    return pickle.loads(head, buffers=buffers)
 
 
 def _brief(message: str) -> str:

@@ -103,6 +103,10 @@ def _summary(verdict: Verdict) -> dict[str, Any]:
             "engines": list(finding.engines or ()),
             "reason": finding.reason or None,
             "unchecked_results": finding.blank,
+            "results": [
+                {"index": index, **seen.to_json()}
+                for index, seen in sorted(finding.closeness.items())
+            ],
         }
         for finding in verdict.findings
     ]

@@ -27,4 +27,6 @@ def assert_wanted(results, text):
 def assert_wanted_on(judge, program, text):
     """Gives `program` to the judge's compiler as it is, with the lines of `text`."""
     judge.compiler.call(SECONDS, load, "after", judge.engine, program.encode())
-    assert_wanted(judge.compiler.call(SECONDS, _run, "after", arrays(text, "INPUT")), text)
+    assert_wanted(
+        judge.compiler.call(SECONDS, _run, "after", judge.engine, arrays(text, "INPUT")), text
+    )

@@ -153,5 +153,5 @@ def test_constants_that_cancel_may_be_reassociated(equiv):
 
     before = biased(300.0, -299.5)
     assert equiv(before, biased(0.5, 0.0), "--fast-math=reassoc")[0] == 0
-    assert equiv(before, biased(0.5, 0.0), "--fast-math=arcp")[0] == 3
+    assert equiv(before, biased(0.5, 0.0), "--fast-math=nsz")[0] == 3
     assert equiv(before, biased(0.51, 0.0), "--fast-math=reassoc")[0] == 3

@@ -23,7 +23,8 @@ Runnable = Callable[[Sequence[Array]], list[Array]]
 Edit = Callable[[ir.Module], bool]
 """Changes a prepared module, and says whether it did."""
 
-_slots: dict[str, tuple[tuple[str, bytes], Runnable]] = {}
+_slots: dict[tuple[str, str], tuple[bytes, Runnable]] = {}
+"""By side and engine, the digest of a program and what runs it."""
 
 
 class Side(Protocol):
@@ -58,9 +59,10 @@ class Executable:
     def run(self, inputs: Sequence[Array]) -> list[Array]:
         self.compile()
         if not self.program.is_packed:
-            return self.worker.call(self.seconds, _run, self.side, inputs)
+            return self.worker.call(self.seconds, _run, self.side, self.engine, inputs)
         packed = pack(inputs, self.program.arguments)
-        return unpack(self.worker.call(self.seconds, _run, self.side, packed), self.program.results)
+        results = self.worker.call(self.seconds, _run, self.side, self.engine, packed)
+        return unpack(results, self.program.results)
 
     def variant(self, name: str, edit: Edit) -> "Executable | None":
         bytecode = self.worker.call(self.seconds * COMPILE_TIME, _edit, self.program.bytecode, edit)
@@ -83,10 +85,10 @@ def _edit(bytecode: bytes, edit: Edit) -> bytes:
 
 def load(side: str, engine: str, bytecode: bytes) -> None:
     """Compiles the program of one side, unless that is what the side holds."""
-    key = engine, sha256(bytecode).digest()
-    if side not in _slots or _slots[side][0] != key:
-        _slots[side] = key, import_module(f"{__name__}.{engine}").load(bytecode)
+    digest = sha256(bytecode).digest()
+    if (side, engine) not in _slots or _slots[side, engine][0] != digest:
+        _slots[side, engine] = digest, import_module(f"{__name__}.{engine}").load(bytecode)
 
 
-def _run(side: str, inputs: Sequence[Array]) -> list[Array]:
-    return _slots[side][1](inputs)
+def _run(side: str, engine: str, inputs: Sequence[Array]) -> list[Array]:
+    return _slots[side, engine][1](inputs)
