@@ -3,6 +3,8 @@
 - `// MUST: run-on T`: after `precompile`, target T's compiler gives the wanted values.
 - `// MUST: keep-values P`: after pipeline P, the reference interpreter gives the same values.
 - `// MUST: refuse P`: P exits 1 with a message. `survive P` also allows valid output.
+- `// MUST: differ` or `agree`: hlo-equiv says so of NAME.mlir and NAME.after.mlir.
+  `differ-or-unchecked` also allows it to make no check.
 - `// FLAGS:` are more flags; `// INPUT n:` and `// WANT n:` are an argument and a result.
 """
 
@@ -16,13 +18,15 @@ from running import run
 
 def case(path):
     text = path.read_text(encoding="utf-8")
-    kind, what = re.search(r"// MUST: (\S+) (.*)", text).groups()
+    kind, what = re.search(r"// MUST: (\S+) ?(.*)", text).groups()
     flags = "".join(re.findall(r"// FLAGS: (.*)", text)).split()
     marks = [pytest.mark.iree] * (what == "iree")
     return pytest.param(path, kind, what, flags, id=path.stem, marks=marks)
 
 
-CASES = [case(path) for path in sorted((Path(__file__).parents[1] / "faults").glob("*.mlir"))]
+PATHS = sorted((Path(__file__).parents[1] / "faults").glob("*.mlir"))
+CASES = [case(path) for path in PATHS if not path.name.endswith(".after.mlir")]
+VERDICTS = {"agree": {0}, "differ": {3}, "differ-or-unchecked": {3, 4}}
 
 
 def of_kind(*kinds):
@@ -59,6 +63,13 @@ def test_ends_with_a_message(cli, path, kind, what, flags):
     assert code == 1 or (code, kind) == (0, "survive")
     assert code == 0 or re.search(rf"{path.name}:\d+:\d+: error: ", err)
     assert not re.search(r"crash|Error\b|raised|failed", err.replace(path.name, ""))
+
+
+@of_kind(*VERDICTS)
+def test_verdict_of_the_check(equiv, path, kind, what, flags):
+    texts = (p.read_text(encoding="utf-8") for p in (path, path.with_suffix(".after.mlir")))
+    code, err = equiv(*texts, *flags)
+    assert code in VERDICTS[kind], err
 
 
 RIGHT_AS_WRITTEN = {
