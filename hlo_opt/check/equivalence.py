@@ -1,23 +1,23 @@
 """Checks every entry point of a program against another version of it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import islice, product, takewhile
+from itertools import islice
 
 from hlo_opt.check.custom_calls import define
 from hlo_opt.check.engines import COMPILE_TIME, Executable, load
-from hlo_opt.check.prepare import Bound, Prepared, as_written, prepare
+from hlo_opt.check.prepare import Prepared, as_written, prepare
 from hlo_opt.check.program import Program
 from hlo_opt.check.settings import Settings
+from hlo_opt.check.sizes import Sizes, candidates, known_types, unlike
 from hlo_opt.check.trial import Trial
 from hlo_opt.check.verdict import Finding, Outcome, Verdict
 from hlo_opt.check.words import counted, gist
 from hlo_opt.check.worker import CannotCheck, Refused, TimedOut, Worker
 from hlo_opt.ir.constants import Array
 from hlo_opt.ir.diagnostics import HloError
-from hlo_opt.ir.input_shapes import InputShapes
-from hlo_opt.ir.types import DYNAMIC, Type
+from hlo_opt.ir.types import Type
 from hlo_opt.pipeline.steps import Step
 from hlo_opt.targets.target import Target
 
@@ -25,7 +25,6 @@ MAX_INTERPRETED_WORK = 600_000
 MAX_INTERPRETED_SECONDS = 10.0
 MAX_TENSOR_BYTES = 4 << 30
 XLA_DEPARTS = "XLA gives the input other values than the interpreter does, and those are kept"
-SIZES = (3, 4, 2, 8, 6, 5, 1, 12, 16, 7, 9, 10, 24, 32, 48, 64, 128, 256, 512, 1024)
 
 
 def compiler_for(steps: Sequence[Step], settings: Settings) -> str | None:
@@ -103,8 +102,30 @@ class Checker:
         """On the engines of `like`, and on the inputs of its difference if it has one."""
         if name not in after.functions:
             return Finding(name, Outcome.DIFFER, "it is no longer an entry point")
+        if change := _requantized(name, self.before, after):
+            return Finding(name, Outcome.DIFFER, change)
+        findings, tried = [], []
         try:
-            old, new, notes = self._prepare(name, after, on_target)
+            for sizes, old in self.sized(name, after, like):
+                findings.append(self._compare_at(name, sizes, old, after, like, on_target))
+                tried.append(sizes.spell(self.before.functions[name]))
+                if findings[-1].outcome is not Outcome.AGREE:
+                    break
+        except CannotCheck as error:
+            return Finding(name, Outcome.UNCHECKED, str(error))
+        return _at_sizes(findings, tried, not sizes.guess) if tried[0] else findings[0]
+
+    def _compare_at(
+        self,
+        name: str,
+        sizes: Sizes,
+        old: Prepared,
+        after: Program,
+        like: Finding | None,
+        on_target: bool,
+    ) -> Finding:
+        try:
+            new = self._prepare_after(after, name, sizes, on_target)
             if (old.arguments, old.results) != (new.arguments, new.results):
                 signatures = (f"{side.arguments} -> {side.results}" for side in (old, new))
                 return Finding(name, Outcome.DIFFER, " became ".join(signatures))
@@ -121,8 +142,8 @@ class Checker:
             return Finding(name, Outcome.UNCHECKED, str(error))
         if old.stand_ins:
             targets = ", ".join(f"@{target}" for target in sorted(old.stand_ins))
-            notes.append(f"a made-up function stood in on both sides for {targets}")
-        return replace(finding, notes=notes + finding.notes)
+            finding.notes.insert(0, f"a made-up function stood in on both sides for {targets}")
+        return finding
 
     def _run(self, name: str, old: Prepared, new: Prepared, like: Finding | None) -> Finding:
         settings, errors = self.settings, []
@@ -156,75 +177,90 @@ class Checker:
 
     def _given(self, name: str) -> dict[int, Array]:
         given = self.settings.given.of(name, list(self.before.functions))
-        types = self.before.functions[name]
-        if not any(type.is_opaque for type in types) and max(given, default=-1) >= len(types):
+        types = self.before.tensors[name]["argument"]
+        if max(given, default=-1) >= len(types):
             raise HloError(
                 f"{self.settings.given.origin}: there is an input {max(given)}, "
                 f"but @{name} has {counted(len(types), 'argument')}"
             )
         return given
 
-    def _prepare(
-        self, name: str, after: Program, on_target: bool
-    ) -> tuple[Prepared, Prepared, list[str]]:
-        """Prepares both sides, with the first sizes that the program before accepts."""
-        declared, types = self.before.functions[name], self._known_types(name, after)
-        limit, errors = self.settings.timeout * COMPILE_TIME, []
-        for sizes, bind in _sizes(declared, types, self.settings.input_shape):
-            try:
-                old = self.worker.call(limit, prepare, self.before.bytecode, name, sizes, bind)
-            except CannotCheck as error:
-                errors.append(error)
-                continue
-            theirs = after.functions[name]
-            theirs = [
-                s if s.may_equal(t) else t for s, t in zip(sizes, theirs, strict=False)
-            ] + theirs[len(sizes) :]
-            try:
-                new = self.worker.call(limit, prepare, after.bytecode, name, theirs, bind)
-                if on_target:
-                    raw, takes_arrays = self.worker.call(
-                        limit, as_written, after.bytecode, name, bind
-                    )
-                    new = new._replace(bytecode=raw, is_packed=False) if takes_arrays else new
-            except CannotCheck as error:
-                raise CannotCheck(f"in the program after, {error}") from None
-            chosen = [f"arg{i} is {t}" for i, t in enumerate(sizes) if t is not declared[i]]
-            return old, new, [f"dynamic shapes were fixed: {', '.join(chosen)}"] if chosen else []
-        hint = "; no sizes that were tried suit it, so give --input-shape" * (len(errors) > 1)
-        raise CannotCheck(f"{errors[0]}{hint}")
+    def _known_types(self, name: str, after: Program, like: Finding | None) -> list[Type]:
+        arrays = self._given(name)
+        if like and like.difference:
+            arrays = dict(enumerate(like.difference.draw.arrays))
+        declared, tensors = self.before.functions[name], self.before.tensors[name]["argument"]
+        shapes = {
+            index: arrays[i].shape
+            for i, (index, _) in enumerate(tensors)
+            if i in arrays and not (declared[index].is_static or declared[index].is_opaque)
+        }
+        return known_types(declared, after.functions[name], shapes, self.settings.input_shape)
 
-    def _known_types(self, name: str, after: Program) -> list[Type]:
-        """The argument types, with every size that the user or the other side fixes."""
-        types = self.before.functions[name]
-        if all(type.is_static for type in types):
-            return types
-        known = {i: array.shape for i, array in self._given(name).items()}
-        for i, (type, other) in enumerate(zip(types, after.functions[name], strict=False)):
-            if other.is_static and type.may_equal(other):
-                known[i] = other.shape
-        return self.settings.input_shape.apply(InputShapes(known).apply(types))
+    def sized(
+        self, name: str, after: Program, like: Finding | None = None
+    ) -> Iterator[tuple[Sizes, Prepared]]:
+        """The program before, at up to two sets of sizes that it accepts.
+
+        A difference in `like` has inputs, and so fixes the sizes.
+        """
+        types, errors = self._known_types(name, after, like), []
+        left = candidates(self.before.functions[name], types, self.settings.input_shape)
+
+        def accepted(choices: Iterable[Sizes]) -> Iterator[tuple[Sizes, Prepared]]:
+            for sizes in choices:
+                try:
+                    yield sizes, self._prepare(self.before, name, sizes)
+                except CannotCheck as error:
+                    errors.append(error)
+
+        if not (first := next(accepted(left), None)):
+            hint = "; no sizes that were tried suit it, so give --input-shape" * (len(errors) > 1)
+            raise CannotCheck(f"{errors[0]}{hint}")
+        yield first
+        yield from islice(accepted(unlike(first[0], left)), 1)
+
+    def _prepare(self, program: Program, name: str, sizes: Sizes) -> Prepared:
+        seconds, types = self.settings.timeout * COMPILE_TIME, sizes.of(program.functions[name])
+        return self.worker.call(seconds, prepare, program.bytecode, name, types, sizes.bind)
+
+    def _prepare_after(self, after: Program, name: str, sizes: Sizes, on_target: bool) -> Prepared:
+        try:
+            new = self._prepare(after, name, sizes)
+            if not on_target:
+                return new
+            seconds = self.settings.timeout * COMPILE_TIME
+            raw, takes_arrays = self.worker.call(
+                seconds, as_written, after.bytecode, name, sizes.bind
+            )
+        except CannotCheck as error:
+            raise CannotCheck(f"in the program after, {error}") from None
+        return new._replace(bytecode=raw, is_packed=False) if takes_arrays else new
 
 
-def _sizes(
-    declared: Sequence[Type], types: Sequence[Type], shapes: InputShapes
-) -> Iterator[tuple[list[Type], Bound]]:
-    """Static versions of the types to try, each with as few leading scalars as sizes as will do."""
-    values = ((i, shapes.value_of(i, type)) for i, type in enumerate(types))
-    given = [(i, value) for i, value in values if value is not None]
-    leading = len([*takewhile(lambda type: not type.rank and type.dtype.is_signed, types)])
-    holes = [axis for type in types for axis, n in enumerate(type.shape) if n == DYNAMIC]
-    # Different sizes for different axes come first, as they show mixed-up dimensions.
-    guesses = [tuple(3 + 2 * axis for axis in holes), *((n,) * len(holes) for n in SIZES)]
-    guesses += islice(product((2, 3, 4, 6, 1), repeat=len(holes)), 125 if len(holes) < 4 else 0)
-    for guess in dict.fromkeys(guesses):
-        left = iter(guess)
-        sized = [
-            t if t.is_opaque else t.with_shape(next(left) if n == DYNAMIC else n for n in t.shape)
-            for t in types
-        ]
-        yield sized, given
-        pairs = (zip(a.shape, b.shape, strict=False) for a, b in zip(declared, sized, strict=True))
-        sizes = {size for pair in pairs for extent, size in pair if extent == DYNAMIC}
-        for count in range(leading) if len(sizes) == 1 else ():
-            yield sized, [*given, *((i, min(sizes)) for i in range(count + 1))]
+def _requantized(name: str, before: Program, after: Program) -> str | None:
+    """Engines see only the stored integers, which are other values under another scale."""
+    for kind, tensors in before.tensors[name].items():
+        for i, ((_, a), (_, b)) in enumerate(zip(tensors, after.tensors[name][kind], strict=False)):
+            if a.dtype.is_quantized and b.dtype.is_quantized and a.dtype is not b.dtype:
+                return f"{kind} {i} is quantised differently: {a} became {b}"
+    return None
+
+
+def _at_sizes(findings: Sequence[Finding], tried: Sequence[str], is_fixed: bool) -> Finding:
+    """One finding for a dynamic function, which agreed at all sizes but perhaps the last."""
+    first, last = findings[0], findings[-1]
+    if last.outcome is not Outcome.AGREE:
+        notes = [f"the sizes were: {tried[-1]}", *(f"it agrees where {s}" for s in tried[:-1])]
+        return replace(last, notes=notes + last.notes)
+    if len(tried) == 1:
+        why = (
+            "the flags, the inputs or the program after fix"
+            if is_fixed
+            else "no other that was tried suits"
+        )
+        note = f"one set of sizes was checked, as {why} it: {tried[0]}"
+    else:
+        note = f"two sets of sizes were checked: first {tried[0]}; then {tried[1]}"
+    notes = [note, *dict.fromkeys(first.notes + last.notes)]
+    return replace(first, draws=sum(finding.draws for finding in findings), notes=notes)

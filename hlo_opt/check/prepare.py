@@ -4,7 +4,7 @@ Both sides of a check go through this. It uses jaxlib's passes and plain edits, 
 rewrites that it is there to test.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from jaxlib.mlir import ir
@@ -15,7 +15,7 @@ from hlo_opt.check.program import entries
 from hlo_opt.check.worker import CannotCheck
 from hlo_opt.ir.bindings import Value, new_context, run_native, walk
 from hlo_opt.ir.diagnostics import native_errors
-from hlo_opt.ir.refining import refine_with_jax
+from hlo_opt.ir.refining import refine_with_jax, refining
 from hlo_opt.ir.symbols import symbol_name, symbol_tables
 from hlo_opt.ir.types import Type, type_from_mlir
 from hlo_opt.ir.writing import to_bytecode
@@ -23,6 +23,10 @@ from hlo_opt.ir.writing import to_bytecode
 TESTED = "function.under.test"
 _UNCHECKABLE = {"rng": "is random"} | dict.fromkeys(
     ("infeed", "outfeed", "send", "recv"), "talks to another device or the host"
+)
+_REFINE = (
+    "stablehlo-refine-shapes,"
+    "func.func(stablehlo-canonicalize-dynamism,stablehlo-check-shape-assertions)"
 )
 Bound = Sequence[tuple[int, int]]
 """Scalar arguments that pass a size, as in older JAX exports: the index and the size of each."""
@@ -50,21 +54,41 @@ def as_written(bytecode: bytes, name: str, bind: Bound = ()) -> tuple[bytes, boo
         return to_bytecode(module), interface.takes_arrays(module)
 
 
-def prepare(bytecode: bytes, name: str, types: Sequence[Type], bind: Bound = ()) -> Prepared:
-    """`types` are static."""
+def prepare(
+    bytecode: bytes,
+    name: str,
+    types: Sequence[Type],
+    bind: Bound = (),
+    edit: Callable[[ir.Module], None] | None = None,
+) -> Prepared:
+    """`types` are static. `edit` changes what `static_main` gives, before the other steps."""
     with new_context(allow_unregistered=True), native_errors():
-        module = _isolate(bytecode, name)
-        plain.inline_constants(module)
-        if any(op.name == "stablehlo.composite" for op in walk(module)):
-            run_native(module, "func.func(stablehlo-legalize-composite-to-call),symbol-dce")
-        if _is_dynamic(module):
-            _bind_sizes(module, bind)
-            module = refine_with_jax(module, types)
+        module = static_main(bytecode, name, types, bind)
+        if edit:
+            edit(module)
         stand_ins = custom_calls.replace_unknown(module)
-        if any(type_from_mlir(v.type).dtype.is_quantized for v in _values(module)):
+        if _is_quantized(module):
             run_native(module, "func.func(stablehlo-legalize-quant-to-math)")
         program = prepare_module(module)
         return program._replace(bytecode=to_bytecode(module), stand_ins=stand_ins)
+
+
+def static_main(bytecode: bytes, name: str, types: Sequence[Type], bind: Bound) -> ir.Module:
+    """The first steps: the function as `main`, with static shapes and without composites."""
+    module = _isolate(bytecode, name)
+    plain.inline_constants(module)
+    if any(op.name == "stablehlo.composite" for op in walk(module)):
+        run_native(module, "func.func(stablehlo-legalize-composite-to-call),symbol-dce")
+    if not _is_dynamic(module):
+        return module
+    _bind_sizes(module, bind)
+    if not _is_quantized(module):
+        return refine_with_jax(module, types)
+    with refining(module, types):  # JAX's own refinement cannot read quantised types.
+        run_native(module, _REFINE, verify=True)
+    if _is_dynamic(module):
+        raise CannotCheck("some of its shapes stay dynamic")
+    return module
 
 
 def prepare_module(module: ir.Module) -> Prepared:
@@ -127,6 +151,10 @@ def _values(module: ir.Module) -> list[Value]:
     blocks = [block for op in ops for region in op.regions for block in region]
     values = [r for op in ops for r in op.results] + [a for b in blocks for a in b.arguments]
     return list({value.type: value for value in values}.values())
+
+
+def _is_quantized(module: ir.Module) -> bool:
+    return any(type_from_mlir(value.type).dtype.is_quantized for value in _values(module))
 
 
 def _is_dynamic(module: ir.Module) -> bool:

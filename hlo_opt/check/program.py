@@ -9,23 +9,33 @@ from hlo_opt.ir.symbols import entry_points, symbol_tables
 from hlo_opt.ir.types import Type, type_from_mlir
 from hlo_opt.ir.writing import to_bytecode
 
+Tensors = list[tuple[int, Type]]
+"""The tensors in some arguments or results, each with the index of the one that holds it.
+
+Inputs and results are numbered by this list, in which a tuple is flat and a token is left out.
+"""
+
 
 @dataclass(frozen=True)
 class Program:
     bytecode: bytes
     functions: dict[str, list[Type]]
     """The argument types of each entry point."""
+    tensors: dict[str, dict[str, Tensors]]
+    """Those of each entry point, under "argument" and "result"."""
     custom_calls: frozenset[str]
 
     @staticmethod
     def of(module: ir.Module) -> "Program":
-        functions = {
-            name: [type_from_mlir(argument.type) for argument in op.regions[0].blocks[0].arguments]
-            for name, op in entries(module).items()
+        signatures = {name: signature(op) for name, op in entries(module).items()}
+        functions = {name: list(map(type_from_mlir, s.inputs)) for name, s in signatures.items()}
+        tensors = {
+            name: {"argument": tensors_in(s.inputs), "result": tensors_in(s.results)}
+            for name, s in signatures.items()
         }
         calls = [op for op in walk(module) if op.name == "stablehlo.custom_call"]
         targets = frozenset(ir.StringAttr(op.attributes["call_target_name"]).value for op in calls)
-        return Program(to_bytecode(module), functions, targets)
+        return Program(to_bytecode(module), functions, tensors, targets)
 
 
 def entries(module: ir.Module) -> dict[str, ir.Operation]:
@@ -37,3 +47,18 @@ def entries(module: ir.Module) -> dict[str, ir.Operation]:
         for name, op in entry_points(table).items()
         if len(op.regions[0].blocks)
     }
+
+
+def signature(function: ir.Operation) -> ir.FunctionType:
+    return ir.FunctionType(ir.TypeAttr(function.attributes["function_type"]).value)
+
+
+def tensors_in(types: list[ir.Type]) -> Tensors:
+    found: Tensors = []
+    for index, type in enumerate(types):
+        if isinstance(type, ir.TupleType):
+            members = [type.get_type(i) for i in range(type.num_types)]
+            found += [(index, member) for _, member in tensors_in(members)]
+        elif isinstance(type, ir.ShapedType):
+            found.append((index, type_from_mlir(type)))
+    return found

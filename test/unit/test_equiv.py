@@ -156,7 +156,7 @@ def test_dynamic_sizes_satisfy_assertions(equiv):
         %r = stablehlo.negate %x : $T""",
         "tensor<?xf32>",
     )
-    assert "arg0 is tensor<12xf32>" in equiv(text, text)[1]
+    assert "first arg0 is tensor<12xf32>; then arg0 is tensor<16xf32>" in equiv(text, text)[1]
     assert "arg0 is tensor<40xf32>" in equiv(text, text, "--input-shape=batch=40")[1]
     assert "arg0 is tensor<11xf32>" in equiv(text, unary("negate", "tensor<11xf32>"))[1]
     code, err = equiv(text, text, "--input-shape=arg0=2")

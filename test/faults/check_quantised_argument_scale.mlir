@@ -1,0 +1,6 @@
+// Arguments with the same stored integers but different zero points are different values.
+// MUST: differ
+func.func @main(%q: tensor<4x!quant.uniform<i8:f32, 0.25:1>>) -> tensor<4xi8> {
+  %r = stablehlo.bitcast_convert %q : (tensor<4x!quant.uniform<i8:f32, 0.25:1>>) -> tensor<4xi8>
+  return %r : tensor<4xi8>
+}
