@@ -13,12 +13,11 @@ from jaxlib.mlir import ir
 from measure import Failure, run
 
 from hlo_opt import HloError
-from hlo_opt.check.engines import ENGINES
 from hlo_opt.check.engines.iree import FLAGS
 from hlo_opt.check.equivalence import Checker
-from hlo_opt.check.given import Given
 from hlo_opt.check.program import Program
-from hlo_opt.check.settings import Settings
+from hlo_opt.check.settings import RUNNERS, Settings
+from hlo_opt.check.user_inputs import Given
 from hlo_opt.check.verdict import Outcome
 from hlo_opt.check.worker import Worker
 from hlo_opt.ir.bindings import new_context
@@ -82,7 +81,7 @@ def general(message: object) -> str:
 @click.option("--target", default="iree", show_default=True, help="The target of precompile.")
 @click.option(
     "--engine",
-    type=click.Choice(["auto", *ENGINES]),
+    type=click.Choice(["auto", *RUNNERS]),
     default="auto",
     help="Runs the output on this engine, and the original on the interpreter.",
 )

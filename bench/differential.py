@@ -12,7 +12,7 @@ from typing import NamedTuple
 from jaxlib.mlir import ir
 
 from hlo_opt import Array, HloError, InputShapes
-from hlo_opt.check import given
+from hlo_opt.check import user_inputs
 from hlo_opt.check.engines import Edit, Executable, Runnable
 from hlo_opt.check.explain import explain
 from hlo_opt.check.prepare import Prepared, prepare
@@ -138,7 +138,7 @@ class Judge:
     def _compare(self, text: str, place: int) -> Result:
         with new_context():
             program = Program.of(ir.Module.parse(text))
-            lines = given.from_comments(Source.of("-", text.encode()))
+            lines = user_inputs.from_comments(Source.of("-", text.encode()))
         settings = Settings(given=replace(lines, only=True))
         try:
             types = SIZES.apply(program.functions["main"])

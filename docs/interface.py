@@ -14,7 +14,7 @@ from typing import Any
 import click
 
 from hlo_opt.api import MEMBERS
-from hlo_opt.check.settings import ENGINES
+from hlo_opt.check.settings import RUNNERS
 from hlo_opt.cli import config
 from hlo_opt.cli.arguments import ISOLATED
 from hlo_opt.ir.emitting import INPUT_SUFFIXES
@@ -149,7 +149,7 @@ def _of_commands() -> Iterator[str]:
             yield from (f"command {name} {flag}" for flag in option.opts)
             for choice in getattr(option.type, "choices", ()):
                 yield f"command {name} {option.opts[0]}={choice}"
-    yield from (f"engine {engine}" for engine in ENGINES)
+    yield from (f"engine {engine}" for engine in RUNNERS)
 
 
 def _of_passes() -> Iterator[str]:

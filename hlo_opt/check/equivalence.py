@@ -1,15 +1,17 @@
 """Checks every entry point of a program against another version of it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 
 from hlo_opt.check.custom_calls import define
 from hlo_opt.check.engines import COMPILE_TIME, Executable, load
-from hlo_opt.check.prepare import Prepared, as_written, prepare
+from hlo_opt.check.prepare import Change, Prepared, as_written, prepare
 from hlo_opt.check.program import Program
-from hlo_opt.check.settings import Settings
+from hlo_opt.check.saved_outputs import compare_with_saved, keep_results
+from hlo_opt.check.settings import SAVED, Settings
 from hlo_opt.check.sizes import Sizes, candidates, known_types, unlike
 from hlo_opt.check.trial import Trial
 from hlo_opt.check.verdict import Finding, Outcome, Verdict
@@ -25,6 +27,12 @@ MAX_INTERPRETED_WORK = 600_000
 MAX_INTERPRETED_SECONDS = 10.0
 MAX_TENSOR_BYTES = 4 << 30
 XLA_DEPARTS = "XLA gives the input other values than the interpreter does, and those are kept"
+INPUT_DEPARTS = "the input program already departs from the saved outputs"
+INPUT_AND_SAVED = {
+    Outcome.DIFFER: INPUT_DEPARTS,
+    Outcome.AGREE: "the input program agrees with the saved outputs",
+    Outcome.UNCHECKED: "the input program could not be checked: ",
+}
 
 
 def compiler_for(steps: Sequence[Step], settings: Settings) -> str | None:
@@ -55,7 +63,11 @@ class Checker:
             findings[0].notes.append(
                 f"the lowering of {targets} is its definition here, not checked"
             )
-        return Verdict(findings)
+        saved = [self._expect(f.function, after, f) for f in findings if self._expected(f.function)]
+        for group, arrays in ((findings, self.settings.given), (saved, self.settings.expected)):
+            for finding in group:
+                finding.notes += filter(None, [arrays.notes.get(finding.function)])
+        return Verdict(findings + saved)
 
     def still_fails(self, after: Program, failure: Finding) -> bool:
         """Tries only the function, the engines and the inputs of an earlier failure."""
@@ -64,6 +76,9 @@ class Checker:
             assert failure.engines
             refusal = self._refusal(name, after, failure.engines[1])
             return refusal is not None and gist(refusal.reason) == gist(failure.reason)
+        if failure.engines and failure.engines[1] == SAVED:
+            engines = failure.engines[0], failure.engines[0]
+            return self._against_saved(name, after, "after", engines).outcome is Outcome.DIFFER
         return self._compare(name, after, failure, failure.on_target).outcome is Outcome.DIFFER
 
     def _check_function(self, name: str, after: Program, compiler: str | None) -> Finding:
@@ -146,26 +161,73 @@ class Checker:
         return finding
 
     def _run(self, name: str, old: Prepared, new: Prepared, like: Finding | None) -> Finding:
-        settings, errors = self.settings, []
+        def run(engines: tuple[str, str], seconds: float) -> Finding:
+            before = Executable(self.worker, "before", engines[0], old, seconds)
+            after = Executable(self.worker, "after", engines[1], new, seconds)
+            trial = Trial(name, before, after, self.settings)
+            draws = trial.draws(self._given(name))
+            return trial.run(iter([like.difference.draw]) if like and like.difference else draws)
+
         choices = [like.engines] if like and like.engines else self._engines(old, new)
+        return self._on_first_able(choices, run)
+
+    def _on_first_able(
+        self, choices: Sequence[tuple[str, str]], run: Callable[[tuple[str, str], float], Finding]
+    ) -> Finding:
+        """`run` gets the engines, and the seconds that one run of a program may take."""
+        errors = []
         for engines in choices:
-            seconds = settings.timeout
+            seconds = self.settings.timeout
             if engines[0] == "interpreter" and engines != choices[-1]:
                 seconds = min(seconds, MAX_INTERPRETED_SECONDS)
-            before = Executable(self.worker, "before", engines[0], old, seconds)
-            trial = Trial(
-                name, before, Executable(self.worker, "after", engines[1], new, seconds), settings
-            )
-            draws = trial.draws(self._given(name))
             try:
-                return trial.run(
-                    iter([like.difference.draw]) if like and like.difference else draws
-                )
+                return run(engines, seconds)
             except CannotCheck as error:
                 errors.append(str(error))
                 if isinstance(error, TimedOut) and engines[0] != "interpreter":
                     break
         raise CannotCheck("; ".join(errors))
+
+    def _expect(self, name: str, after: Program, compared: Finding) -> Finding:
+        """Compares the program after with the saved outputs, on the engines of `compared`."""
+        finding = self._against_saved(name, after, "after", compared.engines)
+        if finding.difference:
+            earlier = self._against_saved(name, self.before, "before", compared.engines)
+            origin = self.settings.expected.origin
+            finding.notes += [
+                f"'before' is what the program after gives, and 'after' is what {origin} holds",
+                INPUT_AND_SAVED[earlier.outcome] + earlier.reason,
+            ]
+        return finding
+
+    def _against_saved(
+        self, name: str, program: Program, side: str, engines: tuple[str, str] | None
+    ) -> Finding:
+        outputs = self._expected(name)
+        is_partial = len(outputs) < len(self.before.tensors[name]["result"])
+        edit = partial(keep_results, numbers=sorted(outputs)) if is_partial else None
+
+        def run(engines: tuple[str, str], seconds: float) -> Finding:
+            executable = Executable(self.worker, side, engines[side == "after"], prepared, seconds)
+            return compare_with_saved(name, executable, self._given(name), outputs, self.settings)
+
+        try:
+            if name not in program.functions:
+                raise CannotCheck("it is no longer an entry point")
+            prepared = self._prepare(program, name, next(self.sized(name, program))[0], edit)
+            if (len(prepared.arguments), len(prepared.results)) != (
+                len(self._given(name)),
+                len(outputs),
+            ):
+                raise CannotCheck("its signature has changed")
+            return self._on_first_able(
+                [engines] if engines else self._engines(prepared, prepared), run
+            )
+        except CannotCheck as error:
+            return Finding(name, Outcome.UNCHECKED, f"against the saved outputs, {error}")
+
+    def _expected(self, name: str) -> dict[int, Array]:
+        return self.settings.expected.of(name, list(self.before.functions))
 
     def _engines(self, old: Prepared, new: Prepared) -> list[tuple[str, str]]:
         if self.settings.engine:
@@ -220,9 +282,11 @@ class Checker:
         yield first
         yield from islice(accepted(unlike(first[0], left)), 1)
 
-    def _prepare(self, program: Program, name: str, sizes: Sizes) -> Prepared:
+    def _prepare(
+        self, program: Program, name: str, sizes: Sizes, edit: Change | None = None
+    ) -> Prepared:
         seconds, types = self.settings.timeout * COMPILE_TIME, sizes.of(program.functions[name])
-        return self.worker.call(seconds, prepare, program.bytecode, name, types, sizes.bind)
+        return self.worker.call(seconds, prepare, program.bytecode, name, types, sizes.bind, edit)
 
     def _prepare_after(self, after: Program, name: str, sizes: Sizes, on_target: bool) -> Prepared:
         try:

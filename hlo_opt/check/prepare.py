@@ -11,7 +11,7 @@ from jaxlib.mlir import ir
 
 from hlo_opt.check import custom_calls, interface, plain
 from hlo_opt.check.analysis import CHLO_TRANSCENDENTAL, EXPANDED, Profile, analyse
-from hlo_opt.check.program import entries
+from hlo_opt.check.program import entries, signature
 from hlo_opt.check.worker import CannotCheck
 from hlo_opt.ir.bindings import Value, new_context, run_native, walk
 from hlo_opt.ir.diagnostics import native_errors
@@ -30,6 +30,7 @@ _REFINE = (
 )
 Bound = Sequence[tuple[int, int]]
 """Scalar arguments that pass a size, as in older JAX exports: the index and the size of each."""
+Change = Callable[[ir.Module], None]
 
 
 class Prepared(NamedTuple):
@@ -59,7 +60,7 @@ def prepare(
     name: str,
     types: Sequence[Type],
     bind: Bound = (),
-    edit: Callable[[ir.Module], None] | None = None,
+    edit: Change | None = None,
 ) -> Prepared:
     """`types` are static. `edit` changes what `static_main` gives, before the other steps."""
     with new_context(allow_unregistered=True), native_errors():
@@ -104,6 +105,16 @@ def prepare_module(module: ir.Module) -> Prepared:
     arguments, results = interface.wrap(module, _rename(module, "main", TESTED))
     module.operation.verify()
     return Prepared(b"", arguments, results, analyse(module), frozenset())
+
+
+def set_results(function: ir.Operation, values: Sequence[Value]) -> None:
+    block = function.regions[0].blocks[0]
+    block.operations[len(block.operations) - 1].erase()
+    ir.Operation.create("func.return", [], list(values), ip=ir.InsertionPoint(block))
+    type = ir.FunctionType.get(signature(function).inputs, [value.type for value in values])
+    function.attributes["function_type"] = ir.TypeAttr.get(type)
+    if "res_attrs" in function.attributes:
+        del function.attributes["res_attrs"]
 
 
 def _mark_transcendentals(ops: Sequence[ir.Operation]) -> None:

@@ -3,17 +3,21 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from hlo_opt.check.given import Given
+from hlo_opt.check.user_inputs import Given
 from hlo_opt.ir.input_shapes import InputShapes
 from hlo_opt.rewrite.rule import FastMath
 
-ENGINES = {"interpreter": "the reference interpreter", "xla": "XLA", "iree": "IREE"}
+RUNNERS = {"interpreter": "the reference interpreter", "xla": "XLA", "iree": "IREE"}
+"""The engines that run programs, among which the user chooses."""
+SAVED = "saved"
+"""The engine of the outputs that `--expect` names."""
+ENGINES = RUNNERS | {SAVED: "the saved outputs"}
 INSTALL = "pip install iree-base-compiler iree-base-runtime, or hlo-opt's `iree` extra"
 
 
 @dataclass(frozen=True)
 class Settings:
-    """But for the last, these have the names of their flags."""
+    """But for the last two, these have the names of their flags."""
 
     engine: tuple[str, str] | None = None
     """For the program before and the one after. None picks one for each function."""
@@ -23,8 +27,11 @@ class Settings:
     timeout: float = 30.0
     """Seconds for one run."""
     inputs: Path | None = None
+    expect: Path | None = None
     save_inputs: Path | None = None
     input_shape: InputShapes = field(default_factory=InputShapes)
     fast_math: FastMath = FastMath.EXACT
     given: Given = field(default_factory=Given)
     """The arrays that were read from `inputs`, or from the program's comments."""
+    expected: Given = field(default_factory=Given)
+    """The arrays that were read from `expect`."""

@@ -11,11 +11,11 @@ import numpy as np
 from hlo_opt.check import compare, variants
 from hlo_opt.check.compare import Mismatch, Tolerance
 from hlo_opt.check.engines import Edit, Side
-from hlo_opt.check.given import fit
 from hlo_opt.check.inputs import Draw, Inputs
 from hlo_opt.check.interface import places
 from hlo_opt.check.promises import COUNT, count_forbidden
 from hlo_opt.check.settings import ENGINES, Settings
+from hlo_opt.check.user_inputs import fit
 from hlo_opt.check.verdict import BLANK, BROKEN_PROMISE, Difference, Finding, Outcome
 from hlo_opt.check.worker import CannotCheck, TimedOut
 from hlo_opt.ir.constants import Array

@@ -17,7 +17,7 @@ VERSION = 1
 NAMES = ("hlo-opt.toml", "pyproject.toml")
 _NOT_SETTINGS = {"config", "isolated", "help", "list-passes", "list-rules", "output", "version"}
 _PIPELINES = {"pipeline", "pass-pipeline", "pipelines"}
-_READ = {"inputs"}
+_READ = {"inputs", "expect"}
 """The paths that are only read. A file that was merely found confines all the others."""
 _TARGET_FILE = re.compile(r"""\btarget\s*=\s*(["']?)((?<=["'])[^"']*|[^\s{}"']*)\.toml\1""")
 

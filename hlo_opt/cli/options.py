@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 import click
 
-from hlo_opt.check.settings import ENGINES
+from hlo_opt.check.settings import RUNNERS
 from hlo_opt.cli.arguments import BareOption
 from hlo_opt.cli.messages import FORMATS
 from hlo_opt.ir import emitting
@@ -133,14 +133,17 @@ OUTPUT = [
     option("--target-version", metavar="X.Y.Z", help="Write a VHLO artifact for this StableHLO."),
 ]
 CHECKING = [
-    option("--engine", default="auto", parse=parse_engines, metavar="|".join(["auto", *ENGINES]),
+    option("--engine", default="auto", parse=parse_engines, metavar="|".join(["auto", *RUNNERS]),
            help="What runs the programs. A,B runs the one before on A and the one after on B."),
     option("--seed", type=COUNT, default=0, metavar="N", help="The seed of the inputs."),
     option("--rtol", type=_Number(0), metavar="X", help="The relative tolerance."),
     option("--atol", type=_Number(0), metavar="X", help="The absolute tolerance."),
     option("--timeout", type=SECONDS, default=30, metavar="SECONDS",
            help="For one run of a program (default: 30)."),
-    option("--inputs", type=PATH, metavar="FILE.npz", help="Check on these inputs alone."),
+    option("--inputs", type=PATH, metavar="FILE.npz",
+           help="Check on these inputs alone, from an .npz, .npy or .safetensors file."),
+    option("--expect", type=PATH, metavar="FILE.npz",
+           help="Also compare with these outputs, which your framework gave for those inputs."),
     option("--input-shape", multiple=True, parse=InputShapes.parse, metavar="N|batch=N|argK=4x128",
            help="Sizes for dynamic dimensions: all, the leading ones, or one argument's."),
     option("--save-inputs", type=PATH, metavar="FILE.npz",

@@ -22,7 +22,8 @@ def check(settings: Mapping[str, Any], routes: Sequence[Route], config: Path | N
         return
     written = [route.output for route in routes if route.output]
     read = [route.input for route in routes]
-    read += filter(None, [settings["inputs"], *settings.get("load_plugin", ()), config])
+    read += filter(None, [settings["inputs"], settings["expect"], config])
+    read += settings.get("load_plugin", ())
     taken = {_identity(path, STDOUT): f"the output {path}" for path in written}
     taken |= {_identity(path, STDIN): f"the input {path}" for path in read}
     for flag, path in wanted.items():

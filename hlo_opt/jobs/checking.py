@@ -10,16 +10,18 @@ from typing import Any
 
 from jaxlib.mlir import ir
 
-from hlo_opt.check import given
+from hlo_opt.check import user_inputs
+from hlo_opt.check.assignment import from_file
 from hlo_opt.check.blame import blame
 from hlo_opt.check.engines import is_installed
-from hlo_opt.check.equivalence import Checker, compiler_for
+from hlo_opt.check.equivalence import INPUT_DEPARTS, Checker, compiler_for
 from hlo_opt.check.explain import accuse, explain
+from hlo_opt.check.own_names import slots
 from hlo_opt.check.program import Program
 from hlo_opt.check.settings import ENGINES, INSTALL, Settings
 from hlo_opt.check.verdict import Finding, Verdict
 from hlo_opt.check.worker import Worker
-from hlo_opt.ir.diagnostics import Diagnostic
+from hlo_opt.ir.diagnostics import Diagnostic, UsageError
 from hlo_opt.ir.source import Source
 from hlo_opt.ir.writing import write_file
 from hlo_opt.pipeline.steps import Step
@@ -34,10 +36,7 @@ class Check:
     def __init__(
         self, source: Source, module: ir.Module, settings: Settings, worker: Worker | None = None
     ):
-        path = settings.inputs
-        settings = replace(
-            settings, given=given.from_npz(path) if path else given.from_comments(source)
-        )
+        settings = _with_arrays(settings, source, module)
         self.checker = Checker(Program.of(module), settings, worker or WORKER)
         self.summary: dict[str, Any] = {}
         """The last verdict, for a report."""
@@ -63,7 +62,7 @@ class Check:
             tell(Diagnostic("remark", f"{unchecked}, as it is not installed; {INSTALL}"))
         if failure := verdict.failure:
             said = [*self._save_inputs(failure)]
-            if steps:
+            if steps and INPUT_DEPARTS not in failure.notes:
                 culprit = blame(self.checker, steps, failure, limit)
                 self.summary["blame"] = culprit and {
                     "pass": culprit.name,
@@ -80,13 +79,34 @@ class Check:
         path = self.checker.settings.save_inputs
         try:
             path = path or _temporary_file()
-            write_file(path, given.to_npz(failure.function, failure.difference.draw.arrays))
+            write_file(path, user_inputs.to_npz(failure.function, failure.difference.draw.arrays))
         except OSError as error:
             problem = f"cannot write {path or 'a temporary file'}: {error.strerror}"
             yield Diagnostic("warning", f"the inputs are not saved: {problem}")
         else:
             replay = f"--inputs {shlex.quote(str(path))}"
             yield Diagnostic("note", f"the inputs are saved; replay with {replay}")
+
+
+def _with_arrays(settings: Settings, source: Source, module: ir.Module) -> Settings:
+    """Reads the inputs and the outputs that the user gave."""
+    if settings.inputs:
+        given = from_file(settings.inputs, slots(module, source, "argument"), "argument")
+    else:
+        given = user_inputs.from_comments(source)
+    if not settings.expect:
+        return replace(settings, given=given)
+    expected = from_file(settings.expect, slots(module, source, "result"), "result")
+    arguments = slots(module, source, "argument")
+    for name in filter(None, expected.arrays):
+        known = given.of(name, list(arguments))
+        if missing := [i for i in range(len(arguments[name])) if i not in known]:
+            more = f" and {len(missing) - 1} more" * (len(missing) > 1)
+            raise UsageError(
+                f"--expect needs the inputs that gave those outputs, but @{name} has none for "
+                f"arg{missing[0]}{more}; give every argument with --inputs"
+            )
+    return replace(settings, given=given, expected=expected)
 
 
 def _temporary_file() -> Path:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from hlo_opt.check.settings import ENGINES
+from hlo_opt.check.settings import RUNNERS
 from hlo_opt.ir.diagnostics import UsageError, suggest
 from hlo_opt.ir.input_shapes import InputShapes
 from hlo_opt.pipeline.steps import Step, resolve
@@ -56,7 +56,7 @@ def parse_engines(text: str) -> tuple[str, str] | None:
     if names == ["auto"]:
         return None
     for name in names:
-        if name not in ENGINES or len(names) > 2:
-            hint = suggest(name, ENGINES) or f"; choose from auto, {', '.join(ENGINES)}"
+        if name not in RUNNERS or len(names) > 2:
+            hint = suggest(name, RUNNERS) or f"; choose from auto, {', '.join(RUNNERS)}"
             raise UsageError(f"unknown engine '{text}'{hint}")
     return names[0], names[-1]

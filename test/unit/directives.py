@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from hlo_opt.check import given
+from hlo_opt.check import user_inputs
 from hlo_opt.check.engines import _run, load
 from hlo_opt.ir.bindings import new_context
 from hlo_opt.ir.source import Source
@@ -13,7 +13,7 @@ SECONDS = 120
 def arrays(text, directive):
     text = text if directive == "INPUT" else text.replace("INPUT", "").replace(directive, "INPUT")
     with new_context():
-        found = given.from_comments(Source.of("-", text.encode())).of("main", ["main"])
+        found = user_inputs.from_comments(Source.of("-", text.encode())).of("main", ["main"])
     return [found[index] for index in sorted(found)]
 
 

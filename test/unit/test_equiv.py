@@ -201,7 +201,7 @@ def test_collectives_run_on_several_devices(equiv):
     [
         ({"arg0": np.zeros(3)}, "has shape [3], but the argument is tensor<4xi32>"),
         ({"arg0": np.full(4, 0.5)}, "holds float64 values that do not fit"),
-        ({"arg1": np.zeros(4)}, "there is an input 1, but @main has 1 argument\n"),
+        ({"arg1": np.zeros(4)}, "there is an array 'arg1', but @main has 1 argument\n"),
         ({}, "mine.npz holds no array"),
         ({"mian.arg0": np.zeros(4)}, "@mian, which is no entry point"),
     ],

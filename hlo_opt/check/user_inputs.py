@@ -1,10 +1,9 @@
-"""Inputs that the user gives: `.npz` files, and `// INPUT n:` lines."""
+"""Arrays that the user gives for a function, as in `// INPUT n:` lines, and their types."""
 
 import io
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 
 import numpy as np
 from jaxlib.mlir import ir
@@ -22,16 +21,21 @@ _LINES = re.compile(
 @dataclass(frozen=True)
 class Given:
     arrays: dict[str | None, dict[int, Array]] = field(default_factory=dict)
-    """By function and argument. None is `main`, or else the first function."""
+    """By function, and by argument or result. None is `main`, or else the first function."""
     origin: str = ""
     only: bool = False
     """Whether to try no other inputs."""
+    notes: dict[str, str] = field(default_factory=dict)
+    """By function, what became of arrays whose names it does not have."""
 
     def of(self, function: str, functions: Sequence[str]) -> dict[int, Array]:
-        default = "main" if "main" in functions else functions[0]
         return self.arrays.get(function) or (
-            self.arrays.get(None, {}) if function == default else {}
+            self.arrays.get(None, {}) if function == default_function(functions) else {}
         )
+
+
+def default_function(functions: Sequence[str]) -> str:
+    return "main" if "main" in functions else functions[0]
 
 
 def from_comments(source: Source) -> Given:
@@ -55,27 +59,6 @@ def from_comments(source: Source) -> Given:
     return Given({**arrays, None: waiting}, "the INPUT lines")
 
 
-def from_npz(path: Path) -> Given:
-    """Arrays named `arg0` or `function.arg0` go to that argument; with other names, in order."""
-    from zipfile import BadZipFile  # Most runs need none of it.
-
-    try:
-        with np.load(path, allow_pickle=False) as archive:
-            named = dict(archive)
-    except OSError as error:
-        raise HloError(f"cannot read {path}: {error.strerror or error}") from None
-    except (ValueError, TypeError, EOFError, BadZipFile):
-        raise HloError(f"{path} is not an .npz archive of arrays, as numpy.savez writes") from None
-    if not named:
-        raise HloError(f"{path} holds no array")
-    keys = [re.fullmatch(r"(?:(.+)\.)?%?(?:arg|arr_)?(\d+)", name) for name in named]
-    arrays: dict[str | None, dict[int, Array]] = {}
-    for position, (key, array) in enumerate(zip(keys, named.values(), strict=True)):
-        function, index = (key[1], int(key[2])) if key and all(keys) else (None, position)
-        arrays.setdefault(function, {})[index] = array
-    return Given(arrays, str(path), only=True)
-
-
 def to_npz(function: str, arrays: Sequence[Array]) -> bytes:
     prefix = "" if function == "main" else f"{function}."
     # NumPy's format has no names for the types of ml_dtypes, so those are saved as bytes.
@@ -85,16 +68,23 @@ def to_npz(function: str, arrays: Sequence[Array]) -> bytes:
     return buffer.getvalue()
 
 
-def fit(array: Array, type: Type, what: str) -> Array:
+def fit(array: Array, type: Type, what: str, kind: str = "argument") -> Array:
     """The array as a value of `type`. Floats may be rounded; nothing else may change."""
-    wanted = type.dtype.numpy
+    wanted, held = type.dtype.numpy, array.dtype
     if array.shape != type.shape:
-        raise HloError(f"{what} has shape {list(array.shape)}, but the argument is {type}")
-    if array.dtype == wanted or (array.dtype.str[1] == "V" and array.itemsize == wanted.itemsize):
+        raise HloError(f"{what} has shape {list(array.shape)}, but the {kind} is {type}")
+    # Bytes are how NumPy saves the types of ml_dtypes, and never how it saves its own.
+    may_be_bits = wanted.isbuiltin != 1 and held.itemsize == wanted.itemsize
+    if held == wanted or (may_be_bits and held.type is np.void and not held.names):
         return array.view(wanted)
-    if array.dtype.kind in ("biufc" if type.dtype.is_complex else "biuf"):
+    if may_be_bits and held.kind in "iu" and type.dtype.is_float:
+        advice = f"save floats, or array.view('V{held.itemsize}') for bits"
+        raise HloError(f"{what} holds {held}, which may be numbers or the bits of {type}; {advice}")
+    if np.can_cast(held, complex if type.dtype.is_complex else float, "same_kind"):
         with np.errstate(all="ignore"):
-            cast = array.astype(wanted)
-        if type.dtype.real.is_float or (cast.astype(array.dtype) == array).all():
-            return cast
-    raise HloError(f"{what} holds {array.dtype} values that do not fit {type}")
+            # The types of ml_dtypes do not all convert to one another.
+            cast = (array.astype(np.float32) if held.isbuiltin == 2 else array).astype(wanted)
+            if type.dtype.real.is_float or (cast.astype(held) == array).all():
+                return cast
+    name = f"raw {held.itemsize}-byte" if held.type is np.void else held
+    raise HloError(f"{what} holds {name} values that do not fit {type}")

@@ -1,0 +1,122 @@
+"""Reads files of named arrays: `.npz`, `.npy` and `.safetensors`. Nothing is ever unpickled."""
+
+import math
+import zlib
+from collections import Counter
+from pathlib import Path
+from tokenize import TokenError
+from typing import IO, NamedTuple
+from zipfile import BadZipFile, ZipFile
+
+import numpy as np
+from safetensors import SafetensorError, safe_open
+
+from hlo_opt.ir.constants import Array
+from hlo_opt.ir.diagnostics import HloError
+from hlo_opt.ir.types import element_type
+
+_ELEMENT_TYPES = {
+    "BOOL": "i1",
+    **{f"I{bits}": f"i{bits}" for bits in (8, 16, 32, 64)},
+    **{f"U{bits}": f"ui{bits}" for bits in (8, 16, 32, 64)},
+    **{name: name.lower() for name in ("BF16", "F16", "F32", "F64")},
+    **{f"F8_{name}": f"f8{name}" for name in ("E5M2", "E5M2FNUZ", "E4M3FNUZ")},
+    "F8_E4M3": "f8E4M3FN",
+    "F8_E8M0": "f8E8M0FNU",
+    "C64": "complex<f32>",
+}
+"""By their names in a safetensors file."""
+_PICKLED = (
+    "which only unpickling could read, and that may run code; "
+    "save the arrays with numpy.savez or safetensors.torch.save_file"
+)
+
+
+class ArrayFile(NamedTuple):
+    arrays: dict[str, Array]
+    is_ordered: bool
+    """Whether they are in the order in which the user gave them. Safetensors sorts them."""
+
+
+def read_arrays(path: Path) -> ArrayFile:
+    """The format is told by the first bytes, whatever the file is called."""
+    try:
+        with path.open("rb") as file:
+            found = _read(path, file)
+    except OSError as error:
+        raise HloError(f"cannot read {path}: {error.strerror or error}") from None
+    except (BadZipFile, EOFError, SafetensorError, zlib.error) as error:
+        raise HloError(f"{path} is cut short or damaged: {error}") from None
+    if not found.arrays:
+        raise HloError(f"{path} holds no array")
+    return found
+
+
+def _read(path: Path, file: IO[bytes]) -> ArrayFile:
+    head = file.read(9)
+    file.seek(0)
+    if head.startswith((b"PK\3\4", b"PK\5\6")):
+        return ArrayFile(_npz(path, file), True)
+    if head.startswith(b"\x93NUMPY"):
+        return ArrayFile({path.stem: _npy(str(path), file)}, True)
+    if head[8:] == b"{":
+        return ArrayFile(_safetensors(path, file), False)
+    if head.startswith(b"\x80"):
+        raise HloError(f"{path} is a pickle, {_PICKLED}")
+    if len(head) < 9:
+        raise HloError(f"{path} is {'cut short' if head else 'empty'}")
+    raise HloError(f"{path} is not an .npz archive, an .npy file or a .safetensors file")
+
+
+def _npz(path: Path, file: IO[bytes]) -> dict[str, Array]:
+    arrays = {}
+    try:
+        archive = ZipFile(file)
+    except BadZipFile:
+        raise BadZipFile("the archive's list of contents, at its end, is missing") from None
+    members = [name for name in archive.namelist() if not name.endswith("/")]
+    if any(name.endswith("data.pkl") for name in members):
+        raise HloError(f"{path} is a PyTorch archive, {_PICKLED}")
+    for member, count in Counter(members).items():
+        name = member.removesuffix(".npy")
+        if count > 1 or name == member:
+            problem = (
+                f"{count} arrays named '{name}'" if count > 1 else f"'{name}', which is no array"
+            )
+            raise HloError(f"{path} holds {problem}")
+        try:
+            stream = archive.open(member)
+        except RuntimeError as error:  # It is encrypted, or compressed in an unknown way.
+            raise HloError(f"cannot read '{name}' of {path}: {error}") from None
+        arrays[name] = _npy(f"'{name}' of {path}", stream)
+    return arrays
+
+
+def _npy(what: str, file: IO[bytes]) -> Array:
+    try:
+        return np.lib.format.read_array(file, allow_pickle=False)
+    except (ValueError, SyntaxError, TokenError, MemoryError) as error:
+        if "allow_pickle" in str(error):
+            problem = "holds Python objects, as a dict or a ragged list does when it is saved"
+            advice = "save each array under its own name, as in numpy.savez(file, **arrays)"
+            raise HloError(f"{what} {problem}; {advice}") from None
+        if "'<f1'" in str(error):
+            advice = "save array.view('V1'), or use .safetensors"
+            raise HloError(f"{what} is f8E5M2, which NumPy cannot read back; {advice}") from None
+        raise HloError(f"{what} is cut short or damaged: {error}") from None
+
+
+def _safetensors(path: Path, file: IO[bytes]) -> dict[str, Array]:
+    """The library checks the file. Its reader for NumPy lacks f8, so the data is read here."""
+    arrays = {}
+    with safe_open(path, "numpy") as tensors:  # type: ignore[no-untyped-call]
+        file.seek(8 + int.from_bytes(file.read(8), "little"))
+        for name in tensors.offset_keys():  # The format allows no gap between them.
+            entry = tensors.get_slice(name)
+            kind, shape = entry.get_dtype(), entry.get_shape()
+            if kind not in _ELEMENT_TYPES:
+                advice = "save it in a wider type"
+                raise HloError(f"'{name}' of {path} has the packed type {kind}; {advice}")
+            dtype = element_type(_ELEMENT_TYPES[kind]).numpy
+            arrays[name] = np.fromfile(file, dtype, math.prod(shape)).reshape(shape)
+    return arrays
