@@ -10,12 +10,12 @@ import numpy as np
 from hlo_opt.check import compare
 from hlo_opt.check.compare import Tolerance
 from hlo_opt.check.engines import Side
-from hlo_opt.check.given import fit
 from hlo_opt.check.inputs import Draw, Inputs
 from hlo_opt.check.interface import places
 from hlo_opt.check.judgement import Judgement
 from hlo_opt.check.reference import Reference
 from hlo_opt.check.settings import ENGINES, Settings
+from hlo_opt.check.user_inputs import fit
 from hlo_opt.check.verdict import BLANK, BROKEN_PROMISE, UNSTABLE, Difference, Finding, Outcome
 from hlo_opt.check.words import counted, ranges
 from hlo_opt.check.worker import CannotCheck, OutOfMemory, TimedOut
