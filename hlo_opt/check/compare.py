@@ -128,6 +128,10 @@ def is_finite(values: Array) -> bool:
     return all(np.isfinite(widen(chunk)).all() for chunk in chunks(values))
 
 
+def count_informative(values: Array) -> int:
+    return sum(int(np.count_nonzero(magnitudes(widen(chunk)))) for chunk in chunks(values))
+
+
 def is_informative(values: Array) -> bool:
     return any(magnitudes(widen(chunk)).any() for chunk in chunks(values))
 

@@ -125,7 +125,7 @@ class Inputs:
             return self._positive_definite(type)
         if kind is Kind.GAIN:
             return self._floats(type, gain * min(spread, 0.25), positive, mean=gain)
-        size = level * {Kind.BIAS: spread, Kind.STATE: STATE}.get(kind, 1.0)
+        size = level * {Kind.BIAS: spread, Kind.STATE: STATE}.get(kind, scale)
         # What must be positive is most often a variance.
         return self._floats(type, size**2 if positive else size, positive)
 

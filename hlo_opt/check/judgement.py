@@ -68,10 +68,13 @@ class Judgement:
         self._precise = math.inf if compare.is_discrete(precise) else compare.largest(precise)
         self.add_noise(self.before, precise)
 
-    def add_nearby(self, before: Array, precise: Array, after: Array) -> None:
-        """The three results on inputs near these."""
+    def add_nearby(self, before: Array, precise: Array, after: Array | None) -> None:
+        """The results on inputs near these. Outputs that were saved have none there."""
         self.add_noise(before, precise)
         self.add_noise(self.before, before, only_jumps=True)
+        if after is None:
+            self.drift = None
+            return
         self.add_gap(before, after)
         if self.drift:
             self.drift.add(before, precise, after)
@@ -142,7 +145,12 @@ class Judgement:
 
     @property
     def agrees(self) -> bool:
-        return self.is_within and 2 * self._jump_count <= self.before.size
+        """Most of the elements that say anything must have been compared."""
+        if not self.is_within or not self._jump_count:
+            return self.is_within
+        is_discrete = compare.is_discrete(self.before)
+        telling = self.before.size if is_discrete else compare.count_informative(self.before)
+        return 2 * self._jump_count <= telling
 
     @property
     def difference(self) -> Mismatch | None:

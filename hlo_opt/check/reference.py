@@ -10,6 +10,7 @@ from hlo_opt.check.engines import Edit, Side
 from hlo_opt.check.inputs import Inputs
 from hlo_opt.check.judgement import Judgement
 from hlo_opt.check.promises import probe
+from hlo_opt.check.settings import SAVED
 from hlo_opt.check.widening import widened
 from hlo_opt.check.worker import CannotCheck, OutOfMemory, TimedOut
 from hlo_opt.ir.constants import Array
@@ -95,9 +96,9 @@ class Reference:
 
     def _sample_at(self, nearby: list[Array], waiting: Pending) -> None:
         old, precise = _try(self.before, nearby), self._run_widened("f32", nearby)
-        new = _try(self.after, nearby) if old and precise else []
-        for i, judgement in waiting.items() if new else ():
-            judgement.add_nearby(old[i], precise[i], new[i])
+        new = _try(self.after, nearby) if old and precise and self.after.engine != SAVED else []
+        for i, judgement in waiting.items() if old and precise else ():
+            judgement.add_nearby(old[i], precise[i], new[i] if new else None)
 
     def _nudged_programs(self) -> Iterator[tuple[str, Edit]]:
         """For digits that cancel where no input reaches: in sums of constants, in 1 - tanh(9)."""

@@ -86,7 +86,8 @@ def infer_roles(functions: Mapping[str, Node]) -> Roles:
     walk.region(main, [_Fact(0, frozenset({i})) for i in range(len(main.arguments))], {})
     roles = [walk.roles.get(i, Role()) for i in range(len(main.arguments))]
     for i in walk.tables:  # A tied embedding is both a signal and a weight.
-        roles[i] = roles[i]._replace(scale=math.sqrt(roles[i].scale))
+        if roles[i].kind is Kind.WEIGHT:
+            roles[i] = Role(Kind.SIGNAL, math.sqrt(roles[i].scale))
     for i in (ends := walk.branch_ends - walk.tables):
         roles[i] = roles[i]._replace(ends_branch=True)
     for i, length in walk.indices.items():

@@ -51,7 +51,8 @@ def compare_with_saved(
     finding = trial.run(islice(trial.draws(inputs), 1))
     if difference := finding.difference:
         finding.difference = replace(difference, result=numbers[difference.result])
-    return replace(finding, blank=[numbers[i] for i in finding.blank])
+    closeness = {numbers[i]: seen for i, seen in finding.closeness.items()}
+    return replace(finding, blank=[numbers[i] for i in finding.blank], closeness=closeness)
 
 
 def keep_results(module: ir.Module, numbers: Sequence[int]) -> None:

@@ -194,8 +194,9 @@ class Trial:
                 continue
             if i in self.blank and (compare.is_informative(each.before) or i in self.constant):
                 self.blank.remove(i)
-            seen = each.closeness()
-            finding.closeness[i] = seen.worst(finding.closeness.get(i, seen))
+            if draw.is_typical or i not in finding.closeness:
+                seen = each.closeness()
+                finding.closeness[i] = seen.worst(finding.closeness.get(i, seen))
         return None
 
     def _conclude(self) -> Finding:

@@ -54,7 +54,7 @@ class Finding:
     unstable: list[int] = field(default_factory=list)
     """Those of them that rounding alone moves too far for any tolerance."""
     closeness: dict[int, Closeness] = field(default_factory=dict)
-    """For each result that was compared, the worst over all inputs."""
+    """For each result that was compared, the worst over the model-like inputs and the user's."""
     difference: Difference | None = None
     notes: list[str] = field(default_factory=list)
 
