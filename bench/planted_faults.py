@@ -84,6 +84,12 @@ def _drop(op: ir.Operation, random: Random) -> str:
     return op.name
 
 
+def _is_add(op: ir.Operation) -> bool:
+    """No engine runs a collective whose body is anything but a sum or the like."""
+    is_collective = op.parent and op.parent.name in op_names("all_reduce reduce_scatter")
+    return op.name == "stablehlo.add" and _is_float(op) and not is_collective
+
+
 def _is_activation(op: ir.Operation) -> bool:
     is_relu = op.name in op_names("maximum minimum clamp") and any(map(_is_constant, op.operands))
     return (op.name in _ACTIVATIONS or is_relu) and _is_float(op)
@@ -162,7 +168,7 @@ def _ignore(op: ir.Operation, random: Random) -> str:
 FAULTS = {
     "swapped operands": Fault(_can_swap, _swap),
     "changed constant": Fault(_is_scalable, _scale),
-    "dropped add": Fault(lambda op: op.name == "stablehlo.add" and _is_float(op), _drop),
+    "dropped add": Fault(_is_add, _drop),
     "dropped mask": Fault(lambda op: op.name == "stablehlo.select" and _is_float(op), _drop),
     "dropped activation": Fault(_is_activation, _drop),
     "wrong axis": Fault(_is_partial_reduction, _move_axis),

@@ -107,7 +107,7 @@ class Inputs:
             yield self.model_like(sharpness=SHARPNESS ** (number % 2))
 
     def _by_role(self, index: int, level: float, gain: float, sharpness: float) -> Array:
-        type, (kind, scale, ends_branch) = self.types[index], self.roles[index]
+        type, (kind, scale, ends_branch, ends_model) = self.types[index], self.roles[index]
         is_float, positive = type.dtype.real.is_float, index in self.positive
         if kind is Kind.INDEX:
             return self._integers(index, 0, int(scale) - 1)
@@ -124,6 +124,8 @@ class Inputs:
         if kind is Kind.MATRIX and type.rank > 1 and type.shape[-1] == type.shape[-2]:
             return self._positive_definite(type)
         if kind is Kind.GAIN:
+            # Small logits would vanish in a softmax. The lower levels are for small gradients.
+            gain = 1.0 if ends_model and level in self.levels[:1] else gain
             return self._floats(type, gain * min(spread, 0.25), positive, mean=gain)
         size = level * {Kind.BIAS: spread, Kind.STATE: STATE}.get(kind, scale)
         # What must be positive is most often a variance.

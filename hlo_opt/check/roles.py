@@ -48,6 +48,8 @@ class Role(NamedTuple):
     """For a weight, the deviation that keeps a signal's size. For an index, its table's length."""
     ends_branch: bool = False
     """Whether it is the last weight before a residual connection."""
+    ends_model: bool = False
+    """Whether it is a gain that no norm follows."""
 
 
 class Roles(NamedTuple):
@@ -90,6 +92,8 @@ def infer_roles(functions: Mapping[str, Node]) -> Roles:
             roles[i] = Role(Kind.SIGNAL, math.sqrt(roles[i].scale))
     for i in (ends := walk.branch_ends - walk.tables):
         roles[i] = roles[i]._replace(ends_branch=True)
+    for i in walk.last_gains:
+        roles[i] = roles[i]._replace(ends_model=True)
     for i, length in walk.indices.items():
         roles[i] = Role(Kind.INDEX, length)
     return Roles(roles, sum(walk.layers[i] for i in ends), sorted(walk.levels)[::-1])
@@ -107,6 +111,7 @@ class _Walk:
         self.layers: dict[int, int] = {}
         """For each weight, how many layers are stacked in it."""
         self.levels: set[float] = set()
+        self.last_gains: set[int] = set()
         self._calling: set[str] = set()
         self._steps = 0
 
@@ -170,6 +175,7 @@ class _Walk:
         """Gives the arguments for which this is the first use."""
         fresh = frozenset(fact.sources - self.roles.keys())
         self.roles.update(dict.fromkeys(fresh, Role(kind, scale)))
+        self.last_gains |= fresh if kind is Kind.GAIN else set()
         return fresh
 
     def _view(self, node: Node, facts: list[_Fact]) -> _Fact:
@@ -237,6 +243,7 @@ class _Walk:
         op, deepest = node.op, _deepest(facts)
         if op in _ROOTS and facts[0].epsilon:
             self.levels.add(_rounded(math.sqrt(facts[0].epsilon)))
+            self.last_gains.clear()
         elif op == "stablehlo.divide" and facts[1].epsilon:
             self.levels.add(_rounded(max(facts[1].epsilon, math.sqrt(EPSILONS[0]))))
         if op == "stablehlo.multiply" and (scale := self._dequantized(*facts)):
