@@ -31,8 +31,8 @@ FILES = {
     "settings": ("[Settings](ci.md#settings)", "TOML, in `hlo-opt.toml` or `pyproject.toml`"),
     "target": ("[Target](targets.md#the-file)", "TOML, for `target=FILE.toml`"),
     "inputs": (
-        "[Inputs](checking.md#inputs)",
-        "NumPy's `.npz`, as `--save-inputs` writes",
+        "[Inputs](checking.md#your-own-inputs)",
+        "NumPy's `.npz`, as `--save-inputs` writes, `.npy` or `.safetensors`",
     ),
     "program": ("[Program](usage.md#formats)", "MLIR, VHLO or HLO"),
 }

@@ -40,7 +40,8 @@ class Comparison(Work):
             check = Check(source, module, self.settings)
             self._reached_after[0] = True
             with new_context(), files.opened(self.after, self.debug) as other:
-                return check.against(reading.read(other), lambda said: self.show(said, source))
+                after = reading.read(other)
+                return check.against(after, lambda said: self.show(said, source), source=other)
 
     def fail(self, report: Report, problem: str, code: int = 1) -> Report:
         if self._reached_after[0]:

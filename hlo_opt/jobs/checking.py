@@ -13,6 +13,7 @@ from jaxlib.mlir import ir
 from hlo_opt.check import user_inputs
 from hlo_opt.check.assignment import from_file
 from hlo_opt.check.blame import blame
+from hlo_opt.check.divergence import describe_divergence, find_divergence
 from hlo_opt.check.engines import is_installed
 from hlo_opt.check.equivalence import INPUT_DEPARTS, Checker, compiler_for
 from hlo_opt.check.explain import accuse, explain
@@ -21,6 +22,8 @@ from hlo_opt.check.program import Program
 from hlo_opt.check.settings import ENGINES, INSTALL, Settings
 from hlo_opt.check.verdict import Finding, Verdict
 from hlo_opt.check.worker import Worker
+from hlo_opt.ir import reading
+from hlo_opt.ir.bindings import new_context
 from hlo_opt.ir.diagnostics import Diagnostic, UsageError
 from hlo_opt.ir.source import Source
 from hlo_opt.ir.writing import write_file
@@ -37,6 +40,7 @@ class Check:
         self, source: Source, module: ir.Module, settings: Settings, worker: Worker | None = None
     ):
         settings = _with_arrays(settings, source, module)
+        self._source = source if source.text else None  # Bytecode is not kept, as it has no lines.
         self.checker = Checker(Program.of(module), settings, worker or WORKER)
         self.summary: dict[str, Any] = {}
         """The last verdict, for a report."""
@@ -47,11 +51,16 @@ class Check:
         tell: Callable[[Diagnostic], None],
         steps: Sequence[Step] = (),
         limit: int | None = None,
+        source: Source | None = None,
     ) -> int:
-        """Gives the exit code. On a difference, blames one of the `steps` that led to `after`."""
+        """Gives the exit code. On a difference, blames one of the `steps` that led to `after`.
+
+        `source` is the file of `after`, if it has one.
+        """
         compiler = compiler_for(steps, self.checker.settings)
         is_missing = compiler is not None and not is_installed(compiler)
-        verdict = self.checker.check(Program.of(after), None if is_missing else compiler)
+        program = Program.of(after)
+        verdict = self.checker.check(program, None if is_missing else compiler)
         self.summary = _summary(verdict)
         for finding in verdict.findings:
             for diagnostic in explain(finding):
@@ -61,7 +70,7 @@ class Check:
             unchecked = f"whether {name} compiles the output and gives these results is not checked"
             tell(Diagnostic("remark", f"{unchecked}, as it is not installed; {INSTALL}"))
         if failure := verdict.failure:
-            said = [*self._save_inputs(failure)]
+            said = [*self._locate(failure, program, source), *self._save_inputs(failure)]
             if steps and INPUT_DEPARTS not in failure.notes:
                 culprit = blame(self.checker, steps, failure, limit)
                 self.summary["blame"] = culprit and {
@@ -72,6 +81,15 @@ class Check:
             for diagnostic in said:
                 tell(diagnostic)
         return int(verdict.outcome)
+
+    def _locate(
+        self, failure: Finding, after: Program, source: Source | None
+    ) -> Iterator[Diagnostic]:
+        if failure.difference is None:
+            return
+        before, after = _with_lines(self.checker.original, self._source), _with_lines(after, source)
+        if found := find_divergence(self.checker, before, after, failure):
+            yield describe_divergence(found, source.name if source and source.text else None)
 
     def _save_inputs(self, failure: Finding) -> Iterator[Diagnostic]:
         if failure.difference is None or not failure.difference.draw.arrays:
@@ -107,6 +125,14 @@ def _with_arrays(settings: Settings, source: Source, module: ir.Module) -> Setti
                 f"arg{missing[0]}{more}; give every argument with --inputs"
             )
     return replace(settings, given=given, expected=expected)
+
+
+def _with_lines(program: Program, source: Source | None) -> Program:
+    """The program with its ops located in its own file, rather than in those it was made from."""
+    if source is None or not source.has_locations():
+        return program
+    with new_context(allow_unregistered=True):
+        return Program.of(reading.read(source.without_locations()))
 
 
 def _temporary_file() -> Path:

@@ -1,0 +1,254 @@
+"""Finds the first op at which the intermediate values of two programs part.
+
+Values are matched by what they hold, so a rewritten program can be traced too. The suspects are
+the values without a match that lead to the differing result. The earliest two that are computed
+from the same matched values are the answer, if they are much further apart than those.
+"""
+
+import math
+import time
+from collections import defaultdict
+from collections.abc import Iterator, Sequence, Set
+from functools import partial
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from hlo_opt.check import compare
+from hlo_opt.check.custom_calls import define
+from hlo_opt.check.engines import COMPILE_TIME, Executable
+from hlo_opt.check.equivalence import Checker
+from hlo_opt.check.intermediates import Intermediate, Survey, expose, survey
+from hlo_opt.check.prepare import prepare
+from hlo_opt.check.program import Program
+from hlo_opt.check.settings import SAVED
+from hlo_opt.check.sizes import Sizes
+from hlo_opt.check.sketches import UNRELATED, Sketch, distances, sketch
+from hlo_opt.check.verdict import Finding
+from hlo_opt.check.worker import CannotCheck, TimedOut
+from hlo_opt.ir.diagnostics import INPUT, Diagnostic, Position
+from hlo_opt.ops import ELEMENTWISE_OPS
+
+MAX_VALUES = 10_000
+BATCH = 1 << 25
+"""The elements that one run returns."""
+MAX_BATCHES = 24
+PATIENCE = 4
+"""The whole search may take this many times as long as one run may."""
+MAX_SUSPECTS = 40
+JUMP = 4
+"""How many times further apart than any matched values the two must be."""
+
+
+class Divergence(NamedTuple):
+    before: Intermediate
+    after: Intermediate
+    distance: float
+
+
+def find_divergence(
+    checker: Checker, before: Program, after: Program, failure: Finding
+) -> Divergence | None:
+    """On the inputs of a difference. None if the values cannot be matched within the limits."""
+    difference, engines, name = failure.difference, failure.engines, failure.function
+    # A target's compiler may be at fault itself, and would compile an edited program otherwise.
+    if not difference or not engines or failure.on_target or SAVED in engines:
+        return None
+    worker, deadline = checker.worker, time.monotonic() + PATIENCE * checker.settings.timeout
+
+    def seconds() -> float:
+        if (left := deadline - time.monotonic()) <= 0:
+            raise TimedOut
+        return left
+
+    def trace(program: Program, engine: str, sizes: Sizes) -> _Trace:
+        function = program.bytecode, name, sizes.of(program.functions[name]), sizes.bind
+        found = worker.call(seconds(), survey, *function, difference.result)
+        batches, sketches = list(_batches(found.values)), []
+        if len(found.values) > MAX_VALUES or len(batches) > MAX_BATCHES:
+            raise CannotCheck("it computes too much")
+        for numbers in batches:
+            edit = partial(expose, result=difference.result, numbers=numbers)
+            prepared = worker.call(seconds(), prepare, *function, edit)
+            side = Executable(worker, "trace", engine, prepared, seconds() / COMPILE_TIME)
+            side.compile()
+            side.seconds = seconds()
+            arrays = side.run(difference.draw.arrays)
+            pairs = zip(arrays, prepared.results, strict=True)
+            sketches += [sketch(compare.widen(array, type.dtype)) for array, type in pairs]
+        return _Trace(found, sketches)
+
+    try:
+        sizes = next(checker.sized(name, after, failure))[0]
+        old, new = (
+            trace(define(before)[0], engines[0], sizes),
+            trace(define(after)[0], engines[1], sizes),
+        )
+    except (CannotCheck, MemoryError):
+        return None
+    tolerance = difference.mismatch.tolerance
+    is_exact = set(engines) == {"interpreter"} and difference.type.dtype.real.is_float
+    return _Search(old, new, is_exact and not (tolerance.rtol or tolerance.atol)).run()
+
+
+def describe_divergence(found: Divergence, after_name: str | None) -> Diagnostic:
+    """`after_name` is the file of the program after. Without one, its places are the input's."""
+    before, after = found.before, found.after
+    here = f" ({_place('in the call at', before.call, None)})" if before.call else ""
+    places = [_place("at" if after_name else "from", after.position, after_name)]
+    places += [_place("in the call at", after.call, after_name)]
+    there = f" ({', '.join(filter(None, places))})" if any(places) else ""
+    gap = f"by {100 * found.distance:.3g}%" if found.distance > 1e-17 else "in their bits"
+    message = (
+        f"intermediate values first part here: this {before.op}{here} and the {after.op} of the "
+        f"program after{there} differ {gap}"
+    )
+    return Diagnostic("note", message, before.position)
+
+
+def _place(words: str, position: Position | None, name: str | None) -> str:
+    if position is None:
+        return ""
+    file = name if position.file == INPUT else position.file
+    return f"{words} {file}:{position.line}" if file else f"{words} line {position.line}"
+
+
+def _batches(values: Sequence[Intermediate]) -> Iterator[range]:
+    start = elements = 0
+    for i, value in enumerate(values):
+        if (elements := elements + value.type.size) > BATCH and i > start:
+            yield range(start, i)
+            start, elements = i, value.type.size
+    if values:
+        yield range(start, len(values))
+
+
+class _Trace:
+    """The values of one program, with their sketches."""
+
+    def __init__(self, found: Survey, sketches: list[Sketch]) -> None:
+        self.values, self.roots, self.sketches = found.values, found.roots, sketches
+        groups = defaultdict(list)
+        for each in sketches:
+            groups[each.size].append(each)
+        self._by_size = {
+            size: (np.stack([s.sums for s in group]), np.array([s.checksum for s in group]))
+            for size, group in groups.items()
+        }
+        self._nearest: dict[int, float] = {}
+
+    def nearest(self, i: int, other: "_Trace") -> float:
+        """The distance from a value to the nearest one of the other program."""
+        if i not in self._nearest:
+            group = other._by_size.get(self.sketches[i].size)
+            found = distances(self.sketches[i], *group).in_any_order.min() if group else np.inf
+            self._nearest[i] = float(found)
+        return self._nearest[i]
+
+    def epsilon(self, i: int) -> float:
+        """Of the coarsest floating-point type on the way to a value."""
+        ancestors = {i}
+        for k in reversed(range(i + 1)):
+            ancestors.update(self.values[k].operands if k in ancestors else ())
+        dtypes = {self.values[k].type.dtype for k in ancestors if self.values[k].op}
+        return max((float(dtype.finfo.eps) for dtype in dtypes if dtype.real.is_float), default=0)
+
+    def suspects(self, other: "_Trace", noise: float) -> dict[int, frozenset[int]]:
+        """The earliest ones, each with the matched values that it is computed from.
+
+        Earliest is furthest from the result, wherever an exporter has put the op.
+        """
+        depths = {i: 0 for i in self.roots if self.values[i].op}
+        for i in reversed(range(len(self.values))):
+            for operand in self.values[i].operands if i in depths else ():
+                if self.values[operand].op and self.nearest(operand, other) > noise:
+                    depths[operand] = max(depths.get(operand, 0), depths[i] + 1)
+        inputs: dict[int, frozenset[int]] = {}
+        for i in sorted(depths, key=lambda i: (-depths[i], i))[:MAX_SUSPECTS]:
+            inputs[i] = frozenset(x for k in self.values[i].operands for x in inputs.get(k, [k]))
+        return inputs
+
+
+class _Search:
+    """Each `a` is the number of a value of the program before, and each `b` of the one after."""
+
+    def __init__(self, old: _Trace, new: _Trace, is_exact: bool) -> None:
+        self.old, self.new, self.is_exact = old, new, is_exact
+        self.noise = 0.0
+        """The distance up to which values match."""
+
+    def run(self) -> Divergence | None:
+        """Takes ever more for noise, until the first values to part do so by more than that."""
+        while self.noise < UNRELATED and (pair := self._first_pair()):
+            in_order, distance = self._gap(*pair)
+            if pair[0] in self.old.roots and pair[1] in self.new.roots:
+                distance = in_order
+            if self._is_clear(*pair, distance):
+                a, b = self._back_in_step(*pair)
+                distance = distance if (a, b) == pair else self._gap(a, b)[0]
+                return Divergence(self.old.values[a], self.new.values[b], distance)
+            self.noise = max(1.25 * max(distance, self.noise), 1e-17)
+        return None
+
+    def _gap(self, a: int, b: int) -> tuple[float, float]:
+        """The distance in order, and that in any order."""
+        one, other = self.old.sketches[a], self.new.sketches[b]
+        if one.size != other.size:
+            return np.inf, np.inf
+        found = distances(one, other.sums[None], [other.checksum])
+        return float(found.in_order[0]), float(found.in_any_order[0])
+
+    def _is_clear(self, a: int, b: int, distance: float) -> bool:
+        """Whether rounding cannot explain it."""
+        epsilon = 0 if self.is_exact else max(self.old.epsilon(a), self.new.epsilon(b))
+        return max(JUMP * self.noise, math.sqrt(epsilon) / 4) < distance < np.inf
+
+    def _first_pair(self) -> tuple[int, int] | None:
+        """The suspects that correspond, and that come earliest in the two programs together."""
+        ours = self.old.suspects(self.new, self.noise)
+        theirs = self.new.suspects(self.old, self.noise)
+        ranked = product(enumerate(ours), enumerate(theirs))
+        pairs = ((a, b) for _, a, b in sorted((i + k, a, b) for (i, a), (k, b) in ranked))
+        return next(((a, b) for a, b in pairs if self._correspond(a, ours[a], b, theirs[b])), None)
+
+    def _correspond(self, a: int, ours: Set[int], b: int, theirs: Set[int]) -> bool:
+        """Whether two suspects are computed from the same matched values.
+
+        For the same op half will do, as the fault may be an operand that is wrong or gone.
+        """
+        x, y = self.old.values[a], self.new.values[b]
+        is_direct = ours == set(x.operands) and theirs == set(y.operands)
+        is_replacement = is_direct and x.operand_types == y.operand_types
+        if x.type.size != y.type.size or not (x.op == y.op or is_replacement):
+            return False
+        same = [pair for pair in product(ours, theirs) if self._gap(*pair)[1] <= self.noise]
+        shared = sum(len(set(side)) for side in zip(*same, strict=True))
+        share = shared / (len(ours) + len(theirs)) if ours or theirs else 0.5
+        return share >= (0.5 if x.op == y.op else 1)
+
+    def _back_in_step(self, a: int, b: int) -> tuple[int, int]:
+        """Goes back while the two ops are alike, and their operands differ already.
+
+        Those may have passed for matched: by their elements in another order, or by a copy.
+        """
+        start = a
+        while True:
+            x, y = self.old.values[a], self.new.values[b]
+            is_alike = (x.form, x.operand_types) == (y.form, y.operand_types)
+            if not is_alike or len(x.operands) != len(y.operands):
+                return a, b
+            gaps = {pair: self._gap(*pair) for pair in zip(x.operands, y.operands, strict=True)}
+            # One has an op more here, or they only take their operands the other way round.
+            others = [*product([a], y.operands), *product(x.operands, [b])]
+            others += [pair for pair in product(x.operands, y.operands) if pair not in gaps]
+            excused = [pair for pair in others if self._gap(*pair)[0] <= self.noise]
+            # An element-wise op gives the same elements if all its operands are in another order.
+            is_reordered = all(loose <= self.noise < strict for strict, loose in gaps.values())
+            if excused or (a == start and x.op in ELEMENTWISE_OPS and is_reordered):
+                return a, b
+            apart = [pair for pair, gap in gaps.items() if self._is_clear(*pair, gap[0])]
+            apart = [(i, k) for i, k in apart if self.old.values[i].op and self.new.values[k].op]
+            if not apart:
+                return a, b
+            a, b = min(apart)
