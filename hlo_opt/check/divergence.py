@@ -76,7 +76,7 @@ def find_divergence(
             side.seconds = seconds()
             arrays = side.run(difference.draw.arrays)
             pairs = zip(arrays, prepared.results, strict=True)
-            sketches += [sketch(compare.widen(array, type.dtype)) for array, type in pairs]
+            sketches += [sketch(compare.widen(array)) for array, type in pairs]
         return _Trace(found, sketches)
 
     try:
