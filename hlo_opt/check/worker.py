@@ -19,6 +19,8 @@ from hlo_opt.ir.diagnostics import Position
 T = TypeVar("T")
 ALIGNMENT = 64
 """XLA uses an array where it lies if its address is a multiple of this, and else copies it."""
+LARGE_BLOCK = 1 << 20
+"""glibc gives blocks of this size back when they are freed. By default it keeps far larger."""
 KILLED = 9
 """The signal with which the kernel ends a process when memory runs out."""
 _NO_MEMORY = "MemoryError|bad_alloc|RESOURCE_EXHAUSTED|[Oo]ut of memory|Cannot allocate memory"
@@ -89,6 +91,7 @@ class Worker:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._log,
+            env={"MALLOC_MMAP_THRESHOLD_": str(LARGE_BLOCK), **os.environ},
         )
         self.starts += 1
         assert process.stdout

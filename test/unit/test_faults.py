@@ -48,7 +48,8 @@ def test_keeps_values(cli, program, path, kind, what, flags):
     assert code == 0, err
     for value in ("1.0", "2.0"):  # Each elided constant may hold its own values.
         out = out.replace("dense_resource<__elided__>", f"dense<{value}>", 1)
-    results = run(out, *arrays(text, "INPUT"))
+    engine = "xla" if "cholesky" in out else "interpreter"  # The interpreter lacks that op.
+    results = run(out, *arrays(text, "INPUT"), engine=engine)
     if "// WANT" in text:
         assert_wanted(results, text)
     else:

@@ -1,5 +1,6 @@
 """XLA on the CPU, with a host device for each partition or replica."""
 
+import gc
 import os
 from collections.abc import Sequence
 from typing import Any
@@ -52,7 +53,9 @@ def load(bytecode: bytes) -> Runnable:
 
     def run(inputs: Sequence[Array]) -> list[Array]:
         results = executable.execute_sharded(jax.device_put(list(inputs), everywhere))
-        return [np.asarray(r[0]) for r in results.disassemble_into_single_device_arrays()]
+        arrays = [np.asarray(r[0]) for r in results.disassemble_into_single_device_arrays()]
+        gc.collect(0)  # Only then does jaxlib let go of the inputs.
+        return arrays
 
     return run
 
