@@ -9,7 +9,7 @@ import math
 import time
 from collections import defaultdict
 from collections.abc import Iterator, Sequence, Set
-from functools import partial
+from functools import cache, partial
 from itertools import product
 from typing import NamedTuple
 
@@ -37,6 +37,8 @@ MAX_BATCHES = 24
 PATIENCE = 4
 """The whole search may take this many times as long as one run may."""
 MAX_SUSPECTS = 40
+DOUBT = 8
+"""How many suspects later two may come, to be preferred for having all their inputs in common."""
 JUMP = 4
 """How many times further apart than any matched values the two must be."""
 
@@ -146,14 +148,6 @@ class _Trace:
             self._nearest[i] = float(found)
         return self._nearest[i]
 
-    def epsilon(self, i: int) -> float:
-        """Of the coarsest floating-point type on the way to a value."""
-        ancestors = {i}
-        for k in reversed(range(i + 1)):
-            ancestors.update(self.values[k].operands if k in ancestors else ())
-        dtypes = {self.values[k].type.dtype for k in ancestors if self.values[k].op}
-        return max((float(dtype.finfo.eps) for dtype in dtypes if dtype.real.is_float), default=0)
-
     def suspects(self, other: "_Trace", noise: float) -> dict[int, frozenset[int]]:
         """The earliest ones, each with the matched values that it is computed from.
 
@@ -174,9 +168,12 @@ class _Search:
     """Each `a` is the number of a value of the program before, and each `b` of the one after."""
 
     def __init__(self, old: _Trace, new: _Trace, is_exact: bool) -> None:
-        self.old, self.new, self.is_exact = old, new, is_exact
-        self.noise = 0.0
-        """The distance up to which values match."""
+        self.old, self.new = old, new
+        dtypes = {value.type.dtype for value in old.values + new.values}
+        epsilons = [float(dtype.finfo.eps) for dtype in dtypes if dtype.real.is_float]
+        self.noise = 0.0 if is_exact else math.sqrt(max(epsilons, default=0)) / 8
+        """The distance up to which values match: at first, 1% in bf16 and 0.004% in f32."""
+        self._gap = cache(self._measure)
 
     def run(self) -> Divergence | None:
         """Takes ever more for noise, until the first values to part do so by more than that."""
@@ -187,11 +184,12 @@ class _Search:
             if self._is_clear(*pair, distance):
                 a, b = self._back_in_step(*pair)
                 distance = distance if (a, b) == pair else self._gap(a, b)[0]
-                return Divergence(self.old.values[a], self.new.values[b], distance)
-            self.noise = max(1.25 * max(distance, self.noise), 1e-17)
+                if not self._only_magnifies(a, b):
+                    return Divergence(self.old.values[a], self.new.values[b], distance)
+            self.noise = 1.25 * max(distance, self.noise) or UNRELATED
         return None
 
-    def _gap(self, a: int, b: int) -> tuple[float, float]:
+    def _measure(self, a: int, b: int) -> tuple[float, float]:
         """The distance in order, and that in any order."""
         one, other = self.old.sketches[a], self.new.sketches[b]
         if one.size != other.size:
@@ -200,20 +198,35 @@ class _Search:
         return float(found.in_order[0]), float(found.in_any_order[0])
 
     def _is_clear(self, a: int, b: int, distance: float) -> bool:
-        """Whether rounding cannot explain it."""
-        epsilon = 0 if self.is_exact else max(self.old.epsilon(a), self.new.epsilon(b))
-        return max(JUMP * self.noise, math.sqrt(epsilon) / 4) < distance < np.inf
+        """Whether rounding cannot explain it. That of a loop's many ops adds up."""
+        is_loop = "stablehlo.while" in (self.old.values[a].op, self.new.values[b].op)
+        return JUMP ** (1 + is_loop) * self.noise < distance < np.inf
+
+    def _operand_gaps(self, a: int, b: int) -> dict[tuple[int, int], tuple[float, float]]:
+        """Nothing unless the two ops are alike in all but the values of their operands."""
+        x, y = self.old.values[a], self.new.values[b]
+        if (x.form, x.operand_types, len(x.operands)) != (y.form, y.operand_types, len(y.operands)):
+            return {}
+        return {pair: self._gap(*pair) for pair in zip(x.operands, y.operands, strict=True)}
+
+    def _only_magnifies(self, a: int, b: int) -> bool:
+        """Whether the same op makes much of the noise in its operands, as 1 / x does near 0."""
+        worst = max((in_order for in_order, _ in self._operand_gaps(a, b).values()), default=0)
+        return 0 < worst <= JUMP * self.noise
 
     def _first_pair(self) -> tuple[int, int] | None:
         """The suspects that correspond, and that come earliest in the two programs together."""
         ours = self.old.suspects(self.new, self.noise)
         theirs = self.new.suspects(self.old, self.noise)
-        ranked = product(enumerate(ours), enumerate(theirs))
-        pairs = ((a, b) for _, a, b in sorted((i + k, a, b) for (i, a), (k, b) in ranked))
-        return next(((a, b) for a, b in pairs if self._correspond(a, ours[a], b, theirs[b])), None)
+        ranked = [
+            (i + k + DOUBT * (share < 1), a, b)
+            for (i, a), (k, b) in product(enumerate(ours), enumerate(theirs))
+            if (share := self._share(a, ours[a], b, theirs[b]))
+        ]
+        return min(ranked)[1:] if ranked else None
 
-    def _correspond(self, a: int, ours: Set[int], b: int, theirs: Set[int]) -> bool:
-        """Whether two suspects are computed from the same matched values.
+    def _share(self, a: int, ours: Set[int], b: int, theirs: Set[int]) -> float:
+        """The share of their matched inputs that two suspects have in common, if they correspond.
 
         For the same op half will do, as the fault may be an operand that is wrong or gone.
         """
@@ -221,11 +234,11 @@ class _Search:
         is_direct = ours == set(x.operands) and theirs == set(y.operands)
         is_replacement = is_direct and x.operand_types == y.operand_types
         if x.type.size != y.type.size or not (x.op == y.op or is_replacement):
-            return False
+            return 0
         same = [pair for pair in product(ours, theirs) if self._gap(*pair)[1] <= self.noise]
         shared = sum(len(set(side)) for side in zip(*same, strict=True))
         share = shared / (len(ours) + len(theirs)) if ours or theirs else 0.5
-        return share >= (0.5 if x.op == y.op else 1)
+        return share if share >= (0.5 if x.op == y.op else 1) else 0
 
     def _back_in_step(self, a: int, b: int) -> tuple[int, int]:
         """Goes back while the two ops are alike, and their operands differ already.
@@ -233,12 +246,8 @@ class _Search:
         Those may have passed for matched: by their elements in another order, or by a copy.
         """
         start = a
-        while True:
+        while gaps := self._operand_gaps(a, b):
             x, y = self.old.values[a], self.new.values[b]
-            is_alike = (x.form, x.operand_types) == (y.form, y.operand_types)
-            if not is_alike or len(x.operands) != len(y.operands):
-                return a, b
-            gaps = {pair: self._gap(*pair) for pair in zip(x.operands, y.operands, strict=True)}
             # One has an op more here, or they only take their operands the other way round.
             others = [*product([a], y.operands), *product(x.operands, [b])]
             others += [pair for pair in product(x.operands, y.operands) if pair not in gaps]
@@ -246,9 +255,10 @@ class _Search:
             # An element-wise op gives the same elements if all its operands are in another order.
             is_reordered = all(loose <= self.noise < strict for strict, loose in gaps.values())
             if excused or (a == start and x.op in ELEMENTWISE_OPS and is_reordered):
-                return a, b
+                break
             apart = [pair for pair, gap in gaps.items() if self._is_clear(*pair, gap[0])]
             apart = [(i, k) for i, k in apart if self.old.values[i].op and self.new.values[k].op]
             if not apart:
-                return a, b
+                break
             a, b = min(apart)
+        return a, b

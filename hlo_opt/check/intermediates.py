@@ -10,7 +10,7 @@ from hlo_opt.check.prepare import Bound, set_results, static_main
 from hlo_opt.check.program import tensors_in
 from hlo_opt.check.worker import CannotCheck
 from hlo_opt.ir.bindings import Value, new_context, walk
-from hlo_opt.ir.constants import CONSTANT_OPS
+from hlo_opt.ir.constants import CONSTANT_OPS, Literal
 from hlo_opt.ir.diagnostics import Position, native_errors, position_of
 from hlo_opt.ir.symbols import symbol_tables
 from hlo_opt.ir.types import Type, type_from_mlir
@@ -25,7 +25,7 @@ class Intermediate(NamedTuple):
     op: str
     """Nothing for an argument."""
     form: int
-    """A hash of the op with its attributes."""
+    """A hash of the op with its attributes, and with the constants that it is given."""
     operand_types: tuple[Type, ...]
     type: Type
     operands: tuple[int, ...]
@@ -92,7 +92,19 @@ def _list(module: ir.Module, result: int) -> tuple[Survey, list[Value]]:
 def _form(op: ir.Operation) -> int:
     attributes = [(name, str(op.attributes[name])) for name in op.attributes]
     inner = [each.name for each in walk(op)]
-    return zlib.crc32(repr((inner, attributes)).encode())
+    return zlib.crc32(repr((inner, attributes, list(map(_constant, op.operands)))).encode())
+
+
+def _constant(value: Value) -> object:
+    """A splat's element or a checksum, if the value is a constant in some shape."""
+    while isinstance(value, ir.OpResult) and (op := value.owner.operation).name in _SKIPPED:
+        if op.name in CONSTANT_OPS:
+            literal = Literal(type_from_mlir(value.type), op)
+            if not literal.type.is_plain or literal.array is None:
+                return None
+            return zlib.crc32(literal.array.tobytes()) if literal.splat is None else literal.splat
+        value = op.operands[0]
+    return None
 
 
 def _inline(module: ir.Module) -> list[tuple[ir.Operation, Position | None]]:

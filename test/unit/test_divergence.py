@@ -82,6 +82,31 @@ def test_rounding_before_the_fault_is_passed_over(equiv):
     assert re.search(NOTE, equiv(thirds, after, "--engine=xla")[1])[1] == "22"
 
 
+def test_rewrite_that_only_rounds_otherwise_is_passed_over(equiv):
+    def scaled(inner, outer, last):
+        return function(f"""%a = stablehlo.constant dense<{inner}> : $T
+            %b = stablehlo.constant dense<{outer}> : $T
+            %s = stablehlo.multiply %x, %a : $T
+            %t = stablehlo.multiply %s, %b : $T
+            %r = stablehlo.{last} %t : $T""")
+
+    err = equiv(scaled(0.3, 0.7, "sine"), scaled(0.7, 0.3, "tanh"), "--fast-math=reassoc")[1]
+    assert re.search(NOTE, err)[1] == "6"
+
+
+def test_op_that_magnifies_noise_is_not_named(equiv):
+    def inverted(shift, last):
+        body = f"""%c = stablehlo.constant dense<{shift}> : $T
+            %one = stablehlo.constant dense<1.0> : $T
+            %s = stablehlo.subtract %x, %c : $T
+            %q = stablehlo.divide %one, %s : $T
+            %r = stablehlo.{last} %q : $T"""
+        return function(body, head="// INPUT 0: dense<[1.00001, 2.0, 3.0, 4.0]> : tensor<4xf32>\n")
+
+    err = equiv(inverted(1.0, "abs"), inverted(1.0000001, "negate"), "--engine=xla")[1]
+    assert re.search(NOTE, err)[1] == "7"
+
+
 def test_sign_of_a_zero(equiv):
     err = equiv(with_constant("add", "0.0"), with_constant("add", "-0.0"))[1]
     assert re.search(NOTE, err)[2].endswith("differ in their bits")
