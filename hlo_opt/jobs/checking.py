@@ -4,6 +4,7 @@ import os
 import shlex
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -24,7 +25,7 @@ from hlo_opt.check.verdict import Finding, Verdict
 from hlo_opt.check.worker import Worker
 from hlo_opt.ir import reading
 from hlo_opt.ir.bindings import new_context
-from hlo_opt.ir.diagnostics import Diagnostic, UsageError
+from hlo_opt.ir.diagnostics import Diagnostic, HloError, UsageError
 from hlo_opt.ir.source import Source
 from hlo_opt.ir.writing import write_file
 from hlo_opt.pipeline.steps import Step
@@ -129,10 +130,10 @@ def _with_arrays(settings: Settings, source: Source, module: ir.Module) -> Setti
 
 def _with_lines(program: Program, source: Source | None) -> Program:
     """The program with its ops located in its own file, rather than in those it was made from."""
-    if source is None or not source.has_locations():
-        return program
-    with new_context(allow_unregistered=True):
-        return Program.of(reading.read(source.without_locations()))
+    if source and source.has_locations():
+        with new_context(allow_unregistered=True), suppress(HloError):  # An attribute may be one.
+            return Program.of(reading.read(source.without_locations()))
+    return program
 
 
 def _temporary_file() -> Path:
