@@ -327,4 +327,8 @@ def _at_sizes(findings: Sequence[Finding], tried: Sequence[str], is_fixed: bool)
     else:
         note = f"two sets of sizes were checked: first {tried[0]}; then {tried[1]}"
     notes = [note, *dict.fromkeys(first.notes + last.notes)]
-    return replace(first, draws=sum(finding.draws for finding in findings), notes=notes)
+    seen = first.closeness | {
+        i: x.worst(first.closeness.get(i, x)) for i, x in last.closeness.items()
+    }
+    draws = sum(finding.draws for finding in findings)
+    return replace(first, draws=draws, closeness=seen, notes=notes)
