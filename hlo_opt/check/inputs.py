@@ -20,6 +20,8 @@ GRID = 11
 MAX_LEVELS = 3
 SHARPNESS = 1.5
 """Weights this much larger make attention selective, and activation functions less linear."""
+LATE_STEP = 1000
+"""A counter gets values up to this beside those weights, to pass a schedule's warm-up."""
 STATE = 1e-3
 """The size of a running average: that of a gradient, which a larger one would hide."""
 
@@ -55,7 +57,8 @@ class Inputs:
         if any(role.kind is Kind.WEIGHT for role in self.roles):
             yield self.model_like("larger weights", sharpness=SHARPNESS)
         for level in self.levels:
-            yield self.model_like(f"values near {level:g}", level, gain=level)
+            # An epsilon as large as the variance halves the power that a norm passes on.
+            yield self.model_like(f"values near {level:g}", level, gain=level * math.sqrt(2))
         if self.levels and any(role.ends_branch for role in self.roles):
             yield self.model_like(f"values near {self.levels[0]:g}", self.levels[0])
         for _ in range(min(rounds, 3) if self.types else 0):
@@ -114,6 +117,8 @@ class Inputs:
         is_mask = kind is Kind.MASK or type.dtype.is_bool or (kind is Kind.GAIN and not is_float)
         if is_mask and type.size > 1 and index not in self.divisors:
             return self._mask(type)
+        if not is_float and not type.rank and sharpness > 1 and index not in self.loop_bounds:
+            return self._integers(index, 0, LATE_STEP)
         if not is_float:
             return self._integers(index, *((-2, 2) if kind is Kind.QUANTIZED else (0, 7)))
         spread = self.damping / 2

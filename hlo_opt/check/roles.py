@@ -96,7 +96,7 @@ def infer_roles(functions: Mapping[str, Node]) -> Roles:
         roles[i] = roles[i]._replace(ends_model=True)
     for i, length in walk.indices.items():
         roles[i] = Role(Kind.INDEX, length)
-    return Roles(roles, sum(walk.layers[i] for i in ends), sorted(walk.levels)[::-1])
+    return Roles(roles, sum(walk.layers[i] for i in ends), _distinct(walk.levels))
 
 
 class _Walk:
@@ -242,10 +242,10 @@ class _Walk:
     def _arithmetic(self, node: Node, facts: list[_Fact]) -> _Fact:
         op, deepest = node.op, _deepest(facts)
         if op in _ROOTS and facts[0].epsilon:
-            self.levels.add(_rounded(math.sqrt(facts[0].epsilon)))
+            self.levels.add(math.sqrt(facts[0].epsilon))
             self.last_gains.clear()
         elif op == "stablehlo.divide" and facts[1].epsilon:
-            self.levels.add(_rounded(max(facts[1].epsilon, math.sqrt(EPSILONS[0]))))
+            self.levels.add(max(facts[1].epsilon, math.sqrt(EPSILONS[0])))
         if op == "stablehlo.multiply" and (scale := self._dequantized(*facts)):
             return scale
         for place, fact in enumerate(facts):
@@ -306,5 +306,10 @@ def _merged(facts: Sequence[_Fact]) -> _Fact:
     return _Fact(_deepest(facts).depth, frozenset().union(*(fact.sources for fact in facts)))
 
 
-def _rounded(level: float) -> float:
-    return 10.0 ** math.floor(math.log10(level) + 0.25)
+def _distinct(levels: set[float]) -> list[float]:
+    """From the largest down, without those that the one before will do for."""
+    kept: list[float] = []
+    for level in sorted(levels, reverse=True):
+        if not kept or level < kept[-1] / 8:
+            kept.append(float(f"{level:.1g}"))
+    return kept

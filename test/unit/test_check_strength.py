@@ -51,7 +51,7 @@ def test_inputs_follow_from_how_arguments_are_used():
     ]
     assert [role.kind for role in roles.arguments] == kinds
     assert [i for i, role in enumerate(roles.arguments) if role.ends_branch] == [7, 9]
-    assert (roles.branches, roles.levels) == (96, [1e-3])
+    assert (roles.branches, roles.levels) == (96, [3e-3])
 
     arrays = Inputs(model.arguments, model.profile, 0, FastMath.EXACT).model_like().arrays
     assert WORDS // 2 < arrays[0].max() < WORDS
