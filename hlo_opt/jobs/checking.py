@@ -4,22 +4,28 @@ import os
 import shlex
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from jaxlib.mlir import ir
 
-from hlo_opt.check import given
+from hlo_opt.check import user_inputs
+from hlo_opt.check.assignment import from_file
 from hlo_opt.check.blame import blame
+from hlo_opt.check.divergence import describe_divergence, find_divergence
 from hlo_opt.check.engines import is_installed
-from hlo_opt.check.equivalence import Checker, compiler_for
+from hlo_opt.check.equivalence import INPUT_DEPARTS, Checker, compiler_for
 from hlo_opt.check.explain import accuse, explain
+from hlo_opt.check.own_names import slots
 from hlo_opt.check.program import Program
 from hlo_opt.check.settings import ENGINES, INSTALL, Settings
 from hlo_opt.check.verdict import Finding, Verdict
 from hlo_opt.check.worker import Worker
-from hlo_opt.ir.diagnostics import Diagnostic
+from hlo_opt.ir import reading
+from hlo_opt.ir.bindings import new_context
+from hlo_opt.ir.diagnostics import Diagnostic, HloError, UsageError
 from hlo_opt.ir.source import Source
 from hlo_opt.ir.writing import write_file
 from hlo_opt.pipeline.steps import Step
@@ -34,10 +40,8 @@ class Check:
     def __init__(
         self, source: Source, module: ir.Module, settings: Settings, worker: Worker | None = None
     ):
-        path = settings.inputs
-        settings = replace(
-            settings, given=given.from_npz(path) if path else given.from_comments(source)
-        )
+        settings = _with_arrays(settings, source, module)
+        self._source = source if source.text else None  # Bytecode is not kept, as it has no lines.
         self.checker = Checker(Program.of(module), settings, worker or WORKER)
         self.summary: dict[str, Any] = {}
         """The last verdict, for a report."""
@@ -48,11 +52,16 @@ class Check:
         tell: Callable[[Diagnostic], None],
         steps: Sequence[Step] = (),
         limit: int | None = None,
+        source: Source | None = None,
     ) -> int:
-        """Gives the exit code. On a difference, blames one of the `steps` that led to `after`."""
+        """Gives the exit code. On a difference, blames one of the `steps` that led to `after`.
+
+        `source` is the file of `after`, if it has one.
+        """
         compiler = compiler_for(steps, self.checker.settings)
         is_missing = compiler is not None and not is_installed(compiler)
-        verdict = self.checker.check(Program.of(after), None if is_missing else compiler)
+        program = Program.of(after)
+        verdict = self.checker.check(program, None if is_missing else compiler)
         self.summary = _summary(verdict)
         for finding in verdict.findings:
             for diagnostic in explain(finding):
@@ -62,8 +71,8 @@ class Check:
             unchecked = f"whether {name} compiles the output and gives these results is not checked"
             tell(Diagnostic("remark", f"{unchecked}, as it is not installed; {INSTALL}"))
         if failure := verdict.failure:
-            said = [*self._save_inputs(failure)]
-            if steps:
+            said = [*self._locate(failure, program, source), *self._save_inputs(failure)]
+            if steps and INPUT_DEPARTS not in failure.notes:
                 culprit = blame(self.checker, steps, failure, limit)
                 self.summary["blame"] = culprit and {
                     "pass": culprit.name,
@@ -74,19 +83,57 @@ class Check:
                 tell(diagnostic)
         return int(verdict.outcome)
 
+    def _locate(
+        self, failure: Finding, after: Program, source: Source | None
+    ) -> Iterator[Diagnostic]:
+        if failure.difference is None:
+            return
+        before, after = _with_lines(self.checker.original, self._source), _with_lines(after, source)
+        if found := find_divergence(self.checker, before, after, failure):
+            yield describe_divergence(found, source.name if source and source.text else None)
+
     def _save_inputs(self, failure: Finding) -> Iterator[Diagnostic]:
         if failure.difference is None or not failure.difference.draw.arrays:
             return
         path = self.checker.settings.save_inputs
         try:
             path = path or _temporary_file()
-            write_file(path, given.to_npz(failure.function, failure.difference.draw.arrays))
+            write_file(path, user_inputs.to_npz(failure.function, failure.difference.draw.arrays))
         except OSError as error:
             problem = f"cannot write {path or 'a temporary file'}: {error.strerror}"
             yield Diagnostic("warning", f"the inputs are not saved: {problem}")
         else:
             replay = f"--inputs {shlex.quote(str(path))}"
             yield Diagnostic("note", f"the inputs are saved; replay with {replay}")
+
+
+def _with_arrays(settings: Settings, source: Source, module: ir.Module) -> Settings:
+    """Reads the inputs and the outputs that the user gave."""
+    if settings.inputs:
+        given = from_file(settings.inputs, slots(module, source, "argument"), "argument")
+    else:
+        given = user_inputs.from_comments(source)
+    if not settings.expect:
+        return replace(settings, given=given)
+    expected = from_file(settings.expect, slots(module, source, "result"), "result")
+    arguments = slots(module, source, "argument")
+    for name in filter(None, expected.arrays):
+        known = given.of(name, list(arguments))
+        if missing := [i for i in range(len(arguments[name])) if i not in known]:
+            more = f" and {len(missing) - 1} more" * (len(missing) > 1)
+            raise UsageError(
+                f"--expect needs the inputs that gave those outputs, but @{name} has none for "
+                f"arg{missing[0]}{more}; give every argument with --inputs"
+            )
+    return replace(settings, given=given, expected=expected)
+
+
+def _with_lines(program: Program, source: Source | None) -> Program:
+    """The program with its ops located in its own file, rather than in those it was made from."""
+    if source and source.has_locations():
+        with new_context(allow_unregistered=True), suppress(HloError):  # An attribute may be one.
+            return Program.of(reading.read(source.without_locations()))
+    return program
 
 
 def _temporary_file() -> Path:
@@ -103,6 +150,10 @@ def _summary(verdict: Verdict) -> dict[str, Any]:
             "engines": list(finding.engines or ()),
             "reason": finding.reason or None,
             "unchecked_results": finding.blank,
+            "results": [
+                {"index": index, **seen.to_json()}
+                for index, seen in sorted(finding.closeness.items())
+            ],
         }
         for finding in verdict.findings
     ]

@@ -116,11 +116,11 @@ def _are_identical(
     sides: Sequence[_InProcess], tried: Iterable[Draw], among: Sequence[int]
 ) -> bool:
     """Whether these results are always the same on both sides, and not always NaN."""
-    types, unseen = sides[0].program.results, set(among)
+    unseen = set(among)
     for draw in tried:
         before, after = (side.run(draw.arrays) for side in sides)
         for i in among:
-            old, new = (widen(results[i], types[i].dtype) for results in (before, after))
+            old, new = (widen(results[i]) for results in (before, after))
             if not np.array_equal(old, new, equal_nan=True):
                 return False
             if not old.size or (old == old).any():
