@@ -1,7 +1,15 @@
 """IREE converts floats of 8 bits only to and from f32, and has few functions of them."""
 
 from hlo_opt import ElementType, Node, element_type, expansion, form, splat_value
-from hlo_opt.ops import ELEMENTWISE_OPS, bitcast_convert, cast, compare, convert, select
+from hlo_opt.ops import (
+    ELEMENTWISE_OPS,
+    bitcast_convert,
+    cast,
+    compare,
+    convert,
+    reduce_precision,
+    select,
+)
 from hlo_opt.patterns import DTYPE, X, any_of
 
 from .barriers import barrier
@@ -41,6 +49,10 @@ def f8_arithmetic() -> bool:
 @expansion(f8_arithmetic, dynamic=True)
 def compute_in_f32(root: Node) -> list[Node]:
     """op(x: f8) -> f8(op(f32(x)))"""
+    if root.op == reduce_precision.name and root.attrs["exponent_bits"] >= root.dtype.finfo.nexp:
+        # The range stays as it is, so subnormal numbers do too.
+        wide = reduce_precision(convert(root.operands[0], F32), 8, root.attrs["mantissa_bits"])
+        return [convert(wide, root.dtype)]
     return IN_F32(root)
 
 

@@ -69,8 +69,10 @@ def _low_bits(x: Node, dtype: ElementType) -> Node:
 
 def _wrapped(x: Node, dtype: ElementType) -> Node:
     """The value that the low bits of a byte have in the narrow type."""
-    if dtype.is_unsigned:
-        return _low_bits(x, dtype)
+    return _low_bits(x, dtype) if dtype.is_unsigned else _extended(x, dtype)
+
+
+def _extended(x: Node, dtype: ElementType) -> Node:
     return o.shift_right_arithmetic(o.shift_left(x, 8 - dtype.bits), 8 - dtype.bits)
 
 
@@ -110,7 +112,7 @@ def compute_in_bytes(root: Node) -> list[Node] | Node | None:
     name, dtype = root.op.removeprefix("stablehlo."), root.dtype
     if name == "constant" and root.value is not None:
         return o.convert(o.constant(root.value, _byte(dtype)), dtype)
-    if name in _OF_WIDTH:
+    if name in _OF_WIDTH or (name == "shift_right_arithmetic" and dtype.is_unsigned):
         result = _of_width(root, name, *map(AS_BYTES.enter, root.operands))
         return result and AS_BYTES.leave([result], [root])
     return None if name in (*_UNTYPED, "constant") else AS_BYTES(root)
@@ -121,6 +123,8 @@ def _of_width(root: Node, name: str, x: Node, *others: Node) -> Node | None:
     if name == "convert":
         byte = o.cast(x, _byte(dtype))
         return clamped(byte, *dtype.limits) if source.real.is_float else byte
+    if name == "shift_right_arithmetic":  # It repeats the top bit, even of an unsigned number.
+        return o.shift_right_arithmetic(_extended(x, source), *others)
     if name != "bitcast_convert":
         result = root.rebuild([_low_bits(x, source), *others], x.type)
         return result - (8 - source.bits) if name == "count_leading_zeros" else result

@@ -73,3 +73,10 @@ func.func @empty(%x: tensor<0xf8E4M3FN>) -> tensor<0xf32> {
   %0 = stablehlo.convert %x : (tensor<0xf8E4M3FN>) -> tensor<0xf32>
   return %0 : tensor<0xf32>
 }
+
+// CHECK-LABEL: @subnormal_numbers_stay
+// CHECK: stablehlo.reduce_precision {{.*}} format = e8m10 : tensor<8xf32>
+func.func @subnormal_numbers_stay(%x: tensor<8xf8E5M2>) -> tensor<8xf8E5M2> {
+  %0 = stablehlo.reduce_precision %x, format = e5m10 : tensor<8xf8E5M2>
+  return %0 : tensor<8xf8E5M2>
+}

@@ -41,6 +41,15 @@ func.func @logical_shift(%x: tensor<6xi4>, %y: tensor<6xi4>) -> tensor<6xi8> {
   return %1 : tensor<6xi8>
 }
 
+// CHECK-LABEL: @arithmetic_shift_of_unsigned(
+// CHECK: stablehlo.shift_left {{.*}} : tensor<6xui8>
+// CHECK-COUNT-2: stablehlo.shift_right_arithmetic {{.*}} : tensor<6xui8>
+func.func @arithmetic_shift_of_unsigned(%x: tensor<6xui4>, %y: tensor<6xui4>) -> tensor<6xui8> {
+  %0 = stablehlo.shift_right_arithmetic %x, %y : tensor<6xui4>
+  %1 = stablehlo.convert %0 : (tensor<6xui4>) -> tensor<6xui8>
+  return %1 : tensor<6xui8>
+}
+
 // CHECK-LABEL: @left_shift(
 // CHECK: stablehlo.shift_left {{.*}} : tensor<6xi8>
 func.func @left_shift(%x: tensor<6xi4>, %y: tensor<6xi4>) -> tensor<6xi8> {
