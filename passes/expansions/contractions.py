@@ -5,13 +5,16 @@ from typing import Any
 
 from jaxlib.mlir.dialects import stablehlo
 
-from hlo_opt import DotDimensions, Node, attribute_value, element_type, expansion, form
+from hlo_opt import DYNAMIC, DotDimensions, Node, attribute_value, element_type, expansion, form
 from hlo_opt.ops import (
     add,
+    broadcast_to,
     cast,
     dot,
     dot_general,
+    extents,
     full_like,
+    or_,
     reduce_precision,
     reduce_with,
     transpose,
@@ -115,3 +118,23 @@ def empty_contraction(lhs: Node, rhs: Node) -> bool:
 def sum_of_no_products(root: Node) -> Node:
     """dot(empty, empty) -> 0"""
     return full_like(root, 0)
+
+
+@form(dot_general(LHS, RHS, ANY, DIMS, ANY, ANY), way_out="give the sizes with --input-shape")
+def dynamic_unbatched_dot(lhs: Node, rhs: Node, dims: DotDimensions) -> bool:
+    """a dot_general of dynamic shape that has no batch, and is no product of two matrices"""
+    is_plain = lhs.rank == rhs.rank == 2 and len(dims.lhs_contracting) == 1
+    return DYNAMIC in (*lhs.shape, *rhs.shape) and not dims.lhs_batching and not is_plain
+
+
+@expansion(dynamic_unbatched_dot, dynamic=True)
+def add_unit_batch(root: Node, lhs: Node, rhs: Node, dims: DotDimensions) -> Node:
+    """dot(a, b) -> the sum over a batch of one of dot(a[None], b[None])"""
+    operands = [broadcast_to(x, [1, *extents(x)], range(1, x.rank + 1)) for x in (lhs, rhs)]
+    contracting = ([d + 1 for d in side] for side in (dims.lhs_contracting, dims.rhs_contracting))
+    batched = root.rebuild(
+        operands,
+        root.type.with_shape([1, *root.shape]),
+        dot_dimension_numbers=DotDimensions([0], [0], *contracting),
+    )
+    return reduce_with(or_ if root.dtype.is_bool else add, batched, 0, [0])
