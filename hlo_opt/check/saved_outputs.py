@@ -7,13 +7,14 @@ from itertools import islice
 from jaxlib.mlir import ir
 
 from hlo_opt.check.engines import Edit, Side
+from hlo_opt.check.interface import member
 from hlo_opt.check.prepare import Prepared, set_results
 from hlo_opt.check.settings import SAVED, Settings
 from hlo_opt.check.trial import Trial
 from hlo_opt.check.user_inputs import fit
 from hlo_opt.check.verdict import Finding
 from hlo_opt.check.worker import CannotCheck
-from hlo_opt.ir.bindings import Value, hlo
+from hlo_opt.ir.bindings import Value
 from hlo_opt.ir.constants import Array
 from hlo_opt.ir.symbols import symbol_tables
 
@@ -66,6 +67,6 @@ def keep_results(module: ir.Module, numbers: Sequence[int]) -> None:
 
 def _tensors(value: Value) -> list[Value]:
     if isinstance(value.type, ir.TupleType):
-        members = (hlo.get_tuple_element(value, i) for i in range(value.type.num_types))
-        return [tensor for member in members for tensor in _tensors(member)]
+        places = range(value.type.num_types)
+        return [tensor for place in places for tensor in _tensors(member(value, place))]
     return [value] if isinstance(value.type, ir.ShapedType) else []

@@ -203,14 +203,14 @@ class Trial:
         finding = self.finding
         shown = [i for i in range(len(self.types)) if i not in self.blank]
         is_loose = self.settings.rtol or self.settings.atol
-        finding.blank, finding.unstable = sorted(self.blank), sorted(self.blank & self.unstable)
+        finding.blank = sorted(self.blank)
         finding.exact = sum(
             not self.types[i].dtype.real.is_float or not (self.epsilons[i] or is_loose)
             for i in shown
         )
         finding.within_tolerance = len(shown) - finding.exact
-        if finding.unstable:
-            which = f"{counted(len(finding.unstable), 'result')} ({ranges(finding.unstable)})"
+        if unstable := sorted(self.blank & self.unstable):
+            which = f"{counted(len(unstable), 'result')} ({ranges(unstable)})"
             problem = f"rounding makes {which} {UNSTABLE}"
         elif finding.blank and not any(self.types[i].size for i in shown):
             problem = f"its results were {BLANK}"

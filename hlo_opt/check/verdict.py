@@ -51,8 +51,6 @@ class Finding:
     within_tolerance: int = 0
     blank: list[int] = field(default_factory=list)
     """The results that showed nothing on any input."""
-    unstable: list[int] = field(default_factory=list)
-    """Those of them that rounding alone moves too far for any tolerance."""
     closeness: dict[int, Closeness] = field(default_factory=dict)
     """For each result that was compared, the worst over the model-like inputs and the user's."""
     difference: Difference | None = None
