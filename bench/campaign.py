@@ -14,8 +14,8 @@ from differential import AGREES, FAILS, WRONG, Judge, Result
 
 from hlo_opt import HloError
 from hlo_opt.authoring.reducer.search import Reduction
-from hlo_opt.check.words import gist
 from hlo_opt.ir.source import Source
+from hlo_opt.support.wording import gist
 
 sys.path.append(str(Path(__file__).parents[1] / "test"))
 from generator.strategy import build

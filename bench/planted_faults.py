@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from jaxlib.mlir import ir
 
+from hlo_opt.check.engine_workarounds import constant
 from hlo_opt.check.flow import MOVING, op_names
-from hlo_opt.check.plain import constant
 from hlo_opt.ir.bindings import Value, hlo
 from hlo_opt.ir.constants import CONSTANT_OPS, Literal
 from hlo_opt.ir.types import Type, type_from_mlir

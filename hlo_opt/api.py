@@ -3,7 +3,7 @@
 from hlo_opt.cost.trips import loop_is_entered, trip_count
 from hlo_opt.ir.bindings import op_names, run_native, walk
 from hlo_opt.ir.constants import CONSTANT_OPS, Array
-from hlo_opt.ir.diagnostics import Diagnostic, HloError, UsageError, diagnose, remark, suggest, warn
+from hlo_opt.ir.diagnostics import Diagnostic, HloError, diagnose, remark, warn
 from hlo_opt.ir.effects import is_pure
 from hlo_opt.ir.input_shapes import InputShapes
 from hlo_opt.ir.refining import refining
@@ -24,6 +24,7 @@ from hlo_opt.rewrite.node import CannotCopy, Node, Region, build, copy_ops, regi
 from hlo_opt.rewrite.pattern import splat_value
 from hlo_opt.rewrite.purity import callee_of
 from hlo_opt.rewrite.rule import FastMath, Rule, global_rule, lowering, rule, rules_of
+from hlo_opt.support.usage import UsageError, suggest
 from hlo_opt.targets.custom_calls import CustomCall, attribute_value, custom_call
 from hlo_opt.targets.files import register_target
 from hlo_opt.targets.forms import Form, expansion, form

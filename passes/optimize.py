@@ -47,7 +47,7 @@ def fold(graph: Graph, max_work: MaxWork = MAX_WORK, max_growth: MaxGrowth = MAX
 
 @register_graph_pass("assign-layouts")
 def assign_layouts(graph: Graph) -> None:
-    """Gives each region of elementwise ops and reductions the layout with the cheapest border."""
+    """Gives each cluster of elementwise ops and reductions the layout with the cheapest border."""
     Target(DEFAULT).optimize(graph, rules_of("assign-layouts"))
 
 

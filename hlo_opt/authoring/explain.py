@@ -9,7 +9,6 @@ from jaxlib.mlir import ir
 
 from hlo_opt.authoring.conditions import source_of, traced
 from hlo_opt.authoring.mismatch import mismatch
-from hlo_opt.check.words import counted
 from hlo_opt.ir.diagnostics import Diagnostic, HloError, diagnose, listening
 from hlo_opt.jobs.job import JobRun
 from hlo_opt.jobs.options import spell_fast_math
@@ -20,6 +19,7 @@ from hlo_opt.rewrite.graph import Graph
 from hlo_opt.rewrite.node import CannotCopy, Node, record
 from hlo_opt.rewrite.pattern import Match, Pattern
 from hlo_opt.rewrite.rule import Rule
+from hlo_opt.support.wording import counted
 
 SHOWN = 5
 

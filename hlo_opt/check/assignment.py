@@ -8,10 +8,11 @@ from pathlib import Path
 from hlo_opt.check.array_files import read_arrays
 from hlo_opt.check.own_names import Slot
 from hlo_opt.check.user_inputs import Given, default_function, fit
-from hlo_opt.check.words import counted
 from hlo_opt.ir.constants import Array
-from hlo_opt.ir.diagnostics import HloError, suggest
+from hlo_opt.ir.diagnostics import HloError
 from hlo_opt.ir.types import Type
+from hlo_opt.support.usage import suggest
+from hlo_opt.support.wording import counted
 
 _PREFIXES = {"argument": "arg", "result": "result"}
 _MAX_LISTED = 5

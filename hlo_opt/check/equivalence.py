@@ -15,12 +15,12 @@ from hlo_opt.check.settings import SAVED, Settings
 from hlo_opt.check.sizes import Sizes, candidates, known_types, unlike
 from hlo_opt.check.trial import Trial
 from hlo_opt.check.verdict import Finding, Outcome, Verdict
-from hlo_opt.check.words import counted, gist
 from hlo_opt.check.worker import CannotCheck, Refused, TimedOut, Worker
 from hlo_opt.ir.constants import Array
 from hlo_opt.ir.diagnostics import HloError
 from hlo_opt.ir.types import Type
 from hlo_opt.pipeline.steps import Step
+from hlo_opt.support.wording import counted, gist
 from hlo_opt.targets.target import Target
 
 MAX_INTERPRETED_WORK = 600_000

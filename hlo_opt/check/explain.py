@@ -8,9 +8,9 @@ from hlo_opt.check.blame import Blame
 from hlo_opt.check.compare import Closeness
 from hlo_opt.check.settings import ENGINES
 from hlo_opt.check.verdict import BLANK, Difference, Finding, Outcome
-from hlo_opt.check.words import counted, ranges
 from hlo_opt.ir.diagnostics import Diagnostic
 from hlo_opt.rewrite.describe import as_diff
+from hlo_opt.support.wording import counted, ranges
 
 
 def explain(finding: Finding) -> Iterator[Diagnostic]:

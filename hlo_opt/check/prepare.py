@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from jaxlib.mlir import ir
 
-from hlo_opt.check import custom_calls, interface, plain
+from hlo_opt.check import custom_calls, engine_workarounds, interface
 from hlo_opt.check.analysis import CHLO_TRANSCENDENTAL, EXPANDED, Profile, analyse
 from hlo_opt.check.program import entries, signature
 from hlo_opt.check.worker import CannotCheck
@@ -77,7 +77,7 @@ def prepare(
 def static_main(bytecode: bytes, name: str, types: Sequence[Type], bind: Bound) -> ir.Module:
     """The first steps: the function as `main`, with static shapes and without composites."""
     module = _isolate(bytecode, name)
-    plain.inline_constants(module)
+    engine_workarounds.inline_constants(module)
     if any(op.name == "stablehlo.composite" for op in walk(module)):
         run_native(module, "func.func(stablehlo-legalize-composite-to-call),symbol-dce")
     if not _is_dynamic(module):
@@ -101,7 +101,7 @@ def prepare_module(module: ir.Module) -> Prepared:
     for op in walk(module):
         if reason := _UNCHECKABLE.get(op.name.removeprefix("stablehlo.")):
             raise CannotCheck(f"{op.name} {reason}")
-        plain.restate(op)
+        engine_workarounds.restate(op)
     arguments, results = interface.wrap(module, _rename(module, "main", TESTED))
     module.operation.verify()
     return Prepared(b"", arguments, results, analyse(module), frozenset())
@@ -181,4 +181,6 @@ def _bind_sizes(module: ir.Module, bind: Bound) -> None:
     for index, size in bind:
         argument = block.arguments[index]
         with ir.InsertionPoint.at_block_begin(block):
-            argument.replace_all_uses_with(plain.constant(size, type_from_mlir(argument.type)))
+            argument.replace_all_uses_with(
+                engine_workarounds.constant(size, type_from_mlir(argument.type))
+            )

@@ -4,8 +4,8 @@ from functools import partial, reduce
 
 from jaxlib.mlir import ir
 
+from hlo_opt.check.engine_workarounds import constant
 from hlo_opt.check.engines import Side
-from hlo_opt.check.plain import constant
 from hlo_opt.check.prepare import TESTED
 from hlo_opt.ir.bindings import Value, hlo
 from hlo_opt.ir.symbols import symbol_tables

@@ -12,7 +12,7 @@ from itertools import count
 
 from jaxlib.mlir import ir
 
-from hlo_opt.check.plain import constant, convert
+from hlo_opt.check.engine_workarounds import constant, convert
 from hlo_opt.check.program import signature
 from hlo_opt.check.worker import CannotCheck
 from hlo_opt.ir.bindings import Value, hlo

@@ -17,11 +17,11 @@ from hlo_opt.check.reference import Reference
 from hlo_opt.check.settings import ENGINES, Settings
 from hlo_opt.check.user_inputs import fit
 from hlo_opt.check.verdict import BLANK, BROKEN_PROMISE, UNSTABLE, Difference, Finding, Outcome
-from hlo_opt.check.words import counted, ranges
 from hlo_opt.check.worker import CannotCheck, OutOfMemory, TimedOut
 from hlo_opt.ir.constants import Array
 from hlo_opt.ir.types import Type
 from hlo_opt.rewrite.rule import FastMath
+from hlo_opt.support.wording import counted, ranges
 
 ROUNDINGS = 32
 """The machine epsilons, of f32 at most, that an inexact result may be off by without a measure."""

@@ -10,7 +10,7 @@ import numpy as np
 from jaxlib.mlir import ir
 
 from hlo_opt.check.analysis import arithmetic, constant_terms, roundings
-from hlo_opt.check.plain import constant, convert
+from hlo_opt.check.engine_workarounds import constant, convert
 from hlo_opt.ir.bindings import Value, hlo, walk
 from hlo_opt.ir.types import element_type, type_from_mlir
 from hlo_opt.ops import other_dims

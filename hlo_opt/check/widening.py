@@ -6,9 +6,9 @@ from functools import cache, partial
 from jaxlib.mlir import ir
 
 from hlo_opt.check import interface
+from hlo_opt.check.engine_workarounds import convert
 from hlo_opt.check.engines import Side
 from hlo_opt.check.flow import op_names
-from hlo_opt.check.plain import convert
 from hlo_opt.check.prepare import TESTED
 from hlo_opt.ir.bindings import Value, walk
 from hlo_opt.ir.symbols import symbol_tables

@@ -83,7 +83,8 @@ def main(
     import click
 
     from hlo_opt.cli.messages import say, unexpected
-    from hlo_opt.ir.diagnostics import HloError, UsageError
+    from hlo_opt.ir.diagnostics import HloError
+    from hlo_opt.support.usage import UsageError
 
     if f"_{name}_COMPLETE".replace("-", "_").upper() in os.environ:
         import_module("hlo_opt.cli.completion")

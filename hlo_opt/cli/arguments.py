@@ -14,10 +14,10 @@ from click.core import ParameterSource
 
 from hlo_opt.cli import config
 from hlo_opt.ir.bindings import new_context
-from hlo_opt.ir.diagnostics import UsageError, suggest
 from hlo_opt.pipeline import native, plugins
 from hlo_opt.pipeline.registry import PASSES
 from hlo_opt.pipeline.steps import mistaken_for_pass
+from hlo_opt.support.usage import UsageError, suggest
 
 ISOLATED = "HLO_OPT_ISOLATED"
 # A flag from one of these sets silences the settings for all of it.

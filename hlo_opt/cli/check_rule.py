@@ -18,11 +18,11 @@ from hlo_opt.cli import options
 from hlo_opt.cli.arguments import OptCommand
 from hlo_opt.cli.files import opened
 from hlo_opt.cli.messages import say
-from hlo_opt.ir.diagnostics import UsageError
 from hlo_opt.jobs.options import select_rules
 from hlo_opt.pipeline import plugins
 from hlo_opt.pipeline.steps import resolve
 from hlo_opt.rewrite.rule import RULES, Rule
+from hlo_opt.support.usage import UsageError
 
 EXAMPLES = """\
   hlo-check-rule --load-plugin my_rules.py > counter_example.mlir

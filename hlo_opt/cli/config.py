@@ -8,10 +8,10 @@ from typing import Any
 
 import click
 
-from hlo_opt.ir.diagnostics import UsageError, suggest
-from hlo_opt.ir.toml import read_toml
 from hlo_opt.pipeline.plugins import load_installed
 from hlo_opt.pipeline.registry import define_pipeline
+from hlo_opt.support.toml import read_toml
+from hlo_opt.support.usage import UsageError, suggest
 
 VERSION = 1
 NAMES = ("hlo-opt.toml", "pyproject.toml")

@@ -8,10 +8,11 @@ from hlo_opt.cli import expected, files, messages, tables
 from hlo_opt.cli.files import Route
 from hlo_opt.cli.work import Work
 from hlo_opt.ir import emitting
-from hlo_opt.ir.diagnostics import Diagnostic, UsageError
+from hlo_opt.ir.diagnostics import Diagnostic
 from hlo_opt.ir.source import SPLIT_MARKER, Source
 from hlo_opt.jobs.job import Job, JobRun
 from hlo_opt.jobs.report import Report
+from hlo_opt.support.usage import UsageError
 
 
 @dataclass(frozen=True)

@@ -10,10 +10,11 @@ from typing import NamedTuple
 import click
 
 from hlo_opt.cli import messages
-from hlo_opt.ir.diagnostics import HloError, UsageError
+from hlo_opt.ir.diagnostics import HloError
 from hlo_opt.ir.emitting import INPUT_SUFFIXES
 from hlo_opt.ir.source import Source
 from hlo_opt.ir.writing import write_file
+from hlo_opt.support.usage import UsageError
 
 STANDARD = Path("-")
 STDIN, STDOUT = 0, 1

@@ -22,13 +22,14 @@ from hlo_opt.cli.file_work import FileWork
 from hlo_opt.cli.listing import list_passes, list_rules
 from hlo_opt.cli.options import take
 from hlo_opt.ir import emitting
-from hlo_opt.ir.diagnostics import HloError, UsageError
+from hlo_opt.ir.diagnostics import HloError
 from hlo_opt.ir.writing import PrintOptions
 from hlo_opt.jobs.gates import Gates
 from hlo_opt.jobs.job import Job
 from hlo_opt.jobs.options import resolve_steps
 from hlo_opt.jobs.report import Report, to_document
 from hlo_opt.pipeline import registry
+from hlo_opt.support.usage import UsageError
 
 EXAMPLES = """\
   hlo-opt model.mlir --pipeline='precompile{target=iree}' --check-equivalence -o out.mlir

@@ -15,9 +15,9 @@ from hlo_opt.cli.arguments import BareOption
 from hlo_opt.cli.messages import FORMATS
 from hlo_opt.ir import emitting
 from hlo_opt.ir.bindings import hlo
-from hlo_opt.ir.diagnostics import UsageError
 from hlo_opt.ir.input_shapes import InputShapes
 from hlo_opt.jobs.options import parse_engines, parse_fast_math
+from hlo_opt.support.usage import UsageError
 
 
 class _Path(click.Path):

@@ -16,9 +16,9 @@ from hlo_opt.check.process import end_with_parent
 from hlo_opt.cli import STOPS, files
 from hlo_opt.cli.files import Route
 from hlo_opt.cli.work import Work
-from hlo_opt.ir import limits
 from hlo_opt.ir.writing import temporary_for
 from hlo_opt.jobs.report import Report
+from hlo_opt.support import limits
 
 
 class Done(NamedTuple):

@@ -15,8 +15,8 @@ from hlo_opt.check.settings import Settings
 from hlo_opt.cli import files, options
 from hlo_opt.cli.arguments import OptCommand, load_plugins, naming_flags
 from hlo_opt.cli.options import option
-from hlo_opt.ir.diagnostics import UsageError
 from hlo_opt.pipeline.steps import resolve
+from hlo_opt.support.usage import UsageError
 
 EXAMPLES = """\
   hlo-reduce model.mlir --test ./crashes.sh -o small.mlir

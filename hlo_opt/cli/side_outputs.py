@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from hlo_opt.cli.files import STANDARD, STDIN, STDOUT, Route
-from hlo_opt.ir.diagnostics import UsageError
 from hlo_opt.ir.emitting import INPUT_SUFFIXES
 from hlo_opt.ir.writing import descriptor_of
+from hlo_opt.support.usage import UsageError
 
 OPTIONS = ("report", "summary", "html", "save_inputs")
 _KINDS = {INPUT_SUFFIXES: "a program", (".py",): "a plug-in", (".toml",): "a target or settings"}

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 from hlo_opt.cli import files, messages
 from hlo_opt.cli.files import Route
-from hlo_opt.ir.diagnostics import Diagnostic, HloError, UsageError
+from hlo_opt.ir.diagnostics import Diagnostic, HloError
 from hlo_opt.ir.source import Source
 from hlo_opt.jobs.report import Message, Report
+from hlo_opt.support.usage import UsageError
 
 
 @dataclass(frozen=True)

@@ -48,10 +48,6 @@ class HloError(Exception):
         super().__init__("\n".join(d.message for d in self.diagnostics))
 
 
-class UsageError(Exception):
-    """A pipeline, option or plug-in is wrong, whatever the input."""
-
-
 def position_of(location: ir.Location) -> Position | None:
     """The innermost file position in a location."""
     found = _FILE_LOCATION.search(str(location))
@@ -118,12 +114,3 @@ def warn(message: str, at: Located | None = None) -> None:
 def remark(message: str, at: Located | None = None) -> None:
     """Gives the user a remark, located at an op or node."""
     emit(diagnose("remark", message, at))
-
-
-def suggest(word: str, known: Iterable[str]) -> str:
-    """The end of a message about a mistyped word: "; did you mean ...?", or nothing."""
-    import difflib  # Most runs need none of it.
-
-    names = sorted(known)
-    near = difflib.get_close_matches(word, names, n=1) or [n for n in names if word and word in n]
-    return f"; did you mean '{near[0]}'?" if near else ""

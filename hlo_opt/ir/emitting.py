@@ -8,11 +8,12 @@ from jaxlib.mlir import ir
 from hlo_opt.ir import vhlo, xla
 from hlo_opt.ir.bindings import hlo, walk
 from hlo_opt.ir.constants import CONSTANT_OPS, Literal, to_attribute
-from hlo_opt.ir.diagnostics import HloError, UsageError, warn
+from hlo_opt.ir.diagnostics import HloError, warn
 from hlo_opt.ir.kinds import Kind, artifact_version
 from hlo_opt.ir.source import Source
 from hlo_opt.ir.types import type_from_mlir
 from hlo_opt.ir.writing import PrintOptions, to_bytecode, to_text
+from hlo_opt.support.usage import UsageError
 
 FORMATS = ("text", "bytecode", "vhlo", "hlo", "hlo-proto", "dot")
 _BY_SUFFIX = {

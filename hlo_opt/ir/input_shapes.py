@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from hlo_opt.ir.diagnostics import HloError, UsageError
+from hlo_opt.ir.diagnostics import HloError
 from hlo_opt.ir.types import DYNAMIC, Type
+from hlo_opt.support.usage import UsageError
 
 _SIZE = r"\d{1,18}"
 _EXTENT = rf"(?:{_SIZE}|\?)"

@@ -4,12 +4,13 @@ import re
 
 from jaxlib.mlir import ir
 
-from hlo_opt.ir import limits, mhlo, xla
+from hlo_opt.ir import mhlo, xla
 from hlo_opt.ir.bindings import hlo, run_native, walk
 from hlo_opt.ir.diagnostics import INPUT, Diagnostic, HloError, native_errors
 from hlo_opt.ir.explaining import explain
 from hlo_opt.ir.kinds import Kind
 from hlo_opt.ir.source import Source
+from hlo_opt.support import limits
 
 MAX_REGIONS = 1024
 """Regions within regions. The generic form of so many is still within `MAX_NESTING`."""

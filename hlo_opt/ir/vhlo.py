@@ -8,7 +8,8 @@ from jaxlib.mlir import ir
 from jaxlib.mlir.passmanager import PassManager
 
 from hlo_opt.ir.bindings import hlo, run_native, walk
-from hlo_opt.ir.diagnostics import Diagnostic, HloError, UsageError, from_mlir
+from hlo_opt.ir.diagnostics import Diagnostic, HloError, from_mlir
+from hlo_opt.support.usage import UsageError
 
 # Shardy's ops stay as they are, as in the artifacts of jax.export.
 _PORTABLE = ("stablehlo.", "func.", "sdy.", "builtin.module")

@@ -25,10 +25,11 @@ from hlo_opt.check.verdict import Finding, Verdict
 from hlo_opt.check.worker import Worker
 from hlo_opt.ir import reading
 from hlo_opt.ir.bindings import new_context
-from hlo_opt.ir.diagnostics import Diagnostic, HloError, UsageError
+from hlo_opt.ir.diagnostics import Diagnostic, HloError
 from hlo_opt.ir.source import Source
 from hlo_opt.ir.writing import write_file
 from hlo_opt.pipeline.steps import Step
+from hlo_opt.support.usage import UsageError
 
 WORKER = Worker()
 """One for all the inputs of a process, since starting XLA takes a second."""

@@ -8,9 +8,9 @@ from hlo_opt.check.explain import explain
 from hlo_opt.check.firings.checker import FiringChecker
 from hlo_opt.check.firings.tally import Fault, Tally
 from hlo_opt.check.settings import ENGINES
-from hlo_opt.check.words import counted
 from hlo_opt.ir.diagnostics import Diagnostic
 from hlo_opt.rewrite.describe import as_diff
+from hlo_opt.support.wording import counted
 
 Tallies = Mapping[str, Tally]
 

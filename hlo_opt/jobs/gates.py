@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 from jaxlib.mlir import ir
 
 from hlo_opt.ir.bindings import op_names, walk
-from hlo_opt.ir.diagnostics import Diagnostic, UsageError, diagnose, suggest
+from hlo_opt.ir.diagnostics import Diagnostic, diagnose
 from hlo_opt.ir.symbols import entry_points, symbol_tables
+from hlo_opt.support.usage import UsageError, suggest
 
 if TYPE_CHECKING:
     from hlo_opt.cost.measure import Cost

@@ -11,9 +11,8 @@ from typing import Any, Protocol
 from jaxlib.mlir import ir
 
 from hlo_opt.check.settings import Settings
-from hlo_opt.ir import limits
 from hlo_opt.ir.bindings import new_context
-from hlo_opt.ir.diagnostics import Diagnostic, HloError, UsageError
+from hlo_opt.ir.diagnostics import Diagnostic, HloError
 from hlo_opt.ir.emitting import INPUT_SUFFIXES, Emission
 from hlo_opt.ir.input_shapes import InputShapes
 from hlo_opt.ir.source import Source
@@ -23,6 +22,8 @@ from hlo_opt.jobs.options import parse_engines, parse_fast_math, resolve_steps
 from hlo_opt.jobs.report import Message, Report
 from hlo_opt.pipeline.plugins import load_installed
 from hlo_opt.rewrite.rule import RULES, FastMath
+from hlo_opt.support import limits
+from hlo_opt.support.usage import UsageError
 
 _NO_TIMEOUT = 1e6
 """Seconds."""

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 
 from hlo_opt.check.settings import RUNNERS
-from hlo_opt.ir.diagnostics import UsageError, suggest
 from hlo_opt.ir.input_shapes import InputShapes
 from hlo_opt.pipeline.steps import Step, resolve
 from hlo_opt.rewrite.rule import RULES, FastMath, Rule
+from hlo_opt.support.usage import UsageError, suggest
 
 
 def resolve_steps(pipelines: Iterable[str], shapes: InputShapes, must_use: bool) -> list[Step]:

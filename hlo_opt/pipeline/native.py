@@ -4,8 +4,8 @@ import re
 
 from jaxlib.mlir.passmanager import PassManager
 
-from hlo_opt.ir.diagnostics import UsageError, suggest
 from hlo_opt.pipeline.syntax import Call, split_options
+from hlo_opt.support.usage import UsageError, suggest
 
 # The bindings cannot list their passes. Any that exists can be run; these are the ones we show.
 NATIVE_PASSES = {

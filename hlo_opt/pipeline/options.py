@@ -7,8 +7,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
-from hlo_opt.ir.diagnostics import suggest
 from hlo_opt.pipeline.syntax import split, unquote
+from hlo_opt.support.usage import suggest
 
 REQUIRED = inspect.Parameter.empty
 _TRUTH = {"true": True, "1": True, "false": False, "0": False}

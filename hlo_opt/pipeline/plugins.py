@@ -12,10 +12,10 @@ from importlib.machinery import SourceFileLoader
 from pathlib import Path
 
 from hlo_opt.ir.bindings import new_context
-from hlo_opt.ir.diagnostics import UsageError, suggest
 from hlo_opt.pipeline import native
 from hlo_opt.pipeline.registry import PASSES
 from hlo_opt.rewrite.rule import RULES
+from hlo_opt.support.usage import UsageError, suggest
 
 ENTRY_POINT_GROUP = "hlo_opt.plugins"
 _MISSING_NAME = re.compile(r"cannot import name '(\w+)' from '(hlo_opt(?:\.\w+)?)'")

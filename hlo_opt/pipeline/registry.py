@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 from inspect import Parameter
 from typing import Any, Literal, TypeVar
 
-from hlo_opt.ir.diagnostics import UsageError
 from hlo_opt.pipeline.options import options_of
 from hlo_opt.rewrite.rule import claim, defined_at
+from hlo_opt.support.usage import UsageError
 
 F = TypeVar("F", bound=Callable[..., Any])
 Kind = Literal["module", "graph", "pipeline"]

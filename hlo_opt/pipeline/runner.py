@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING, Protocol
 from jaxlib.mlir import ir
 
 from hlo_opt.ir.bindings import run_native
-from hlo_opt.ir.diagnostics import HloError, UsageError, diagnose, from_mlir, native_errors
+from hlo_opt.ir.diagnostics import HloError, diagnose, from_mlir, native_errors
 from hlo_opt.ir.elided import keeping_elided_apart
 from hlo_opt.ir.symbols import keeping_entry_points
 from hlo_opt.pipeline.plugins import describe
 from hlo_opt.pipeline.steps import Step
 from hlo_opt.rewrite.firing import Rewriting, RuleError
+from hlo_opt.support.usage import UsageError
 
 if TYPE_CHECKING:
     from hlo_opt.rewrite.graph import Graph

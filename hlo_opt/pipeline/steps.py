@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from hlo_opt.ir.bindings import new_context
-from hlo_opt.ir.diagnostics import UsageError, suggest
 from hlo_opt.pipeline import native
 from hlo_opt.pipeline.options import REQUIRED
 from hlo_opt.pipeline.plugins import guarded, load_installed
 from hlo_opt.pipeline.registry import PASSES, Pass
 from hlo_opt.pipeline.syntax import Call, parse, split, split_options
 from hlo_opt.rewrite.rule import RULES
+from hlo_opt.support.usage import UsageError, suggest
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from hlo_opt.ir.diagnostics import UsageError, suggest
+from hlo_opt.support.usage import UsageError, suggest
 
 ANCHORS = ("builtin.module", "func.func", "any")
 _ELEMENT = re.compile(r"([\w.-]+)\s*(?:\{(.*)\}|\((.*)\))?", re.DOTALL)

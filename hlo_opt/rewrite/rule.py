@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from hlo_opt.ir.diagnostics import UsageError, suggest
 from hlo_opt.ir.types import IS_DYNAMIC, IS_OPAQUE, IS_QUANTIZED, ElementType
 from hlo_opt.rewrite.node import Node
 from hlo_opt.rewrite.pattern import Pattern
+from hlo_opt.support.usage import UsageError, suggest
 
 Replacement = Node | Sequence[Node] | None
 Decorator = Callable[[Callable[..., Replacement]], "Rule"]

@@ -10,12 +10,13 @@ from typing import Any, NoReturn
 from jaxlib.mlir import ir
 
 from hlo_opt.ir.constants import from_attribute
-from hlo_opt.ir.diagnostics import HloError, UsageError
+from hlo_opt.ir.diagnostics import HloError
 from hlo_opt.ir.types import type_from_mlir
 from hlo_opt.rewrite.graph import Graph
 from hlo_opt.rewrite.node import Node
 from hlo_opt.rewrite.pattern import Where, any_of
 from hlo_opt.rewrite.rule import Decorator, Replacement, Rule, defined_at, lowering
+from hlo_opt.support.usage import UsageError
 
 CUSTOM_CALL = "stablehlo.custom_call"
 _HOLDERS = ("backend_config", "mhlo.backend_config", "mhlo.attributes")

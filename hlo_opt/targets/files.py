@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from hlo_opt.ir.bindings import op_names
-from hlo_opt.ir.diagnostics import UsageError, suggest
-from hlo_opt.ir.toml import read_toml
+from hlo_opt.support.toml import read_toml
+from hlo_opt.support.usage import UsageError, suggest
 from hlo_opt.targets.forms import FORMS
 
 VERSION = 1

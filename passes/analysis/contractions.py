@@ -11,13 +11,13 @@ from hlo_opt.ops import other_dims
 
 from .factors import (
     Factor,
-    Layout,
+    Factoring,
     Step,
     after,
     before,
     cost,
+    factoring_of,
     flat,
-    layout_for,
     leaves,
     route,
     shape_of,
@@ -31,7 +31,7 @@ class Operand(NamedTuple):
     steps: tuple[Step, ...]
 
 
-class Plan(NamedTuple):
+class DotRewrite(NamedTuple):
     """Look `depths` views behind the operands, reshape them, take their dot, and move it."""
 
     depths: Sequence[int]
@@ -49,7 +49,7 @@ def cheaper_dot(
     shape: Shape,
     moves: tuple[Move, ...],
     commutes: bool,
-) -> Plan | None:
+) -> DotRewrite | None:
     """The plan with the fewest ops, then elements written, then views ahead of the dot."""
     best = None
     least = (*cost([*_surviving(operands, (0, 0)), *moves], prod(shape)), 0)
@@ -72,7 +72,7 @@ def cheaper_dot(
                 rest = route(made, result, moves)
                 if rest is not None and (price := (*cost([*views, *rest], size), ahead)) < least:
                     least = price
-                    best = Plan(depths, reshapes, swapped, numbers, shape_of(made), rest)
+                    best = DotRewrite(depths, reshapes, swapped, numbers, shape_of(made), rest)
     return best
 
 
@@ -82,9 +82,9 @@ def _surviving(operands: Sequence[Operand], depths: Sequence[int]) -> list[Move]
 
 def _followed(
     operands: Sequence[Operand], depths: Sequence[int], dims: DotDimensions, moves: Sequence[Move]
-) -> tuple[Layout, Layout, Layout, Layout] | None:
-    """The layouts of the two sources, of the dot's result, and of that after `moves`."""
-    lhs, rhs = (layout_for(operand.shape) for operand in operands)
+) -> tuple[Factoring, Factoring, Factoring, Factoring] | None:
+    """The factorings of the two sources, of the dot's result, and of that after `moves`."""
+    lhs, rhs = (factoring_of(operand.shape) for operand in operands)
     for left, right in (dims[:2], dims[2:]):
         for i, j in zip(left, right, strict=True):
             rhs[j] = lhs[i]
@@ -99,7 +99,7 @@ def _followed(
     return a, b, result, final
 
 
-def _forms(a: Layout, b: Layout, final: Layout) -> Iterator[tuple[Layout, Layout]]:
+def _forms(a: Factoring, b: Factoring, final: Factoring) -> Iterator[tuple[Factoring, Factoring]]:
     """The shapes in which a dot could take these sources."""
     seen, kept = [], flat(final)
     for guides in ((a, b), (b, a), (a, final), (b, final)):
@@ -108,28 +108,28 @@ def _forms(a: Layout, b: Layout, final: Layout) -> Iterator[tuple[Layout, Layout
             yield from _with_units(a, b, *regrouped)
 
 
-def _reshape(old: Layout, new: Layout) -> list[Move]:
+def _reshape(old: Factoring, new: Factoring) -> list[Move]:
     return [] if (shape := shape_of(new)) == shape_of(old) else [Move(shape)]
 
 
 def _dots(
-    x: Layout, y: Layout, kept: Sequence[Factor], commutes: bool
-) -> Iterator[tuple[bool, DotDimensions, Layout]]:
-    """Whether the operands are swapped, the dimension numbers, and the result's layout."""
+    x: Factoring, y: Factoring, kept: Sequence[Factor], commutes: bool
+) -> Iterator[tuple[bool, DotDimensions, Factoring]]:
+    """Whether the operands are swapped, the dimension numbers, and the result's factoring."""
     for swapped in (False, True) if commutes else (False,):
         p, q = (y, x) if swapped else (x, y)
         for numbers in _numbers(p, q, kept):
             yield swapped, numbers, _result(p, q, numbers)
 
 
-def _result(lhs: Layout, rhs: Layout, dims: DotDimensions) -> Layout:
+def _result(lhs: Factoring, rhs: Factoring, dims: DotDimensions) -> Factoring:
     left = [*dims.lhs_batching, *other_dims(len(lhs), *dims[::2])]
     return [*(lhs[d] for d in left), *(rhs[d] for d in other_dims(len(rhs), *dims[1::2]))]
 
 
 def _regrouped(
-    a: Layout, b: Layout, kept: Sequence[Factor], guides: Sequence[Layout]
-) -> list[Layout]:
+    a: Factoring, b: Factoring, kept: Sequence[Factor], guides: Sequence[Factoring]
+) -> list[Factoring]:
     """The operands without unit dimensions, split so that a dimension has one role in the dot.
 
     Neighbouring factors share a dimension if they do in the first guide that has them.
@@ -144,28 +144,30 @@ def _regrouped(
         homes = (leaves(dimension) for guide in guides for dimension in guide)
         return (p, q) in pairwise(next((home for home in homes if p in home), []))
 
-    layouts: list[Layout] = []
+    factorings: list[Factoring] = []
     for side in sides:
-        layouts.append(layout := [[factor] for factor in side[:1]])
+        factorings.append(factoring := [[factor] for factor in side[:1]])
         for p, q in pairwise(side):
             if joined(p, q):
-                layout[-1].append(q)
+                factoring[-1].append(q)
             else:
-                layout.append([q])
-    return layouts
+                factoring.append([q])
+    return factorings
 
 
-def _with_units(a: Layout, b: Layout, x: Layout, y: Layout) -> Iterator[tuple[Layout, Layout]]:
+def _with_units(
+    a: Factoring, b: Factoring, x: Factoring, y: Factoring
+) -> Iterator[tuple[Factoring, Factoring]]:
     """`x` and `y`, each also as its source `a` or `b` if that only has more unit dimensions."""
 
-    def forms(source: Layout, bare: Layout) -> list[Layout]:
+    def forms(source: Factoring, bare: Factoring) -> list[Factoring]:
         units = [leaves(dimension) for dimension in source]
         return [units, bare] if units != bare == [d for d in units if d] else [bare]
 
     return product(forms(a, x), forms(b, y))
 
 
-def _numbers(lhs: Layout, rhs: Layout, kept: Sequence[Factor]) -> Iterator[DotDimensions]:
+def _numbers(lhs: Factoring, rhs: Factoring, kept: Sequence[Factor]) -> Iterator[DotDimensions]:
     """The dots of these operands. Unit dimensions may pair up, as batches or to be contracted."""
     pairs = [(i, rhs.index(factors)) for i, factors in enumerate(lhs) if factors and factors in rhs]
     contracted = [(i, j) for i, j in pairs if lhs[i][0] not in kept]

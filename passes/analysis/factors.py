@@ -1,6 +1,6 @@
 """Follows the dimensions of a dot or a reduction through the views around it.
 
-Each dimension is a `Factor`, which a reshape may split. A `Layout` says which factors make up
+Each dimension is a `Factor`, which a reshape may split. A `Factoring` says which factors make up
 each dimension of a tensor; a unit dimension has none.
 """
 
@@ -23,10 +23,10 @@ class Factor:
         self.parts: list[Factor] = []
 
 
-Layout = Sequence[Sequence[Factor]]
+Factoring = Sequence[Sequence[Factor]]
 
 
-def layout_for(shape: Shape) -> list[list[Factor]]:
+def factoring_of(shape: Shape) -> list[list[Factor]]:
     return [[Factor(n)] if n != 1 else [] for n in shape]
 
 
@@ -38,17 +38,17 @@ def leaves(factors: Iterable[Factor]) -> list[Factor]:
     return found
 
 
-def flat(layout: Layout) -> list[Factor]:
-    return leaves(chain.from_iterable(layout))
+def flat(factoring: Factoring) -> list[Factor]:
+    return leaves(chain.from_iterable(factoring))
 
 
-def shape_of(layout: Layout) -> Shape:
-    return tuple([prod([factor.size for factor in dimension]) for dimension in layout])
+def shape_of(factoring: Factoring) -> Shape:
+    return tuple([prod([factor.size for factor in dimension]) for dimension in factoring])
 
 
-def _reshaped(layout: Layout, shape: Shape) -> Layout | None:
+def _reshaped(factoring: Factoring, shape: Shape) -> Factoring | None:
     """None if the edge of a dimension would cut a factor unevenly."""
-    pending, result = flat(layout)[::-1], []
+    pending, result = flat(factoring)[::-1], []
     for extent in shape:
         dimension = []
         while extent > 1:
@@ -108,29 +108,31 @@ def producer(root: Node, op: str) -> tuple[Node, tuple[Move, ...]] | None:
     return node, tuple(map(move_of, reversed(views)))
 
 
-def before(layout: Layout, steps: Iterable[Step]) -> Layout | None:
-    """The layout of the source of `steps`. It lacks the factors that a broadcast adds."""
+def before(factoring: Factoring, steps: Iterable[Step]) -> Factoring | None:
+    """The factoring of the source of `steps`. It lacks the factors that a broadcast adds."""
     for source, (_, dims), _ in steps:
         if dims is not None:
-            layout = [layout[d] if n != 1 else [] for d, n in zip(dims, source, strict=True)]
-        elif (reshaped := _reshaped(layout, source)) is not None:
-            layout = reshaped
+            factoring = [factoring[d] if n != 1 else [] for d, n in zip(dims, source, strict=True)]
+        elif (reshaped := _reshaped(factoring, source)) is not None:
+            factoring = reshaped
         else:
             return None
-    return layout
+    return factoring
 
 
-def after(layout: Layout, moves: Iterable[Move]) -> Layout:
-    """The layout after these reshapes and transposes, or as many as can be followed."""
+def after(factoring: Factoring, moves: Iterable[Move]) -> Factoring:
+    """The factoring after these reshapes and transposes, or as many as can be followed."""
     for shape, dims in moves:
-        moved = _reshaped(layout, shape) if dims is None else [layout[d] for d in inverse(dims)]
+        moved = (
+            _reshaped(factoring, shape) if dims is None else [factoring[d] for d in inverse(dims)]
+        )
         if moved is None:
             break
-        layout = moved
-    return layout
+        factoring = moved
+    return factoring
 
 
-def route(source: Layout, target: Layout, then: Sequence[Move]) -> tuple[Move, ...] | None:
+def route(source: Factoring, target: Factoring, then: Sequence[Move]) -> tuple[Move, ...] | None:
     """The fewest moves that take `source` to `target` and on through `then`."""
     given, wanted = flat(source), flat(target)
     moves = (

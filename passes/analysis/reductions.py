@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 from hlo_opt.ops import other_dims
 
-from .factors import Step, before, cost, flat, layout_for, leaves, route, shape_of, surviving
+from .factors import Step, before, cost, factoring_of, flat, leaves, route, shape_of, surviving
 from .views import Move, Shape
 
 MOST_UNITS = 4
 """How many unit dimensions are tried both reduced and kept."""
 
 
-class Plan(NamedTuple):
+class ReductionRewrite(NamedTuple):
     """Look `depth` views behind the operand, reduce `dims` to give `shape`, and move that."""
 
     depth: int
@@ -26,19 +26,23 @@ class Plan(NamedTuple):
 
 @lru_cache(maxsize=1 << 12)
 def cheapest_reduction(
-    present: Plan, shape: Shape, steps: tuple[Step, ...], commutes: bool, idempotent: bool
-) -> Plan:
+    present: ReductionRewrite,
+    shape: Shape,
+    steps: tuple[Step, ...],
+    commutes: bool,
+    idempotent: bool,
+) -> ReductionRewrite:
     """The plan with the fewest ops, then elements written, then views ahead of the reduction."""
 
-    def plans(depth: int) -> Iterator[Plan]:
+    def plans(depth: int) -> Iterator[ReductionRewrite]:
         if not depth and not present.moves:
             return
-        layout = layout_for(shape)
-        if (source := before(layout, steps[:depth])) is None:
+        factoring = factoring_of(shape)
+        if (source := before(factoring, steps[:depth])) is None:
             return
-        result = [layout[d] for d in other_dims(len(shape), present.dims)]
+        result = [factoring[d] for d in other_dims(len(shape), present.dims)]
         kept = set(flat(result))
-        was, now = ([f for f in flat(side) if f not in kept] for side in (layout, source))
+        was, now = ([f for f in flat(side) if f not in kept] for side in (factoring, source))
         if not (was == now or idempotent or (commutes and len(was) == len(now))):
             return
         dims = [d for d, factors in enumerate(source) if set(leaves(factors)) - kept]
@@ -49,9 +53,9 @@ def cheapest_reduction(
             for chosen in combinations(units, count):
                 made = [source[d] for d in other_dims(len(source), dims, chosen)]
                 if (moves := route(made, result, present.moves)) is not None:
-                    yield Plan(depth, sorted([*dims, *chosen]), shape_of(made), moves)
+                    yield ReductionRewrite(depth, sorted([*dims, *chosen]), shape_of(made), moves)
 
-    def price(plan: Plan) -> tuple[int, ...]:
+    def price(plan: ReductionRewrite) -> tuple[int, ...]:
         views = [*plan.moves, *surviving(steps, plan.depth)]
         return *cost(views, prod(plan.shape)), len(plan.moves) - plan.depth
 

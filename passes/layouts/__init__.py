@@ -1,6 +1,6 @@
-"""Each region of elementwise ops and reductions runs in the layout with the cheapest border.
+"""Each cluster of elementwise ops and reductions runs in the layout with the cheapest border.
 
-A layout is an order and a grouping of dimensions. `regions` finds what could change together,
+A layout is an order and a grouping of dimensions. `clusters` finds what could change together,
 `border` counts what that would save, and this module carries out the best of those plans.
 """
 
@@ -19,10 +19,10 @@ from ..rules.convolutions import (
     absorb_output_transpose,
 )
 from ..rules.dots import absorb_transpose_into_dot, absorb_transpose_of_dot
-from .border import Borders, Plan, route
+from .border import Borders, LayoutChange, route
+from .clusters import WIDE, Members, Users, clusters
 from .layout import there_and_back
 from .members import is_free, rebuilt
-from .regions import WIDE, Members, Users, regions
 
 COUNTED_ON = [
     merge_common_ops,
@@ -41,7 +41,7 @@ _rounds: WeakKeyDictionary[Graph, int] = WeakKeyDictionary()
 
 @global_rule(joins="assign-layouts")
 def choose_layouts(graph: Graph) -> bool:
-    """view(f(view(x), ...)) -> f(x, ...), for whole regions, where the border gets cheaper"""
+    """view(f(view(x), ...)) -> f(x, ...), for whole clusters, where the border gets cheaper"""
     changed = False
     while _improve(graph):
         changed, _rounds[graph] = True, _rounds.get(graph, 0) + 1
@@ -100,10 +100,10 @@ def _cost(views: Iterable[Node]) -> tuple[int, int]:
     return len(static), sum(move_of(view).written for view in static)
 
 
-def _best_plans(views: Sequence[Node], users: Users) -> list[Plan]:
+def _best_plans(views: Sequence[Node], users: Users) -> list[LayoutChange]:
     """The plans that save most, among those that leave each other's counts true."""
-    plans = filter(None, map(Borders(views, users).plan, regions(views, users)))
-    chosen: list[Plan] = []
+    plans = filter(None, map(Borders(views, users).plan, clusters(views, users)))
+    chosen: list[LayoutChange] = []
     changed: set[Node] = set()
     needed: set[Node] = set()
     for plan in sorted(plans, key=lambda plan: plan.saving, reverse=True):

@@ -1,4 +1,4 @@
-"""What a change of layout does to the views at the border of a region."""
+"""What a change of layout does to the views at the border of a cluster."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,9 +10,9 @@ from hlo_opt import Node, Region
 from hlo_opt.ops import broadcast, convolution, dot_general, other_dims, transpose
 
 from ..analysis.views import VIEW_OPS, Move, Shape, inverse, move_of, shortest
+from .clusters import Members, Use, Users
 from .layout import Layout, there_and_back
 from .members import LONGEST_ROUTE, is_free, is_plain
-from .regions import Members, Use, Users
 
 Moves = tuple[Move, ...]
 Need = tuple[Node, Moves, Use | None]
@@ -21,7 +21,7 @@ Need = tuple[Node, Moves, Use | None]
 ABSORBING = frozenset({convolution.name, dot_general.name})
 
 
-class Plan(NamedTuple):
+class LayoutChange(NamedTuple):
     saving: tuple[int, int]
     """In ops, and in elements written."""
     members: Members
@@ -60,8 +60,8 @@ class Borders:
         }
         """The views that a new one would merge with."""
 
-    def plan(self, members: Members) -> Plan | None:
-        """The plan for a region, if it saves ops or elements and costs neither."""
+    def plan(self, members: Members) -> LayoutChange | None:
+        """The plan for a cluster, if it saves ops or elements and costs neither."""
         block = next(iter(members)).region
         changed = {
             value: result
@@ -104,7 +104,7 @@ class Borders:
         saving = len(removed) - len(added), _written(map(move_of, removed)) - _written(added)
         if min(saving) < 0 or not any(saving):
             return None
-        return Plan(saving, members, outlets, gone.union(members, changed), kept)
+        return LayoutChange(saving, members, outlets, gone.union(members, changed), kept)
 
     def _outside(
         self, values: Iterable[Node], members: Members, dead: set[Node]

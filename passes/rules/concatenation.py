@@ -16,7 +16,6 @@ from hlo_opt.ops import (
 )
 from hlo_opt.patterns import PIECES, D
 
-from ..analysis.bargains import better, no_worse
 from ..analysis.boxes import (
     LONGEST_INNER,
     Box,
@@ -29,6 +28,7 @@ from ..analysis.boxes import (
     whole,
 )
 from ..analysis.monoids import is_same_scalar
+from ..analysis.profitability import better, no_worse
 from ..analysis.views import Move, apply, is_spread, move_of
 
 any_concatenate = concatenate(PIECES, D)

@@ -7,8 +7,8 @@ from hlo_opt.ops import constant, dynamic_slice, gather, other_dims, reshape
 from hlo_opt.patterns import ANY, DIMS, INDICES, INNER, SIZES, X, once
 
 from ..analysis.access import read, scalar_starts, without_vector
-from ..analysis.bargains import no_worse
 from ..analysis.boxes import reshaped, whole
+from ..analysis.profitability import no_worse
 
 
 @rule(gather(X, INDICES, DIMS, SIZES, ANY))

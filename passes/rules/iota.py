@@ -4,8 +4,8 @@ from hlo_opt import Node, rule
 from hlo_opt.ops import constant, iota
 from hlo_opt.patterns import ANY, D, X
 
-from ..analysis.bargains import no_worse
 from ..analysis.boxes import strides_of
+from ..analysis.profitability import no_worse
 from ..analysis.views import move_of, view
 
 

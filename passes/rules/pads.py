@@ -4,9 +4,9 @@ from hlo_opt import Node, rule
 from hlo_opt.ops import pad
 from hlo_opt.patterns import INNER, V, W, X, Y, any_of
 
-from ..analysis.bargains import no_worse
 from ..analysis.boxes import box_of, common, filled, place, shape_of, steps, take, whole
 from ..analysis.monoids import is_same_scalar
+from ..analysis.profitability import no_worse
 
 any_pad = any_of(pad)
 

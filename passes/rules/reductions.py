@@ -22,7 +22,7 @@ from hlo_opt.patterns import (
 
 from ..analysis.factors import behind, producer, steps_to
 from ..analysis.monoids import combining_op, is_idempotent, is_identity, is_same_scalar, may_repeat
-from ..analysis.reductions import Plan, cheapest_reduction
+from ..analysis.reductions import ReductionRewrite, cheapest_reduction
 from ..analysis.views import VIEW_OPS, apply
 
 
@@ -88,7 +88,7 @@ def absorb_views_into_reduce(root: Node) -> Node | None:
         return None
     reduction, moves = found
     (x, init), (body,) = reduction.operands, reduction.regions
-    present = Plan(0, reduction.attrs["dimensions"], reduction.shape, moves)
+    present = ReductionRewrite(0, reduction.attrs["dimensions"], reduction.shape, moves)
     plan = cheapest_reduction(
         present, x.shape, steps_to(x, reduction), bool(combining_op(body)), is_idempotent(body)
     )

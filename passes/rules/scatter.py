@@ -20,8 +20,8 @@ from hlo_opt.ops import (
 from hlo_opt.patterns import ANY, DIMS, INDICES, U, X
 
 from ..analysis.access import Lattice, lattice, scalar_starts, window_starts, without_vector
-from ..analysis.bargains import no_worse
 from ..analysis.boxes import Box, overwritten, reshaped, shape_of, steps, take, whole
+from ..analysis.profitability import no_worse
 from ..analysis.ranges import is_within
 from ..analysis.views import Move, Shape, apply, inverse, shortest
 

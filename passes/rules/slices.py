@@ -22,7 +22,6 @@ from hlo_opt.ops import (
 from hlo_opt.patterns import ANY, X, Y, any_of, once
 
 from ..analysis.access import known_box, read
-from ..analysis.bargains import no_worse, worthwhile
 from ..analysis.boxes import (
     Box,
     before_move,
@@ -36,7 +35,8 @@ from ..analysis.boxes import (
     steps,
     take,
 )
-from ..analysis.cones import NARROWABLE, narrowed, narrowed_once
+from ..analysis.profitability import no_worse, worthwhile
+from ..analysis.slice_propagation import NARROWABLE, narrowed, narrowed_once
 from ..analysis.views import Move, apply, move_of, shortest
 
 any_slice = any_of(slice_)

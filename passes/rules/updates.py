@@ -7,8 +7,8 @@ from hlo_opt.ops import clamp, constant, dynamic_slice, dynamic_update_slice
 from hlo_opt.patterns import ANY, SIZES, STARTS, U, V, X, any_of
 
 from ..analysis.access import known_box
-from ..analysis.bargains import no_worse
 from ..analysis.boxes import overwritten, take
+from ..analysis.profitability import no_worse
 
 
 @rule(dynamic_slice(X, STARTS, SIZES))

@@ -10,11 +10,11 @@ from pathlib import Path
 
 import click
 
-from hlo_opt.check.words import gist
 from hlo_opt.check.worker import Worker
-from hlo_opt.ir.diagnostics import UsageError
 from hlo_opt.pipeline.steps import resolve
 from hlo_opt.rewrite.rule import RULES
+from hlo_opt.support.usage import UsageError
+from hlo_opt.support.wording import gist
 
 from .moves import FAMILIES
 from .properties import (

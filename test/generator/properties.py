@@ -12,13 +12,13 @@ from hlo_opt.check.explain import explain
 from hlo_opt.check.program import Program
 from hlo_opt.check.settings import Settings
 from hlo_opt.check.verdict import BROKEN_PROMISE, Outcome
-from hlo_opt.check.words import gist
 from hlo_opt.ir.bindings import new_context
 from hlo_opt.ir.diagnostics import HloError, listening
 from hlo_opt.pipeline.runner import Runner
 from hlo_opt.pipeline.steps import resolve
 from hlo_opt.rewrite.firing import Rewriting
 from hlo_opt.rewrite.rule import FastMath
+from hlo_opt.support.wording import gist
 
 from .shrink import shrink
 from .strategy import programs

@@ -227,7 +227,7 @@ def test_deeper_regions_are_refused(cli, program):
 )
 def test_reader_that_runs_away_is_stopped(program, reader, problem):
     code = (
-        "from hlo_opt.ir import limits, reading; limits.SECONDS = 1\n"
+        "from hlo_opt.ir import reading; reading.limits.SECONDS = 1\n"
         f"reading._parse = lambda source: {reader}"
     )
     done = command(program, code=code)

@@ -12,6 +12,7 @@ from hlo_opt.rewrite.rule import RULES
 
 ROOT = Path(__file__).parents[2]
 LAYERS = [
+    "support",
     "ir",
     "rewrite",
     "ops",

@@ -16,7 +16,7 @@ from differential import AGREES, FAILS, WRONG, Result
 from directives import assert_wanted_on
 
 from hlo_opt.check.worker import CannotCheck
-from hlo_opt.ir.toml import read_toml
+from hlo_opt.support.toml import read_toml
 from hlo_opt.targets.files import LISTS, TARGETS
 from hlo_opt.targets.forms import FORMS
 

@@ -6,11 +6,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 
-from hlo_opt.check.words import counted
 from hlo_opt.ir.constants import CONSTANT_OPS
 from hlo_opt.rewrite.firing import Firing
 from hlo_opt.rewrite.node import ARGUMENT, OPS, CannotCopy, Node, current
 from hlo_opt.rewrite.pattern import splat_value
+from hlo_opt.support.wording import counted
 
 MAX_NODES = 20
 MAX_USERS = 2

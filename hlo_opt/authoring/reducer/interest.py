@@ -24,12 +24,12 @@ from hlo_opt.check.settings import Settings
 from hlo_opt.check.verdict import Outcome
 from hlo_opt.check.worker import CannotCheck, TimedOut, Worker
 from hlo_opt.ir.bindings import new_context
-from hlo_opt.ir.diagnostics import UsageError
 from hlo_opt.pipeline.plugins import load_file
 from hlo_opt.pipeline.runner import Runner
 from hlo_opt.pipeline.steps import Step, resolve
 from hlo_opt.rewrite.firing import Rewriting
 from hlo_opt.rewrite.rule import FastMath
+from hlo_opt.support.usage import UsageError
 
 T = TypeVar("T")
 PLACEHOLDER = "{}"

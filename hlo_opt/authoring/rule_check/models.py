@@ -13,7 +13,6 @@ from hlo_opt.authoring.rule_check.search import default_settings
 from hlo_opt.check.firings.checker import FiringChecker
 from hlo_opt.check.firings.tally import Tally
 from hlo_opt.check.settings import Settings
-from hlo_opt.check.words import counted
 from hlo_opt.check.worker import Worker
 from hlo_opt.ir import reading
 from hlo_opt.ir.bindings import new_context, walk
@@ -27,6 +26,7 @@ from hlo_opt.pipeline.syntax import Call
 from hlo_opt.rewrite.firing import Rewriting
 from hlo_opt.rewrite.graph import Graph
 from hlo_opt.rewrite.rule import RULES, Rule
+from hlo_opt.support.wording import counted
 
 
 class ModelCheck:

@@ -10,7 +10,7 @@ from jaxlib.mlir import ir
 
 from hlo_opt import ops
 from hlo_opt.authoring.rule_check import structured, values  # noqa: F401 - It adds recipes.
-from hlo_opt.authoring.rule_check.dice import Dice, Tape
+from hlo_opt.authoring.rule_check.choices import Choices, Tape
 from hlo_opt.authoring.rule_check.recipes import KINDS, RECIPES, Index, Unfit, require
 from hlo_opt.check.firings.draws import numbers
 from hlo_opt.ir.constants import CONSTANT_OPS
@@ -43,7 +43,7 @@ def _giving(kind: str) -> list[str]:
     return [name for name in _EVERY if kind in KINDS[name]]
 
 
-class Maker(Dice):
+class Maker(Choices):
     def __init__(self, rule: Rule, given: Tape, random: Random | None) -> None:
         super().__init__(given, random)
         self.rule = rule

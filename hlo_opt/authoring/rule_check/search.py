@@ -12,13 +12,12 @@ from typing import Any
 
 from jaxlib.mlir import ir
 
-from hlo_opt.authoring.rule_check.dice import Tape, simpler, varied
+from hlo_opt.authoring.rule_check.choices import Tape, simpler, varied
 from hlo_opt.authoring.rule_check.programs import Maker, makeable, verified
 from hlo_opt.authoring.rule_check.recipes import Unfit
 from hlo_opt.authoring.rule_check.report import NEVER_FIRED, CounterExample, Report
 from hlo_opt.check.firings.judge import judge
 from hlo_opt.check.settings import Settings
-from hlo_opt.check.words import counted
 from hlo_opt.check.worker import CannotCheck, Worker
 from hlo_opt.ir.bindings import new_context
 from hlo_opt.ir.diagnostics import HloError, listening
@@ -29,6 +28,7 @@ from hlo_opt.rewrite.firing import Firing, Rewriting, RuleError
 from hlo_opt.rewrite.graph import Graph
 from hlo_opt.rewrite.node import Node
 from hlo_opt.rewrite.rule import Rule
+from hlo_opt.support.wording import counted
 
 TRIES_PER_EXAMPLE = 25
 MIN_TRIES = 1000

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from hlo_opt.authoring.rule_check.dice import Dice
+from hlo_opt.authoring.rule_check.choices import Choices
 from hlo_opt.ir.types import ElementType, element_type
 
 _COMMON = "f32 i32 f32 i1 ui8 i8 bf16 f16 f64 i64 ui32 complex<f32> f32 i32 i1"
@@ -18,8 +18,8 @@ def kind_of(dtype: ElementType) -> str:
     return "biufc"[kinds.index(True)]
 
 
-def dtype_of(dice: Dice, kinds: str = "biufc") -> ElementType:
-    return dice.pick(*_of_kinds(kinds))
+def dtype_of(choices: Choices, kinds: str = "biufc") -> ElementType:
+    return choices.pick(*_of_kinds(kinds))
 
 
 @cache
@@ -27,11 +27,11 @@ def _of_kinds(kinds: str) -> list[ElementType]:
     return [dtype for dtype in DTYPES if kind_of(dtype) in kinds]
 
 
-def extent(dice: Dice) -> int:
-    return dice.pick(1, 2, 2, 3, 2, 3, 1, 4, 2, 3, 1, 2, 3, 2, 4, 0)
+def extent(choices: Choices) -> int:
+    return choices.pick(1, 2, 2, 3, 2, 3, 1, 4, 2, 3, 1, 2, 3, 2, 4, 0)
 
 
-def shape_of(dice: Dice) -> list[int]:
+def shape_of(choices: Choices) -> list[int]:
     """Often with equal extents, where a wrong permutation still has the right type."""
-    is_cube, rank = dice.one_in(3), dice.pick(0, 1, 1, 2, 2, 2, 3, 3, 3, 4)
-    return [2 if is_cube else extent(dice) for _ in range(rank)]
+    is_cube, rank = choices.one_in(3), choices.pick(0, 1, 1, 2, 2, 2, 3, 3, 3, 4)
+    return [2 if is_cube else extent(choices) for _ in range(rank)]

@@ -16,12 +16,12 @@ from hlo_opt.check.firings.tally import Fault, Tally
 from hlo_opt.check.program import Program
 from hlo_opt.check.settings import Settings
 from hlo_opt.check.verdict import Outcome
-from hlo_opt.check.words import gist
 from hlo_opt.check.worker import Worker
 from hlo_opt.ir.diagnostics import diagnose
 from hlo_opt.rewrite.describe import describe
 from hlo_opt.rewrite.firing import Firing, Rewriting
 from hlo_opt.rewrite.rule import Rule
+from hlo_opt.support.wording import gist
 from hlo_opt.targets.custom_calls import CUSTOM_CALL, target_of
 
 FIRINGS_PER_COLLECTION = 500

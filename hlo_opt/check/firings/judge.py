@@ -8,7 +8,7 @@ from importlib import import_module
 import numpy as np
 from jaxlib.mlir import ir
 
-from hlo_opt.check import interface, plain
+from hlo_opt.check import engine_workarounds, interface
 from hlo_opt.check.compare import widen
 from hlo_opt.check.engines import Edit, interpreter
 from hlo_opt.check.firings import draws
@@ -138,7 +138,7 @@ def _needs_ordinary_values(op: ir.Operation) -> bool:
 
 def _prepared(text: Text) -> tuple[ir.Module, Prepared]:
     module = ir.Module.parse(text)
-    plain.inline_constants(module)
+    engine_workarounds.inline_constants(module)
     return module, prepare_module(module)
 
 

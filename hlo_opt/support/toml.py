@@ -5,7 +5,7 @@ from typing import Any
 
 import webencodings
 
-from hlo_opt.ir.diagnostics import UsageError
+from hlo_opt.support.usage import UsageError
 
 
 def read_toml(path: Path) -> dict[str, Any]:

@@ -9,7 +9,7 @@ Tape = dict[tuple[Hashable, ...], int]
 """Each choice by its place in the program, so that changing one leaves the rest as they were."""
 
 
-class Dice:
+class Choices:
     """Replays `given`. Other choices are random, or without `random` the first, the simplest."""
 
     def __init__(self, given: Tape, random: Random | None) -> None:

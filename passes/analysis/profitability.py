@@ -1,4 +1,4 @@
-"""Lets a rule build a replacement first, and keep it only if it is worth having."""
+"""Keeps a replacement only if it has fewer ops or writes fewer elements."""
 
 from collections import Counter
 from collections.abc import Iterable

@@ -1,4 +1,4 @@
-"""Computes only a box of a value, through all the ops that exist for that value alone."""
+"""Pushes a slice up through producers that have no other user."""
 
 from collections import defaultdict
 

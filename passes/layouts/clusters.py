@@ -1,4 +1,4 @@
-"""Finds the regions that could change layout together.
+"""Finds the clusters that could change layout together.
 
 Each reshape and transpose proposes two layouts: its operand's for the ops after it, and its own
 for the ops before it. A proposal spreads from op to op as far as it fits.
@@ -25,10 +25,10 @@ Members = dict[Node, Member]
 CONTRACTING = frozenset({reduce.name, dot_general.name})
 NARROW = POINTWISE
 WIDE = NARROW | STRUCTURAL | CONTRACTING
-"""The ops that a region spreads through. Either kind of region may pay where the other does not."""
+"""The ops that a cluster spreads through. Either set may pay where the other does not."""
 
 
-def regions(views: Sequence[Node], users: Users) -> Iterator[Members]:
+def clusters(views: Sequence[Node], users: Users) -> Iterator[Members]:
     proposals = [
         (value, layout, view.region)
         for view in views
@@ -85,7 +85,7 @@ class _Search:
                     for x in node.results:
                         pending.append((x, result))
                 for i in indices:
-                    # A wide region also takes in the other users of its inputs, such as of a mask.
+                    # A wide cluster also takes in the other users of its inputs, such as of a mask.
                     if self.reach is WIDE or node.operands[i].op in NARROW:
                         pending.append((node.operands[i], layout))
         return members
@@ -105,5 +105,5 @@ class _Search:
             return not change.result.is_identity
         if node.op in self.reach or change.result.is_identity:
             return True
-        # A reduction ends a narrow region if views, such as broadcasts, can take up the change.
+        # A reduction ends a narrow cluster if views, such as broadcasts, can take up the change.
         return all(user.op in VIEW_OPS for x in node.results for user, _ in self.users.get(x, ()))

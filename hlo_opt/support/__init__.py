@@ -1,0 +1,1 @@
+"""What every layer uses, and what has nothing to do with MLIR."""
