@@ -25,7 +25,7 @@ from hlo_opt.ir.diagnostics import listening
 from hlo_opt.pipeline.plugins import load_installed
 from hlo_opt.pipeline.runner import Runner
 from hlo_opt.pipeline.steps import Step, resolve
-from hlo_opt.targets.forms import EXPANSIONS
+from hlo_opt.support.registry import registry
 
 # The script of the same name starts Python first, which takes longer than compiling does.
 IREE_COMPILE = str(files("iree.compiler") / "_mlir_libs" / "iree-compile")
@@ -39,7 +39,7 @@ def precompile(case: Case, steps: list[Step]) -> tuple[str, tuple[Program, Progr
         module = ir.Module.parse(case.text)
         before, runner = Program.of(module), Runner(module)
         runner.run(steps)
-        is_touched = EXPANSIONS.keys() & runner.rewriting.counts
+        is_touched = registry().expansions.keys() & runner.rewriting.counts
         return str(module), (before, Program.of(module)) if is_touched else None
 
 

@@ -12,7 +12,7 @@ import numpy as np
 from jaxlib.mlir import ir
 
 from hlo_opt.ir.bindings import new_context, run_native
-from hlo_opt.ir.constants import Array, Literal
+from hlo_opt.ir.constants import Array, literal_of
 from hlo_opt.ir.symbols import symbol_tables
 from hlo_opt.ir.types import type_from_mlir
 
@@ -97,7 +97,7 @@ def _known(value: Any, functions: dict[str, ir.Operation]) -> Array:
     if callee := _symbol(op, "callee"):
         *_, last = functions[callee].regions[0].blocks[0].operations
         return _known(last.operands[ir.OpResult(value).result_number], functions)
-    array = Literal(type_from_mlir(value.type), op).array if op.name == CONSTANT else None
+    array = literal_of(op).array if op.name == CONSTANT else None
     if array is None:
         raise ValueError(f"an input or expected value comes from {op.name}, not from a constant")
     return np.array(array)

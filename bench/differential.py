@@ -13,9 +13,9 @@ from jaxlib.mlir import ir
 
 from hlo_opt import Array, HloError, InputShapes
 from hlo_opt.check import user_inputs
-from hlo_opt.check.engines import Edit, Executable, Runnable
+from hlo_opt.check.engines import Executable, Runnable
 from hlo_opt.check.explain import explain
-from hlo_opt.check.prepare import Prepared, prepare
+from hlo_opt.check.prepare import Edit, Prepared, prepare
 from hlo_opt.check.program import Program
 from hlo_opt.check.settings import Settings
 from hlo_opt.check.trial import Trial

@@ -4,18 +4,19 @@ from collections.abc import Callable
 from random import Random
 from typing import NamedTuple
 
+import numpy as np
 from jaxlib.mlir import ir
 
-from hlo_opt.check.engine_workarounds import constant
-from hlo_opt.check.flow import MOVING, op_names
+from hlo_opt.check.flow import MOVING
 from hlo_opt.ir.bindings import Value, hlo
-from hlo_opt.ir.constants import CONSTANT_OPS, Literal
+from hlo_opt.ir.constants import CONSTANT_OPS, Literal, literal_of
+from hlo_opt.ir.traits import full_names
 from hlo_opt.ir.types import Type, type_from_mlir
 
 FACTORS = 0.5, 0.9, 1.1, 1.5, 2.0
 DIRECTIONS = "EQ", "NE", "LT", "LE", "GT", "GE"
-_ORDERED = op_names("subtract divide power atan2 remainder concatenate select dot_general")
-_ACTIVATIONS = op_names("tanh logistic exponential") | op_names("erf erfc", "chlo")
+_ORDERED = full_names("subtract divide power atan2 remainder concatenate select dot_general")
+_ACTIVATIONS = full_names("tanh logistic exponential chlo.erf chlo.erfc")
 
 
 class Fault(NamedTuple):
@@ -40,6 +41,10 @@ def _is_constant(value: Value) -> bool:
     return False
 
 
+def constant(number: float, type: Type) -> Value:
+    return hlo.constant(Literal(type, np.array(number, type.dtype.numpy)).attribute)
+
+
 def _reshaped(value: Value, type: Type) -> Value:
     return hlo.reshape(ir.Type.parse(type.text), value)
 
@@ -60,7 +65,7 @@ def _swap(op: ir.Operation, random: Random) -> str:
 def _is_scalable(op: ir.Operation) -> bool:
     if op.name not in CONSTANT_OPS or not _is_float(op) or not [*op.result.uses]:
         return False
-    splat = Literal(_type(op.result), op).splat
+    splat = literal_of(op).splat
     return splat is None or 0 < abs(float(splat)) < float("inf")
 
 
@@ -70,7 +75,7 @@ def _scale(op: ir.Operation, random: Random) -> str:
     with ir.InsertionPoint.after(op):
         scaled = hlo.multiply(op.result, constant(factor, _type(op.result)))
     use.owner.operands[use.operand_number] = scaled
-    return f"{Literal(_type(op.result), op)} times {factor}"
+    return f"{literal_of(op)} times {factor}"
 
 
 def _kept(op: ir.Operation) -> list[Value]:
@@ -86,12 +91,12 @@ def _drop(op: ir.Operation, random: Random) -> str:
 
 def _is_add(op: ir.Operation) -> bool:
     """No engine runs a collective whose body is anything but a sum or the like."""
-    is_collective = op.parent and op.parent.name in op_names("all_reduce reduce_scatter")
+    is_collective = op.parent and op.parent.name in full_names("all_reduce reduce_scatter")
     return op.name == "stablehlo.add" and _is_float(op) and not is_collective
 
 
 def _is_activation(op: ir.Operation) -> bool:
-    is_relu = op.name in op_names("maximum minimum clamp") and any(map(_is_constant, op.operands))
+    is_relu = op.name in full_names("maximum minimum clamp") and any(map(_is_constant, op.operands))
     return (op.name in _ACTIVATIONS or is_relu) and _is_float(op)
 
 

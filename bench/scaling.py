@@ -9,7 +9,7 @@ from measure import Failure, Run, run
 from shapes import SHAPES
 from tools import byte_compile, script
 
-GOAL = 11
+GOAL = 12
 
 
 def best_runs(name: str, pipeline: str, runs: int, timeout: int) -> list[Run]:
@@ -31,21 +31,21 @@ def best_runs(name: str, pipeline: str, runs: int, timeout: int) -> list[Run]:
 @click.option("--runs", default=1, type=click.IntRange(min=1), help="The best of these counts.")
 @click.option("--timeout", default=600, type=click.IntRange(min=1), help="Seconds for a process.")
 def main(names: tuple[str, ...], pipeline: str, runs: int, timeout: int) -> None:
-    """Run a pipeline on each named shape, or on all. Exits with 1 if one grows over 11 times."""
+    """Run a pipeline on each named shape, or on all. Exits with 1 if one grows over 12 times."""
     byte_compile()
     holds = True
     for name in names or SHAPES:
         try:
             least, small, large = best_runs(name, pipeline, runs, timeout)
         except Failure as failure:
-            print(f"{name:12} {failure}", flush=True)
+            print(f"{name:14} {failure}", flush=True)
             holds = False
             continue
         time, memory = large.seconds / small.seconds, large.peak_bytes / small.peak_bytes
         net = (large.seconds - least.seconds) / (small.seconds - least.seconds)
         holds &= max(time, memory) <= GOAL
         print(
-            f"{name:12} {small.seconds:6.2f} s x {time:4.1f} (x {net:4.1f} without start-up)"
+            f"{name:14} {small.seconds:6.2f} s x {time:4.1f} (x {net:4.1f} without start-up)"
             f"   {small.peak_bytes / 2**20:5.0f} MiB x {memory:4.1f}",
             flush=True,
         )

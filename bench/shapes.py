@@ -6,8 +6,11 @@ from pathlib import Path
 
 Lines = Iterator[str]
 T, TURNED, ROW, SCALAR = "tensor<4x8xf32>", "tensor<8x4xf32>", "tensor<4xf32>", "tensor<f32>"
-WEIGHT = "tensor<8x8xf32>"
+WEIGHT, INDEX = "tensor<8x8xf32>", "tensor<i32>"
 MAIN = f"func.func @main(%v0: {T}, %w: {WEIGHT})"
+COUNTING = f"""func.func @main(%x: {T}, %n: {INDEX}) -> {T} {{
+%zero = stablehlo.constant dense<0> : {INDEX}
+%one = stablehlo.constant dense<1> : {INDEX}"""
 
 SHAPES: dict[str, tuple[Callable[[int], Lines], int]] = {}
 """Each shape's writer, and the count at which it is small."""
@@ -141,8 +144,8 @@ stablehlo.return %more : tensor<i1>
 
 
 @shape(10_000)
-def region(links: int) -> Lines:
-    """One region of elementwise ops, which transposes enter all along."""
+def cluster(links: int) -> Lines:
+    """One cluster of elementwise ops, which transposes enter all along."""
     yield f"{MAIN} -> {T} {{\n%u0 = {turn('%v0')}"
     for i in range(links):
         yield f"""
@@ -152,6 +155,97 @@ def region(links: int) -> Lines:
 %b{i} = stablehlo.tanh %a{i} : {TURNED}
 %u{i + 1} = stablehlo.multiply %b{i}, %u{i} : {TURNED}"""
     yield f"%r = {turn(f'%u{links}', TURNED, T)}\nreturn %r : {T}\n}}"
+
+
+def loop(name: str, state: str, previous: str, step: str) -> str:
+    """A loop that carries a state, and the state before it."""
+    return f"""%{name}:3 = stablehlo.while(%i = %zero, %a = {state}, %p = {previous})
+  : {INDEX}, {T}, {T} cond {{
+%more = stablehlo.compare LT, %i, %n : ({INDEX}, {INDEX}) -> tensor<i1>
+stablehlo.return %more : tensor<i1>
+}} do {{
+%j = stablehlo.add %i, %one : {INDEX}
+%s = {step} : {T}
+stablehlo.return %j, %s, %a : {INDEX}, {T}, {T}
+}}"""
+
+
+@shape(500)
+def chained_loops(count: int) -> Lines:
+    """Each loop passes on a value that turns out to be dead, once the next loop's is."""
+    yield COUNTING
+    state = previous = "%x"
+    for i in range(count):
+        yield loop(f"w{i}", state, previous, "stablehlo.tanh %a")
+        state, previous = f"%w{i}#1", f"%w{i}#2"
+    yield f"return {state} : {T}\n}}"
+
+
+@shape(500)
+def chained_cases(count: int) -> Lines:
+    """The same, with branches."""
+    yield COUNTING
+    state = previous = "%x"
+    for i in range(count):
+        yield f"""%c{i}:2 = "stablehlo.case"(%n) ({{
+%s = stablehlo.tanh {state} : {T}
+stablehlo.return %s, {state} : {T}, {T}
+}}, {{
+%s = stablehlo.sine {state} : {T}
+stablehlo.return %s, {previous} : {T}, {T}
+}}) : ({INDEX}) -> ({T}, {T})"""
+        state, previous = f"%c{i}#0", f"%c{i}#1"
+    yield f"return {state} : {T}\n}}"
+
+
+@shape(500)
+def parallel_loops(count: int) -> Lines:
+    """Different loops that all start from one value."""
+    yield f"{COUNTING}\n%t0 = stablehlo.sine %x : {T}"
+    for i in range(count):
+        yield f"%k{i} = stablehlo.constant dense<{i}.5> : {T}"
+        yield loop(f"w{i}", "%x", "%x", f"stablehlo.atan2 %a, %k{i}")
+        yield f"%t{i + 1} = stablehlo.add %t{i}, %w{i}#2 : {T}"
+    yield f"return %t{count} : {T}\n}}"
+
+
+@shape(500)
+def kept_calls(depth: int) -> Lines:
+    """Functions that cannot be inlined. Each passes an argument on that only the last ignores."""
+    yield f"{MAIN} -> {T} {{\n%r = call @f0(%v0, %v0) : ({T}, {T}) -> {T}\nreturn %r : {T}\n}}"
+    for i in range(depth):
+        yield function(f"f{i}", i, f"call @f{i + 1}(%b, %unused)", "attributes {no_inline}")
+    yield function(f"f{depth}", depth, more="attributes {no_inline}")
+
+
+@shape(500)
+def recurrence(steps: int) -> Lines:
+    """x = x.at[i].set(tanh(x[i - 1]) + x[i]), unrolled."""
+    whole, one = f"tensor<{steps + 1}xf32>", "tensor<1xf32>"
+    yield f"func.func @main(%v0: {whole}) -> {whole} {{"
+    for i in range(steps):
+        yield f"""%i{i} = stablehlo.constant dense<{i + 1}> : {INDEX}
+%a{i} = stablehlo.slice %v{i} [{i}:{i + 1}] : ({whole}) -> {one}
+%b{i} = stablehlo.slice %v{i} [{i + 1}:{i + 2}] : ({whole}) -> {one}
+%t{i} = stablehlo.tanh %a{i} : {one}
+%u{i} = stablehlo.add %t{i}, %b{i} : {one}
+%v{i + 1} = stablehlo.dynamic_update_slice %v{i}, %u{i}, %i{i}
+  : ({whole}, {one}, {INDEX}) -> {whole}"""
+    yield f"return %v{steps} : {whole}\n}}"
+
+
+@shape(200)
+def filled_table(steps: int) -> Lines:
+    """A large constant, of which each step sets one element."""
+    whole, one = "tensor<200000xf32>", "tensor<1xf32>"
+    yield f"func.func @main() -> {whole} {{"
+    yield f"%v0 = stablehlo.constant dense<{[i % 5 + 0.25 for i in range(200_000)]}> : {whole}"
+    for i in range(steps):
+        yield f"""%i{i} = stablehlo.constant dense<{i}> : {INDEX}
+%u{i} = stablehlo.constant dense<{i}.5> : {one}
+%v{i + 1} = stablehlo.dynamic_update_slice %v{i}, %u{i}, %i{i}
+  : ({whole}, {one}, {INDEX}) -> {whole}"""
+    yield f"return %v{steps} : {whole}\n}}"
 
 
 if __name__ == "__main__":

@@ -13,9 +13,9 @@ from hlo_opt.cli.listing import default_of
 from hlo_opt.jobs.options import spell_fast_math
 from hlo_opt.jobs.report import EXIT_CODES
 from hlo_opt.pipeline.native import NATIVE_PASSES
-from hlo_opt.pipeline.registry import Pass
+from hlo_opt.pipeline.passes import Pass
 from hlo_opt.rewrite.opdef import OpDef
-from hlo_opt.targets.forms import EXPANSIONS
+from hlo_opt.support.registry import registry
 
 REFERENCE = interface.ROOT / "docs/reference.md"
 PROMISES = interface.ROOT / "test/unit/stored/promises.txt"
@@ -156,7 +156,7 @@ def _rules() -> Iterator[str]:
 def _forms() -> Iterator[str]:
     yield "A [target](targets.md) may lack any of these."
     ours = interface.rules()
-    expansions = [found for name, found in EXPANSIONS.items() if name in ours]
+    expansions = [found for name, found in registry().expansions.items() if name in ours]
     rows = [
         [_code(n), _text(f.description), _codes(e.rule.name for e in expansions if e.form is f)]
         for n, f in sorted(interface.forms().items())
@@ -192,15 +192,11 @@ def _codes(names: Iterable[str]) -> str:
 
 @click.command(help=__doc__)
 @click.option("--promise", is_flag=True, help="Also add all that is new to the promise list.")
-@click.option("--break-promises", is_flag=True, help="The same, and drop from it what is gone.")
-def main(promise: bool, break_promises: bool) -> None:
+def main(promise: bool) -> None:
     REFERENCE.write_text(reference(), encoding="utf-8", newline="\n")
-    if promise or break_promises:
-        old = set(PROMISES.read_text(encoding="utf-8").splitlines()) if PROMISES.exists() else set()
-        new = interface.promises() | (set() if break_promises else old)
-        for line in sorted(old - new):
-            click.echo(f"no longer promised: {line}")
-        PROMISES.write_text("\n".join([*sorted(new), ""]), encoding="utf-8", newline="\n")
+    if promise:
+        promised = interface.promises().union(PROMISES.read_text(encoding="utf-8").splitlines())
+        PROMISES.write_text("\n".join([*sorted(promised), ""]), encoding="utf-8", newline="\n")
 
 
 if __name__ == "__main__":

@@ -19,13 +19,14 @@ from hlo_opt.cli import config
 from hlo_opt.cli.arguments import ISOLATED
 from hlo_opt.ir.emitting import INPUT_SUFFIXES
 from hlo_opt.jobs.report import EXIT_CODES, REPORT_VERSION
+from hlo_opt.pipeline.passes import Pass
 from hlo_opt.pipeline.plugins import ENTRY_POINT_GROUP, load_installed
-from hlo_opt.pipeline.registry import PASSES, Pass
 from hlo_opt.rewrite.opdef import OpDef
-from hlo_opt.rewrite.rule import RULES, Rule
+from hlo_opt.rewrite.rule import Rule
+from hlo_opt.support import aliases
+from hlo_opt.support.registry import registry
 from hlo_opt.targets import files as target_files
-from hlo_opt.targets.custom_calls import LOWERINGS
-from hlo_opt.targets.forms import FORMS, Form
+from hlo_opt.targets.forms import Form
 
 ROOT = Path(__file__).parents[1]
 MODULES = ("hlo_opt", "hlo_opt.patterns", "hlo_opt.ops", "hlo_opt.lit")
@@ -54,7 +55,8 @@ def members(owner: Any) -> dict[str, Any]:
 def _has(owner: type, name: str) -> bool:
     if hasattr(owner, name) or name in inspect.get_annotations(owner):
         return True
-    nodes = ast.walk(ast.parse(inspect.getsource(owner)))
+    bases = [base for base in owner.__mro__ if base.__module__.startswith("hlo_opt")]
+    nodes = ast.walk(ast.parse("\n".join(map(inspect.getsource, bases))))
     return any(isinstance(n, ast.Attribute) and ast.unparse(n) == f"self.{name}" for n in nodes)
 
 
@@ -94,19 +96,19 @@ def commands() -> dict[str, Any]:
 
 def passes() -> dict[str, Pass]:
     """With the pipelines, by name and by alias."""
-    return _built_in(PASSES)
+    return _built_in(registry().passes)
 
 
 def rules() -> dict[str, Rule]:
-    return _built_in(RULES)
+    return _built_in(registry().rules)
 
 
 def forms() -> dict[str, Form]:
-    return _built_in(FORMS)
+    return _built_in(registry().forms)
 
 
 def custom_calls() -> dict[str, Rule]:
-    return _built_in(LOWERINGS)
+    return _built_in(registry().lowerings)
 
 
 def _built_in(table: dict[str, Any]) -> dict[str, Any]:
@@ -161,9 +163,10 @@ def _of_passes() -> Iterator[str]:
     for rule in rules().values():
         yield from (f"rule {rule.name}", f"family {rule.family}")
         yield from [f"group {rule.joins}"] if rule.joins else []
+    yield from (f"rule {old}" for old, new in aliases.RULES.items() if new in rules())
     yield from (f"form {name}" for name in forms())
     yield from (f"custom call {name}" for name in custom_calls())
-    yield from (f"target {n}" for n, path in target_files.TARGETS.items() if _is_ours(str(path)))
+    yield from (f"target {n}" for n, path in registry().targets.items() if _is_ours(str(path)))
 
 
 def _of_files() -> Iterator[str]:

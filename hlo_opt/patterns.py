@@ -6,9 +6,13 @@ Any other upper-case name imported from here is a variable: `from hlo_opt.patter
 from operator import attrgetter
 from typing import Any
 
+from hlo_opt.rewrite.combinators import either, near, optional, through_views, where
 from hlo_opt.rewrite.pattern import ANY, Variable, any_of, elements, once, splat
 
-__all__ = ["ANY", "BOOLEANS", "FLOATS", "INTEGERS", "any_of", "elements", "once", "splat"]
+__all__ = [
+    "ANY", "BOOLEANS", "FLOATS", "INTEGERS", "any_of", "either", "elements", "near", "once",
+    "optional", "splat", "through_views", "where",
+]  # fmt: skip
 
 BOOLEANS = attrgetter("is_bool")
 """For a rule's `on`: results of type `i1`."""

@@ -3,6 +3,9 @@
 from importlib import import_module
 from pkgutil import walk_packages
 
+from hlo_opt import Registry
+
 # Defining a pass or rule registers it, so a new file needs no entry anywhere.
-for module in walk_packages(__path__, f"{__name__}."):
-    import_module(module.name)
+with Registry.installed:
+    for module in walk_packages(__path__, f"{__name__}."):
+        import_module(module.name)

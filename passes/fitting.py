@@ -11,6 +11,7 @@ from hlo_opt import (
     Refusal,
     Target,
     diagnose,
+    full_names,
     register_graph_pass,
     warn,
 )
@@ -20,11 +21,8 @@ from .analysis.names import SIZED_AT_RUN_TIME
 TargetOption = Annotated[Target, "iree, xla, default, or a FILE.toml."]
 DEFAULT: Any = "default"
 SHOWN_PLACES = 3
-COLLECTIVES = frozenset(
-    f"stablehlo.{name}"
-    for name in """all_gather all_reduce all_to_all collective_broadcast collective_permute
-    collective_reduce cross-replica-sum reduce_scatter""".split()  # noqa: SIM905
-)
+COLLECTIVES = full_names("""all_gather all_reduce all_to_all collective_broadcast collective_permute
+    collective_reduce cross-replica-sum reduce_scatter""")
 DEVICE_IDS = ("stablehlo.partition_id", "stablehlo.replica_id")
 FLATTEN = "precompile keeps public signatures, so export the function without tuples"
 _EXPAND = "if precompile leaves it, change the export or add an expansion in a plug-in"
@@ -68,9 +66,9 @@ def check_target(graph: Graph, target: TargetOption = DEFAULT) -> None:
 
 
 def _refusals(graph: Graph, target: Target) -> Iterator[tuple[Any, Iterable[Refusal]]]:
-    for op in graph.module.body:
-        if (name := op.operation.name) != "builtin.module" and not target.ops[name]:
-            yield op, [Refusal("op", name)]
+    for op in graph.modules[0].regions[0].nodes:
+        if not op.dead and op.op != "builtin.module" and not target.ops[op.op]:
+            yield op, [Refusal("op", op.op)]
     for node in (*graph.functions, *graph.nodes()):
         yield node, dict.fromkeys(target.refusals(node))
 

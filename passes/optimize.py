@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Annotated
 
-from hlo_opt import Graph, Node, Rule, Target, UsageError, register_graph_pass, rules_of, suggest
+from hlo_opt import Graph, Node, Rule, Target, register_graph_pass, rules_of, select_rules
 
 from .analysis.sizes import hides_size
 from .fitting import DEFAULT, TargetOption
@@ -16,17 +16,8 @@ MAX_WORK, MAX_GROWTH = 1 << 24, 1 << 16
 
 
 def _chosen(rules: list[Rule], only: Sequence[str], disable: Sequence[str]) -> list[Rule]:
-    known = {name for rule in rules for name in (rule.name, rule.family)}
-    for name in (*only, *disable):
-        if name not in known:
-            hint = suggest(name, known) or "; see --list-rules"
-            raise UsageError(f"this pass has no rule or family '{name}'{hint}")
-    return [
-        rule
-        for rule in rules
-        if (not only or {rule.name, rule.family} & set(only))
-        and not {rule.name, rule.family} & set(disable)
-    ]
+    left_out = select_rules(disable, rules)
+    return [rule for rule in (select_rules(only, rules) if only else rules) if rule not in left_out]
 
 
 def _keeps_sizes(new: Node) -> bool:

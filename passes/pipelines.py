@@ -1,10 +1,8 @@
-"""The named pipelines. Graph passes come last and in a row, so that the program is lifted once."""
+"""The named pipelines. Graph passes come in a row, so that the program is lifted once."""
 
 from collections.abc import Sequence
 
-from jaxlib.mlir import ir
-
-from hlo_opt import InputShapes, Target, drop_unused_functions, register_pass, register_pipeline
+from hlo_opt import Graph, InputShapes, Target, register_graph_pass, register_pipeline
 
 from .fitting import DEFAULT, TargetOption
 from .optimize import MAX_GROWTH, MAX_WORK, Disable, MaxGrowth, MaxWork, Only
@@ -27,7 +25,7 @@ def optimize(
 ) -> str:
     """Inlines; then simplifies, folds, chooses layouts and merges ops until nothing changes."""
     rewrite = _rewrite(target, only, disable, max_work, max_growth)
-    return ",".join(["inline", *_merge(only, disable), rewrite])
+    return ",".join([*_merge(only, disable), "inline", rewrite])
 
 
 @register_pipeline("precompile")
@@ -42,8 +40,8 @@ def precompile(
     """Legalises, expands what the target lacks, optimises, and fails on what is still refused."""
     return ",".join(
         [
-            *_flatten(target, input_shape),
             *_merge(only, disable),
+            *_flatten(target, input_shape),
             f"drop-shardings{{target={target}}}",
             *_lower(target),
             f"expand{{target={target}}}",
@@ -55,11 +53,10 @@ def precompile(
     )
 
 
-@register_pass("drop-unused-functions")
-def drop_unused(module: ir.Module) -> bool:
+@register_graph_pass("drop-unused-functions")
+def drop_unused(graph: Graph) -> None:
     """Removes the private functions that nothing refers to, but never an entry point."""
-    drop_unused_functions(module)
-    return False  # Nothing that it does can make the module invalid.
+    graph.remove_unused_functions()
 
 
 def _merge(only: Sequence[str], disable: Sequence[str]) -> list[str]:
@@ -68,14 +65,13 @@ def _merge(only: Sequence[str], disable: Sequence[str]) -> list[str]:
 
 
 def _flatten(target: Target, input_shape: Sequence[str]) -> list[str]:
-    """The module passes."""
     shapes = str(InputShapes.parse(input_shape))
     refine = [f"refine-shapes{{input-shape={shapes} target={target}}}"] if shapes else []
     return [f"legalize-composite-to-call{{target={target}}}", "inline", *refine]
 
 
 def _lower(target: Target) -> list[str]:
-    """The graph passes. Lowerings read constants, and may emit CHLO."""
+    """Lowerings read constants, and may emit CHLO."""
     return [
         "legalize-constants",
         f"lower-custom-calls{{target={target}}}",

@@ -1,12 +1,14 @@
 """A program that is laid out over devices becomes one for a single device."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
-from jaxlib.mlir import ir
+import numpy as np
 
-from hlo_opt import attribute_value, register_pass, walk, warn
+from hlo_opt import Graph, Node, build, register_graph_pass, warn
+from hlo_opt.ops import constant
 
 from .fitting import COLLECTIVES, DEFAULT, DEVICE_IDS, TargetOption
 
@@ -26,92 +28,61 @@ _ATTRIBUTE = re.compile(r"sdy\..*|mhlo\.(spmd_\w+_)?shardings?")
 _SEVERAL_DEVICES = re.compile(r'"=(?!1\b)\d|devices=\[')
 
 
-@register_pass("drop-shardings")
-def drop_shardings(module: ir.Module, target: TargetOption = DEFAULT) -> bool:
+@register_graph_pass("drop-shardings")
+def drop_shardings(graph: Graph, target: TargetOption = DEFAULT) -> None:
     """Removes meshes and shardings, if the target has no use for them."""
     if target.shardings:
-        return False
-    ops = walk(module)
-    spread = next(filter(_is_spread, ops), None)
-    if spread is not None and any(map(_is_per_device, ops)):
-        return False  # Its results depend on the other devices, which check-target explains.
-    if spread is not None:
+        return
+    ops = list(graph.modules[0].subtree())
+    marked = [op for op in ops if op.annotations or not op.op.startswith("stablehlo.")]
+    if spread := next(filter(_is_spread, marked), None):
+        if any(map(_is_per_device, ops)):
+            return  # Its results depend on the other devices, which check-target explains.
         warn(f"shardings are dropped: target '{target.name}' runs on one device", spread)
-    is_alone = all(_count(op, REPLICAS) == 1 for op in ops if op.name == "builtin.module")
-    for op in reversed(ops):
-        _strip(op)
-        if op.name in _HINTS:
-            _replace(op, list(op.operands)[: len(op.results)])
-        elif op.name in _COMPUTATIONS:
-            _inline(op)
-        elif op.name == "sdy.constant":
-            _replace_by_constant(op, op.attributes["value"])
-        elif is_alone and op.name in DEVICE_IDS:
-            _replace_by_constant(op, ir.Attribute.parse("dense<0> : tensor<ui32>"))
-        elif is_alone and _talks_to_itself(op):
-            _replace(op, list(op.operands))
-    return True
+    for op in marked:
+        attrs, annotations = _stripped(op.attrs), _stripped(op.annotations)
+        if attrs is not op.attrs or annotations is not op.annotations:
+            graph.update(op, attrs, annotations)
+    is_alone = all(module.attrs.get(REPLICAS, 1) == 1 for module in graph.modules)
+    for op in (op for op in reversed(ops) if not op.dead):
+        if op.op in _HINTS or (is_alone and _talks_to_itself(op)):
+            graph.replace(op, op.operands[: len(op.results)])
+        elif op.op in _COMPUTATIONS:
+            graph.replace(op, partial(op.regions[0], *op.operands))
+        elif op.op == "sdy.constant":
+            graph.replace(op, build("stablehlo.constant", [], op.type, op.attrs))
+        elif is_alone and op.op in DEVICE_IDS:
+            graph.replace(op, constant(0, op.dtype))
 
 
-def _count(module: ir.Operation, name: str) -> int:
-    return int(attribute_value(module.attributes[name])) if name in module.attributes else 1
-
-
-def _is_spread(op: ir.Operation) -> bool:
+def _is_spread(op: Node) -> bool:
     """Whether the op lays anything out over more than one device."""
-    if op.name == "builtin.module":
-        return _count(op, PARTITIONS) > 1
-    names = [name for name in op.attributes if _ATTRIBUTE.fullmatch(name)]
-    if op.name.startswith(("sdy.", "func.func")) and op.name != "sdy.constant":
-        names = list(op.attributes)
-    return any(_SEVERAL_DEVICES.search(str(op.attributes[name])) for name in names)
+    if op.op == "builtin.module":
+        return bool(op.attrs.get(PARTITIONS, 1) > 1)
+    values = [value for name, value in op.annotations.items() if _ATTRIBUTE.fullmatch(name)]
+    if op.op.startswith(("sdy.", "func.func")) and op.op != "sdy.constant":
+        values += op.attrs.values()
+    return any(_SEVERAL_DEVICES.search(str(value)) for value in values)
 
 
-def _is_per_device(op: ir.Operation) -> bool:
+def _is_per_device(op: Node) -> bool:
     """Whether the op sees one device's share, rather than the whole of each tensor."""
-    if op.name == "stablehlo.custom_call":
-        return attribute_value(op.attributes["call_target_name"]) in _TO_ONE_SHARD
-    return op.name in COLLECTIVES or op.name in (*DEVICE_IDS, "sdy.manual_computation")
+    if op.op == "stablehlo.custom_call":
+        return op.attrs["call_target_name"] in _TO_ONE_SHARD
+    return op.op in COLLECTIVES or op.op in (*DEVICE_IDS, "sdy.manual_computation")
 
 
-def _talks_to_itself(op: ir.Operation) -> bool:
-    if op.name not in COLLECTIVES or [v.type for v in op.operands] != [v.type for v in op.results]:
+def _talks_to_itself(op: Node) -> bool:
+    if op.op not in COLLECTIVES or [x.type for x in op.operands] != [x.type for x in op.results]:
         return False
     peers = {"replica_groups": [[0]], "source_target_pairs": [[0, 0]]}
-    return any(n in op.attributes and attribute_value(op.attributes[n]) == peers[n] for n in peers)
+    return any(np.array_equal(op.attrs.get(name, ()), alone) for name, alone in peers.items())
 
 
-def _strip(op: ir.Operation) -> None:
-    for name in list(op.attributes):
-        if name == PARTITIONS or _ATTRIBUTE.fullmatch(name):
-            del op.attributes[name]
-        elif name in ("arg_attrs", "res_attrs"):
-            entries = ir.ArrayAttr(op.attributes[name])
-            op.attributes[name] = ir.ArrayAttr.get([_stripped(entry) for entry in entries])
-
-
-def _stripped(entries: Any) -> ir.Attribute:
-    named = (entries[i] for i in range(len(entries)))
-    return ir.DictAttr.get({e.name: e.attr for e in named if not _ATTRIBUTE.fullmatch(e.name)})
-
-
-def _inline(op: ir.Operation) -> None:
-    block = op.regions[0].blocks[0]
-    for argument, operand in zip(block.arguments, op.operands, strict=True):
-        argument.replace_all_uses_with(operand)
-    *body, terminator = block
-    for inner in body:
-        inner.move_before(op)
-    _replace(op, list(terminator.operands))
-
-
-def _replace_by_constant(op: ir.Operation, value: ir.Attribute) -> None:
-    with ir.InsertionPoint(op), op.location:
-        constant = ir.Operation.create("stablehlo.constant", [op.result.type], [], {"value": value})
-    _replace(op, [constant.result])
-
-
-def _replace(op: ir.Operation, values: Sequence[Any]) -> None:
-    for result, value in zip(op.results, values, strict=True):
-        result.replace_all_uses_with(value)
-    op.erase()
+def _stripped(attrs: Mapping[str, Any]) -> Mapping[str, Any]:
+    """The same mapping, if nothing in it is about devices."""
+    kept = {n: v for n, v in attrs.items() if n != PARTITIONS and not _ATTRIBUTE.fullmatch(n)}
+    for name in {"arg_attrs", "res_attrs"} & kept.keys():
+        if any(_stripped(row) is not row for row in kept[name]):
+            kept[name] = tuple(map(_stripped, kept[name]))
+    return attrs if all(kept.get(name) is value for name, value in attrs.items()) else kept

@@ -53,13 +53,9 @@ def _condition(function: Callable[..., Any], line: int) -> str:
 
 
 def _of_choice(value: ast.expr) -> str:
-    if not isinstance(value, ast.IfExp):
-        return "" if _is_none(value) else f"`{ast.unparse(value)}` is None"
-    branches = {"true": value.body, "false": value.orelse}
-    ways = [way for way, branch in branches.items() if _is_none(branch)]
-    return (
-        f"`{ast.unparse(value.test)}` is {ways[0]}" if ways else f"`{ast.unparse(value)}` is None"
-    )
+    if isinstance(value, ast.IfExp) and (_is_none(value.body) or _is_none(value.orelse)):
+        return f"`{ast.unparse(value.test)}` is {'true' if _is_none(value.body) else 'false'}"
+    return "" if _is_none(value) else f"`{ast.unparse(value)}` is None"
 
 
 def _is_none(value: ast.expr) -> bool:

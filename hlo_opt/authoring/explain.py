@@ -12,13 +12,13 @@ from hlo_opt.authoring.mismatch import mismatch
 from hlo_opt.ir.diagnostics import Diagnostic, HloError, diagnose, listening
 from hlo_opt.jobs.job import JobRun
 from hlo_opt.jobs.options import spell_fast_math
-from hlo_opt.pipeline.registry import PASSES
 from hlo_opt.rewrite import annotations
 from hlo_opt.rewrite.firing import Rewriting, RuleError, checked_values
 from hlo_opt.rewrite.graph import Graph
-from hlo_opt.rewrite.node import CannotCopy, Node, record
-from hlo_opt.rewrite.pattern import Match, Pattern
+from hlo_opt.rewrite.node import Node, record
+from hlo_opt.rewrite.pattern import Match
 from hlo_opt.rewrite.rule import Rule
+from hlo_opt.support.registry import registry
 from hlo_opt.support.wording import counted
 
 SHOWN = 5
@@ -60,7 +60,7 @@ def _judge(rule: Rule, module: ir.Module, run: Rewriting, prefix: str) -> dict[s
     with listening(lambda diagnostic: None):
         for node in Graph(module).nodes():
             if node.op in rule.roots:
-                nearness, reason = max(_attempt(rule, order, node, run) for order in rule.orders)
+                nearness, reason = max(_attempts(rule, node, run))
                 verdict = Verdict(nearness, diagnose("note", f"{prefix}{node.op}: {reason}", node))
                 place = str(node.location)
                 if place not in verdicts or verdicts[place].nearness < nearness:
@@ -68,21 +68,25 @@ def _judge(rule: Rule, module: ir.Module, run: Rewriting, prefix: str) -> dict[s
     return verdicts
 
 
-def _attempt(
-    rule: Rule, pattern: Pattern, node: Node, run: Rewriting
-) -> tuple[tuple[int, int], str]:
-    """How near the rule came, and what stopped it."""
-    (matched, reasons), match = mismatch(pattern, node, rule.refused)
+def _attempts(rule: Rule, node: Node, run: Rewriting) -> Iterator[tuple[tuple[int, int], str]]:
+    """How near the rule came in each way of matching, and what stopped it."""
+    assert rule.pattern
+    matched, reasons = mismatch(rule.pattern, node, rule.refused)
     if rule.on is not None and not rule.on(node.dtype):
         reasons.append(f"the rule's `on` leaves out {node.dtype}")
-    if reasons:
-        return (0, 2 * matched - len(reasons)), "; ".join(reasons[:3])
+    why = "; ".join(reasons[:3]) or "the op is not one that the rule is for"
+    yield (0, 2 * matched - len(reasons)), why
+    for match in () if reasons else rule.matches(node, run.applied.get(rule.name, ({}, None))[0]):
+        yield _outcome(rule, node, match, run)
+
+
+def _outcome(rule: Rule, node: Node, match: Match, run: Rewriting) -> tuple[tuple[int, int], str]:
     if reason := _declined(rule, node, match, run):
         return (1, 0), f"the pattern matches, but {reason}"
     if missing := rule.needs & ~run.fast_math:
         return (2, 0), f"it would fire with --fast-math={spell_fast_math(missing)}"
     if rule.name not in run.applied:
-        hint = f"; `{rule.joins}` does" if rule.joins in PASSES else ""
+        hint = f"; `{rule.joins}` does" if rule.joins in registry().passes else ""
         return (2, 0), f"it would fire, but no pass of this pipeline runs it{hint}"
     if run.fired == run.limit:
         return (2, 0), "it would fire, but --rewrite-limit was reached"
@@ -93,7 +97,7 @@ def _declined(rule: Rule, node: Node, match: Match, run: Rewriting) -> str | Non
     settings, allows = run.applied.get(rule.name, ({}, None))
     if not settings.keys() >= set(rule.settings):  # Only the pass that runs it knows them.
         return None
-    arguments = [match[name] for name in rule.variables]
+    arguments = list(map(match.get, rule.variables))
     keywords = {name: settings[name] for name in rule.settings}
     try:
         (replacement, fresh), condition = traced(
@@ -102,8 +106,6 @@ def _declined(rule: Rule, node: Node, match: Match, run: Rewriting) -> str | Non
         if replacement is None:
             return condition
         values = checked_values(rule, node, replacement, fresh)
-    except CannotCopy:
-        return "an attribute cannot be read, so it cannot be copied"
     except (HloError, RuleError) as error:
         return str(error)
     except Exception as error:

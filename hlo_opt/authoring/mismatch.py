@@ -1,10 +1,13 @@
 """Why a pattern does not match an op. Matching itself only says no, so that it can be fast."""
 
-from typing import Any, NamedTuple
+from copy import copy
+from typing import Any
 
 from hlo_opt.ir.types import IS_DYNAMIC, IS_QUANTIZED
+from hlo_opt.rewrite.combinators import Either, Where
 from hlo_opt.rewrite.node import ARGUMENT, Node
 from hlo_opt.rewrite.pattern import (
+    FAIL,
     Each,
     Elements,
     Match,
@@ -13,24 +16,17 @@ from hlo_opt.rewrite.pattern import (
     Pattern,
     Splat,
     Variable,
-    Where,
     equal,
     splat_value,
 )
 
 
-class Mismatch(NamedTuple):
-    matched: int
-    """How many parts of the pattern fit."""
-    reasons: list[str]
-
-
-def mismatch(pattern: Pattern, node: Node, refused: int) -> tuple[Mismatch, Match]:
-    """Goes on past the first fault, to tell a near miss from a far one."""
+def mismatch(pattern: Pattern, node: Node, refused: int) -> tuple[int, list[str]]:
+    """How many parts of the pattern fit, which tells a near miss from a far one, and the faults."""
     match = Match(root=node)
     match.root, match.refused = node, refused
     reasons: list[str] = []
-    return Mismatch(_visit(pattern, node, match, "the op", reasons), reasons), match
+    return _visit(pattern, node, match, "the op", reasons), reasons
 
 
 def _visit(pattern: Pattern, value: Any, match: Match, what: str, reasons: list[str]) -> int:
@@ -53,11 +49,13 @@ def _visit(pattern: Pattern, value: Any, match: Match, what: str, reasons: list[
             elif len(reasons) == faults and value.region is not match.root.region:
                 fault("is computed outside this region, and the rule would move it in")
             return matched
-        case Where(inner=part, test=test):
+        case Where(inner=part):
             faults, matched = len(reasons), inner(part)
-            if len(reasons) == faults and not test(value):
-                fault(f"is not {getattr(test, 'description', 'one that the rule is for')}")
+            if len(reasons) == faults and pattern.enter(value, match) is FAIL:
+                fault("is not one that the rule is for")
             return matched
+        case Either() | OpPattern(commutative=True):
+            return _nearest(pattern, value, match, what, reasons)
         case Splat(inner=part):
             if (element := splat_value(value)) is None:
                 return fault(f"is {_kind(value)}, not a constant with one value throughout")
@@ -91,15 +89,26 @@ def _visit(pattern: Pattern, value: Any, match: Match, what: str, reasons: list[
     return 0
 
 
+def _nearest(pattern: Pattern, value: Any, match: Match, what: str, reasons: list[str]) -> int:
+    """Follows the alternative that comes nearest."""
+    ways = [(variant, value) for variant in pattern.variants]
+    if isinstance(pattern, Either):
+        ways = [goal for (goal,) in pattern.alternatives(value, match)]
+    tried = []
+    for part, of in ways:
+        bound, faults = copy(match), list[str]()
+        tried.append((_visit(part, of, bound, what, faults), faults, bound))
+    matched, faults, bound = max(tried, key=lambda way: (not way[1], 2 * way[0] - len(way[1])))
+    match.update(bound)
+    reasons += faults
+    return matched
+
+
 def _check_types(node: Node, refused: int, fault: Any) -> None:
     for value in (*node.results, *node.operands):
         if traits := value.type.traits & refused:
-            flag = (
-                "dynamic"
-                if traits & IS_DYNAMIC
-                else "quantized"
-                if traits & IS_QUANTIZED
-                else "opaque"
+            flag = {IS_DYNAMIC: "dynamic", IS_QUANTIZED: "quantized"}.get(
+                traits & -traits, "opaque"
             )
             fault(f"works on {value.type}, and the rule does not say {flag}=True")
             return

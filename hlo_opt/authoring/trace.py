@@ -7,17 +7,18 @@ from hlo_opt.ir.diagnostics import Diagnostic, diagnose
 from hlo_opt.jobs.job import JobRun
 from hlo_opt.rewrite.describe import as_diff, describe
 from hlo_opt.rewrite.firing import Firing
+from hlo_opt.rewrite.rule import Rule
 
 
 @contextmanager
 def tracing(
-    names: Collection[str], run: JobRun, show: Callable[[Diagnostic], None]
+    rules: Collection[Rule] | None, run: JobRun, show: Callable[[Diagnostic], None]
 ) -> Iterator[None]:
-    """`names` are rules and families, or `all`."""
+    """Without `rules`, it traces all."""
 
     def observe(firing: Firing) -> None:
         rule = firing.rule
-        if "all" in names or rule.name in names or rule.family in names:
+        if rules is None or rule in rules:
             diff = as_diff(*describe(firing))
             show(diagnose("remark", f"firing {firing.number}: {rule.name}\n{diff}", firing.root))
 

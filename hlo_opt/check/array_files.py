@@ -25,7 +25,7 @@ _ELEMENT_TYPES = {
     "F8_E8M0": "f8E8M0FNU",
     "C64": "complex<f32>",
 }
-"""By their names in a safetensors file."""
+"""Maps the type names of safetensors to those of MLIR."""
 _PICKLED = (
     "which only unpickling could read, and that may run code; "
     "save the arrays with numpy.savez or safetensors.torch.save_file"
@@ -35,11 +35,11 @@ _PICKLED = (
 class ArrayFile(NamedTuple):
     arrays: dict[str, Array]
     is_ordered: bool
-    """Whether they are in the order in which the user gave them. Safetensors sorts them."""
+    """Whether the arrays are in the user's order. The safetensors format sorts them."""
 
 
 def read_arrays(path: Path) -> ArrayFile:
-    """The format is told by the first bytes, whatever the file is called."""
+    """Detects the format from the first bytes, and ignores the file's extension."""
     try:
         with path.open("rb") as file:
             found = _read(path, file)
@@ -79,11 +79,10 @@ def _npz(path: Path, file: IO[bytes]) -> dict[str, Array]:
         raise HloError(f"{path} is a PyTorch archive, {_PICKLED}")
     for member, count in Counter(members).items():
         name = member.removesuffix(".npy")
-        if count > 1 or name == member:
-            problem = (
-                f"{count} arrays named '{name}'" if count > 1 else f"'{name}', which is no array"
-            )
-            raise HloError(f"{path} holds {problem}")
+        if count > 1:
+            raise HloError(f"{path} holds {count} arrays named '{name}'")
+        if name == member:
+            raise HloError(f"{path} holds '{name}', which is no array")
         try:
             stream = archive.open(member)
         except RuntimeError as error:  # It is encrypted, or compressed in an unknown way.

@@ -19,7 +19,7 @@ from hlo_opt.rewrite.firing import Firing, Rewriting
 
 @dataclass(frozen=True)
 class Culprit:
-    """A firing, in a form that outlives its graph."""
+    """A record of a rule's firing that stays valid after its graph is gone."""
 
     number: int
     rule: str
@@ -73,9 +73,8 @@ def blame(
     first, last = (replay(count, limit)[1] for count in (step, step + 1))
     if first == last or differs(step + 1, first):
         return Blame(step, steps[step].name, None)
-    number = (
-        first + 1 + bisect_left(range(first + 1, last), True, key=lambda n: differs(step + 1, n))
-    )
+    limits = range(first + 1, last)
+    number = limits.start + bisect_left(limits, True, key=lambda n: differs(step + 1, n))
     found = []
 
     def record(firing: Firing) -> None:

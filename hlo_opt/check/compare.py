@@ -30,10 +30,10 @@ class Tolerance:
 
 
 class Closeness(NamedTuple):
-    """How near two results are."""
+    """How close two results are."""
 
     error: float = 0.0
-    """That of the element which comes nearest to its tolerance, or goes furthest past it."""
+    """The error of the element that is worst relative to its tolerance."""
     tolerance: float = 0.0
     cosine: float = 1.0
 
@@ -60,7 +60,7 @@ class Closeness(NamedTuple):
 @dataclass(frozen=True)
 class Mismatch:
     index: tuple[int, ...]
-    """Of the worst element."""
+    """The index of the worst element."""
     before: Any
     after: Any
     count: int
@@ -68,7 +68,7 @@ class Mismatch:
     error: float
     tolerance: Tolerance
     overall: float = 0.0
-    """The root mean square of the relative errors, if it is that which exceeds the `rtol`."""
+    """The RMS relative error, if that measure is what exceeds the `rtol`; otherwise 0."""
 
     @staticmethod
     def find(before: Array, after: Array, tolerance: Tolerance) -> "Mismatch | None":
@@ -108,7 +108,7 @@ def pairs(before: Array, after: Array) -> Iterator[tuple[Array, Array]]:
 
 
 def magnitudes(values: Array) -> Array:
-    """0 for an element that is not finite."""
+    """Absolute values, with 0 for an element that is not finite."""
     return np.where(np.isfinite(values), np.abs(values), 0)
 
 
@@ -143,9 +143,8 @@ def differing(before: Array, after: Array, tolerance: Tolerance) -> Array:
     with np.errstate(all="ignore"):
         bound = tolerance.at(before)
         wrong = np.zeros(before.shape, bool)
-        for a, b in ((before.real, after.real), (before.imag, after.imag))[
-            : 1 + np.iscomplexobj(before)
-        ]:
+        for part in (np.real, np.imag) if np.iscomplexobj(before) else (np.real,):
+            a, b = part(before), part(after)
             same = (a == b) | (np.abs(a - b) <= bound)
             if tolerance.signed_zeros:
                 same &= np.signbit(a) == np.signbit(b)
@@ -172,7 +171,7 @@ def errors(before: Array, after: Array) -> Array:
 
 
 def closeness(before: Array, after: Array, tolerance: Tolerance) -> Closeness:
-    """Over the elements that are finite on both sides."""
+    """Measures only the elements that are finite on both sides."""
     seen, products = Closeness(), np.zeros(3)
     for a, b in pairs(before, after):
         if not (finite := np.isfinite(a) & np.isfinite(b)).all():
@@ -182,7 +181,7 @@ def closeness(before: Array, after: Array, tolerance: Tolerance) -> Closeness:
         a, b = (x.astype(np.float64) if is_discrete(x) else x for x in (a, b))
         with np.errstate(all="ignore"):
             gaps, bounds = np.abs(a - b), tolerance.at(a)
-            if np.iscomplexobj(a):  # Each part has the tolerance to itself.
+            if np.iscomplexobj(a):  # The tolerance applies to each part separately.
                 gaps = np.maximum(np.abs((a - b).real), np.abs((a - b).imag))
             place = (gaps / bounds if tolerance.atol else gaps).argmax()
             products += [(x.conj() * y).real.sum() for x, y in ((a, b), (a, a), (b, b))]

@@ -1,8 +1,8 @@
-"""Finds the first op at which the intermediate values of two programs part.
+"""Finds the first op at which the intermediate values of two programs diverge.
 
-Values are matched by what they hold, so a rewritten program can be traced too. The suspects are
-the values without a match that lead to the differing result. The earliest two that are computed
-from the same matched values are the answer, if they are much further apart than those.
+Values are matched by content, so a rewritten program can be traced too. The suspects are the
+unmatched values that lead to the differing result. The answer is the earliest pair of suspects
+with the same matched inputs, provided that they differ much more than those inputs do.
 """
 
 import math
@@ -32,15 +32,15 @@ from hlo_opt.ops import ELEMENTWISE_OPS
 
 MAX_VALUES = 10_000
 BATCH = 1 << 25
-"""The elements that one run returns."""
+"""The most elements that one run returns."""
 MAX_BATCHES = 24
-PATIENCE = 4
-"""The whole search may take this many times as long as one run may."""
+TIME_FACTOR = 4
+"""The search's time limit, as a multiple of the time limit of one run."""
 MAX_SUSPECTS = 40
-DOUBT = 8
-"""How many suspects later two may come, to be preferred for having all their inputs in common."""
-JUMP = 4
-"""How many times further apart than any matched values the two must be."""
+RANK_PENALTY = 8
+"""A pair of suspects that shares only some inputs is ranked this many places later."""
+MIN_RATIO = 4
+"""A pair must be this many times further apart than any matched values."""
 
 
 class Divergence(NamedTuple):
@@ -52,12 +52,12 @@ class Divergence(NamedTuple):
 def find_divergence(
     checker: Checker, before: Program, after: Program, failure: Finding
 ) -> Divergence | None:
-    """On the inputs of a difference. None if the values cannot be matched within the limits."""
+    """Traces the failure's inputs. None if the values cannot be matched within the limits."""
     difference, engines, name = failure.difference, failure.engines, failure.function
     # A target's compiler may be at fault itself, and would compile an edited program otherwise.
     if not difference or not engines or failure.on_target or SAVED in engines:
         return None
-    worker, deadline = checker.worker, time.monotonic() + PATIENCE * checker.settings.timeout
+    worker, deadline = checker.worker, time.monotonic() + TIME_FACTOR * checker.settings.timeout
 
     def seconds() -> float:
         if (left := deadline - time.monotonic()) <= 0:
@@ -77,25 +77,22 @@ def find_divergence(
             side.compile()
             side.seconds = seconds()
             arrays = side.run(difference.draw.arrays)
-            pairs = zip(arrays, prepared.results, strict=True)
-            sketches += [sketch(compare.widen(array)) for array, type in pairs]
+            sketches += [sketch(compare.widen(array)) for array in arrays]
         return _Trace(found, sketches)
 
     try:
         sizes = next(checker.sized(name, after, failure))[0]
-        old, new = (
-            trace(define(before)[0], engines[0], sizes),
-            trace(define(after)[0], engines[1], sizes),
-        )
+        old = trace(define(before)[0], engines[0], sizes)
+        new = trace(define(after)[0], engines[1], sizes)
     except (CannotCheck, MemoryError):
         return None
     tolerance = difference.mismatch.tolerance
     is_exact = set(engines) == {"interpreter"} and difference.type.dtype.real.is_float
-    return _Search(old, new, is_exact and not (tolerance.rtol or tolerance.atol)).run()
+    return _PairSearch(old, new, is_exact and not (tolerance.rtol or tolerance.atol)).run()
 
 
 def describe_divergence(found: Divergence, after_name: str | None) -> Diagnostic:
-    """`after_name` is the file of the program after. Without one, its places are the input's."""
+    """`after_name` is the file of the program after. If None, its locations are in the input."""
     before, after = found.before, found.after
     here = f" ({_place('in the call at', before.call, None)})" if before.call else ""
     places = [_place("at" if after_name else "from", after.position, after_name)]
@@ -149,7 +146,7 @@ class _Trace:
         return self._nearest[i]
 
     def suspects(self, other: "_Trace", noise: float) -> dict[int, frozenset[int]]:
-        """The earliest ones, each with the matched values that it is computed from.
+        """The earliest suspects, each with the matched values that it is computed from.
 
         Earliest is furthest from the result, wherever an exporter has put the op.
         """
@@ -164,7 +161,7 @@ class _Trace:
         return inputs
 
 
-class _Search:
+class _PairSearch:
     """Each `a` is the number of a value of the program before, and each `b` of the one after."""
 
     def __init__(self, old: _Trace, new: _Trace, is_exact: bool) -> None:
@@ -176,13 +173,13 @@ class _Search:
         self._gap = cache(self._measure)
 
     def run(self) -> Divergence | None:
-        """Takes ever more for noise, until the first values to part do so by more than that."""
+        """Raises the noise threshold until the first diverging pair clearly exceeds it."""
         while self.noise < UNRELATED and (pair := self._first_pair()):
             in_order, distance = self._gap(*pair)
             if pair[0] in self.old.roots and pair[1] in self.new.roots:
                 distance = in_order
             if self._is_clear(*pair, distance):
-                a, b = self._back_in_step(*pair)
+                a, b = self._trace_back(*pair)
                 distance = distance if (a, b) == pair else self._gap(a, b)[0]
                 if not self._only_magnifies(a, b):
                     return Divergence(self.old.values[a], self.new.values[b], distance)
@@ -190,7 +187,7 @@ class _Search:
         return None
 
     def _measure(self, a: int, b: int) -> tuple[float, float]:
-        """The distance in order, and that in any order."""
+        """The distance with the elements in order, and the distance in any order."""
         one, other = self.old.sketches[a], self.new.sketches[b]
         if one.size != other.size:
             return np.inf, np.inf
@@ -198,28 +195,28 @@ class _Search:
         return float(found.in_order[0]), float(found.in_any_order[0])
 
     def _is_clear(self, a: int, b: int, distance: float) -> bool:
-        """Whether rounding cannot explain it. That of a loop's many ops adds up."""
+        """Whether rounding cannot explain the distance. A loop accumulates more rounding error."""
         is_loop = "stablehlo.while" in (self.old.values[a].op, self.new.values[b].op)
-        return JUMP ** (1 + is_loop) * self.noise < distance < np.inf
+        return MIN_RATIO ** (1 + is_loop) * self.noise < distance < np.inf
 
     def _operand_gaps(self, a: int, b: int) -> dict[tuple[int, int], tuple[float, float]]:
-        """Nothing unless the two ops are alike in all but the values of their operands."""
+        """The distances between operands, if the ops differ in nothing else; otherwise empty."""
         x, y = self.old.values[a], self.new.values[b]
         if (x.form, x.operand_types, len(x.operands)) != (y.form, y.operand_types, len(y.operands)):
             return {}
         return {pair: self._gap(*pair) for pair in zip(x.operands, y.operands, strict=True)}
 
     def _only_magnifies(self, a: int, b: int) -> bool:
-        """Whether the same op makes much of the noise in its operands, as 1 / x does near 0."""
+        """Whether the same op merely amplifies the noise in its operands, as 1 / x does near 0."""
         worst = max((in_order for in_order, _ in self._operand_gaps(a, b).values()), default=0)
-        return 0 < worst <= JUMP * self.noise
+        return 0 < worst <= MIN_RATIO * self.noise
 
     def _first_pair(self) -> tuple[int, int] | None:
         """The suspects that correspond, and that come earliest in the two programs together."""
         ours = self.old.suspects(self.new, self.noise)
         theirs = self.new.suspects(self.old, self.noise)
         ranked = [
-            (i + k + DOUBT * (share < 1), a, b)
+            (i + k + RANK_PENALTY * (share < 1), a, b)
             for (i, a), (k, b) in product(enumerate(ours), enumerate(theirs))
             if (share := self._share(a, ours[a], b, theirs[b]))
         ]
@@ -228,7 +225,7 @@ class _Search:
     def _share(self, a: int, ours: Set[int], b: int, theirs: Set[int]) -> float:
         """The share of their matched inputs that two suspects have in common, if they correspond.
 
-        For the same op half will do, as the fault may be an operand that is wrong or gone.
+        For the same op, half is enough, as the fault may be a wrong or missing operand.
         """
         x, y = self.old.values[a], self.new.values[b]
         is_direct = ours == set(x.operands) and theirs == set(y.operands)
@@ -240,15 +237,15 @@ class _Search:
         share = shared / (len(ours) + len(theirs)) if ours or theirs else 0.5
         return share if share >= (0.5 if x.op == y.op else 1) else 0
 
-    def _back_in_step(self, a: int, b: int) -> tuple[int, int]:
-        """Goes back while the two ops are alike, and their operands differ already.
+    def _trace_back(self, a: int, b: int) -> tuple[int, int]:
+        """Moves up to the operands while the two ops are alike and their operands already differ.
 
-        Those may have passed for matched: by their elements in another order, or by a copy.
+        Such operands may have been matched falsely: to a permutation of them, or to a copy.
         """
         start = a
         while gaps := self._operand_gaps(a, b):
             x, y = self.old.values[a], self.new.values[b]
-            # One has an op more here, or they only take their operands the other way round.
+            # One program has an extra op here, or the two ops only have their operands swapped.
             others = [*product([a], y.operands), *product(x.operands, [b])]
             others += [pair for pair in product(x.operands, y.operands) if pair not in gaps]
             excused = [pair for pair in others if self._gap(*pair)[0] <= self.noise]

@@ -1,6 +1,6 @@
 """Finds a fault that is smaller than rounding errors, by averaging over nearby inputs.
 
-Each small nudge of the inputs makes the roundings new, and leaves a fault's effect as it is.
+Each small nudge of the inputs changes the rounding errors, but not the effect of a fault.
 """
 
 import math
@@ -12,12 +12,12 @@ from hlo_opt.check import compare
 from hlo_opt.check.compare import Tolerance
 from hlo_opt.ir.constants import Array
 
-CLIP = 0.125
-"""So that one jump at a discontinuity does not move the mean."""
+JUMP = 0.125
+"""A larger relative change is a discontinuity, or a value lost to rounding, rather than noise."""
 
 
 class Drift:
-    """Its differences are relative, and taken at no more than a chunk of the elements."""
+    """The mean relative difference between two programs, sampled on at most a chunk of elements."""
 
     def __init__(self, floor: Tolerance, scale: float, least: float) -> None:
         """A drift of `least` is always allowed, as a constant may be rounded in another way."""
@@ -39,7 +39,7 @@ class Drift:
     def _relative(self, a: Array, b: Array) -> Array:
         with np.errstate(all="ignore"):
             change = (b - a) / (np.abs(a) + self.scale)
-            change *= np.minimum(1, CLIP / np.abs(change))
+            change *= np.minimum(1, JUMP / np.abs(change))  # One jump must not move the mean.
         return np.where(np.isfinite(change) & compare.differing(a, b, self.floor), change, 0)
 
     @property
@@ -49,7 +49,7 @@ class Drift:
 
     @property
     def allowed(self) -> float:
-        """From the same mean between the program before and itself in higher precision."""
+        """The drift allowed, from that between the program before and its higher-precision copy."""
         if (count := len(self._energies)) < 2 or not (mean := statistics.fmean(self._energies)):
             return math.inf
         noise = math.sqrt(max(_energy(self._noise) / count**2, mean / count))

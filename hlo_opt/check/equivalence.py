@@ -8,14 +8,14 @@ from itertools import islice
 
 from hlo_opt.check.custom_calls import define
 from hlo_opt.check.engines import COMPILE_TIME, Executable, load
-from hlo_opt.check.prepare import Change, Prepared, as_written, prepare
+from hlo_opt.check.prepare import Edit, Prepared, as_written, prepare
 from hlo_opt.check.program import Program
 from hlo_opt.check.saved_outputs import compare_with_saved, keep_results
 from hlo_opt.check.settings import SAVED, Settings
 from hlo_opt.check.sizes import Sizes, candidates, known_types, unlike
 from hlo_opt.check.trial import Trial
 from hlo_opt.check.verdict import Finding, Outcome, Verdict
-from hlo_opt.check.worker import CannotCheck, Refused, TimedOut, Worker
+from hlo_opt.check.worker import CannotCheck, Refused, T, TimedOut, Worker
 from hlo_opt.ir.constants import Array
 from hlo_opt.ir.diagnostics import HloError
 from hlo_opt.ir.types import Type
@@ -48,21 +48,18 @@ class Checker:
         self.before, self._defined = define(before)
 
     def check(self, after: Program, compiler: str | None = None) -> Verdict:
-        """With the engine of a target as `compiler`, the program after runs there too."""
+        """If `compiler` names a target's engine, the program after is also run on that engine."""
         functions = list(self.before.functions)
         if not functions:
             return Verdict([Finding("", Outcome.UNCHECKED, "the program has no function")])
         if stray := self.settings.given.arrays.keys() - {None, *functions}:
-            origin = self.settings.given.origin
-            raise HloError(
-                f"{origin}: there are inputs for @{stray.pop()}, which is no entry point"
-            )
+            problem = f"there are inputs for @{stray.pop()}, which is no entry point"
+            raise HloError(f"{self.settings.given.origin}: {problem}")
         after, defined = define(after)
         findings = [self._check_function(name, after, compiler) for name in functions]
         if targets := ", ".join(f"@{target}" for target in sorted({*self._defined, *defined})):
-            findings[0].notes.append(
-                f"the lowering of {targets} is its definition here, not checked"
-            )
+            note = f"the lowering of {targets} is its definition here, not checked"
+            findings[0].notes.append(note)
         saved = [self._expect(f.function, after, f) for f in findings if self._expected(f.function)]
         for group, arrays in ((findings, self.settings.given), (saved, self.settings.expected)):
             for finding in group:
@@ -89,32 +86,29 @@ class Checker:
             return refusal
         if first.outcome is Outcome.UNCHECKED or not first.engines:
             return first
-        second = self._compare(
-            name, after, replace(first, engines=(first.engines[0], compiler)), True
-        )
+        like = replace(first, engines=(first.engines[0], compiler))
+        second = self._compare(name, after, like, on_target=True)
         if second.outcome is Outcome.DIFFER and second.engines == ("interpreter", "xla"):
-            # A model's author has seen XLA's numbers, so those may stay.
+            # The model's author validated XLA's results, so the output may keep them.
             third = self._compare(name, after, replace(first, engines=("xla", "xla")), True)
             if not self.still_fails(after, replace(second, engines=third.engines, on_target=True)):
                 second = replace(third, notes=[*third.notes, XLA_DEPARTS])
         return replace(second, on_target=True, earlier=first)
 
     def _refusal(self, name: str, after: Program, compiler: str) -> Finding | None:
-        seconds, engines = self.settings.timeout * COMPILE_TIME, (compiler, compiler)
         with suppress(CannotCheck):  # Any other trouble comes up again in the comparison.
             try:
-                bytecode = self.worker.call(seconds, as_written, after.bytecode, name)[0]
-                self.worker.call(seconds, load, "after", compiler, bytecode)
+                bytecode = self._in_worker(as_written, after.bytecode, name)[0]
+                self._in_worker(load, "after", compiler, bytecode)
             except Refused as error:
-                return Finding(
-                    name, Outcome.REFUSED, str(error), error.position, engines, on_target=True
-                )
+                refusal = Finding(name, Outcome.REFUSED, str(error), error.position)
+                return replace(refusal, engines=(compiler, compiler), on_target=True)
         return None
 
     def _compare(
         self, name: str, after: Program, like: Finding | None = None, on_target: bool = False
     ) -> Finding:
-        """On the engines of `like`, and on the inputs of its difference if it has one."""
+        """Reuses the engines of `like`, and the inputs of its difference if it has one."""
         if name not in after.functions:
             return Finding(name, Outcome.DIFFER, "it is no longer an entry point")
         if change := _requantized(name, self.before, after):
@@ -147,9 +141,8 @@ class Checker:
             if max(old.profile.largest, new.profile.largest) > MAX_TENSOR_BYTES:
                 raise CannotCheck(f"it holds a tensor of more than {MAX_TENSOR_BYTES >> 30} GiB")
             if missing := old.stand_ins ^ new.stand_ins:
-                raise CannotCheck(
-                    f"no engine knows custom call @{min(missing)}, and only one side has it"
-                )
+                call = f"custom call @{min(missing)}"
+                raise CannotCheck(f"no engine knows {call}, and only one side has it")
             if not old.results:
                 raise CannotCheck("it has no result to compare")
             finding = self._run(name, old, new, like)
@@ -169,9 +162,9 @@ class Checker:
             return trial.run(iter([like.difference.draw]) if like and like.difference else draws)
 
         choices = [like.engines] if like and like.engines else self._engines(old, new)
-        return self._on_first_able(choices, run)
+        return self._try_engines(choices, run)
 
-    def _on_first_able(
+    def _try_engines(
         self, choices: Sequence[tuple[str, str]], run: Callable[[tuple[str, str], float], Finding]
     ) -> Finding:
         """`run` gets the engines, and the seconds that one run of a program may take."""
@@ -215,14 +208,11 @@ class Checker:
             if name not in program.functions:
                 raise CannotCheck("it is no longer an entry point")
             prepared = self._prepare(program, name, next(self.sized(name, program))[0], edit)
-            if (len(prepared.arguments), len(prepared.results)) != (
-                len(self._given(name)),
-                len(outputs),
-            ):
+            counts = len(prepared.arguments), len(prepared.results)
+            if counts != (len(self._given(name)), len(outputs)):
                 raise CannotCheck("its signature has changed")
-            return self._on_first_able(
-                [engines] if engines else self._engines(prepared, prepared), run
-            )
+            choices = [engines] if engines else self._engines(prepared, prepared)
+            return self._try_engines(choices, run)
         except CannotCheck as error:
             return Finding(name, Outcome.UNCHECKED, f"against the saved outputs, {error}")
 
@@ -262,7 +252,7 @@ class Checker:
     def sized(
         self, name: str, after: Program, like: Finding | None = None
     ) -> Iterator[tuple[Sizes, Prepared]]:
-        """The program before, at up to two sets of sizes that it accepts.
+        """Prepares the program before at up to two sets of sizes that it accepts.
 
         A difference in `like` has inputs, and so fixes the sizes.
         """
@@ -283,27 +273,27 @@ class Checker:
         yield from islice(accepted(unlike(first[0], left)), 1)
 
     def _prepare(
-        self, program: Program, name: str, sizes: Sizes, edit: Change | None = None
+        self, program: Program, name: str, sizes: Sizes, edit: Edit | None = None
     ) -> Prepared:
-        seconds, types = self.settings.timeout * COMPILE_TIME, sizes.of(program.functions[name])
-        return self.worker.call(seconds, prepare, program.bytecode, name, types, sizes.bind, edit)
+        types = sizes.of(program.functions[name])
+        return self._in_worker(prepare, program.bytecode, name, types, sizes.bind, edit)
+
+    def _in_worker(self, function: Callable[..., T], *arguments: object) -> T:
+        return self.worker.call(self.settings.timeout * COMPILE_TIME, function, *arguments)
 
     def _prepare_after(self, after: Program, name: str, sizes: Sizes, on_target: bool) -> Prepared:
         try:
             new = self._prepare(after, name, sizes)
             if not on_target:
                 return new
-            seconds = self.settings.timeout * COMPILE_TIME
-            raw, takes_arrays = self.worker.call(
-                seconds, as_written, after.bytecode, name, sizes.bind
-            )
+            raw, takes_arrays = self._in_worker(as_written, after.bytecode, name, sizes.bind)
         except CannotCheck as error:
             raise CannotCheck(f"in the program after, {error}") from None
         return new._replace(bytecode=raw, is_packed=False) if takes_arrays else new
 
 
 def _requantized(name: str, before: Program, after: Program) -> str | None:
-    """Engines see only the stored integers, which are other values under another scale."""
+    """Reports changed quantisation parameters, which engines miss: they see only the integers."""
     for kind, tensors in before.tensors[name].items():
         for i, ((_, a), (_, b)) in enumerate(zip(tensors, after.tensors[name][kind], strict=False)):
             if a.dtype.is_quantized and b.dtype.is_quantized and a.dtype is not b.dtype:
@@ -312,23 +302,18 @@ def _requantized(name: str, before: Program, after: Program) -> str | None:
 
 
 def _at_sizes(findings: Sequence[Finding], tried: Sequence[str], is_fixed: bool) -> Finding:
-    """One finding for a dynamic function, which agreed at all sizes but perhaps the last."""
+    """Merges the findings of a dynamic function. All but the last are agreements."""
     first, last = findings[0], findings[-1]
     if last.outcome is not Outcome.AGREE:
         notes = [f"the sizes were: {tried[-1]}", *(f"it agrees where {s}" for s in tried[:-1])]
         return replace(last, notes=notes + last.notes)
     if len(tried) == 1:
-        why = (
-            "the flags, the inputs or the program after fix"
-            if is_fixed
-            else "no other that was tried suits"
-        )
+        fixed = "the flags, the inputs or the program after fix"
+        why = fixed if is_fixed else "no other that was tried suits"
         note = f"one set of sizes was checked, as {why} it: {tried[0]}"
     else:
         note = f"two sets of sizes were checked: first {tried[0]}; then {tried[1]}"
     notes = [note, *dict.fromkeys(first.notes + last.notes)]
-    seen = first.closeness | {
-        i: x.worst(first.closeness.get(i, x)) for i, x in last.closeness.items()
-    }
+    worst = {i: x.worst(first.closeness.get(i, x)) for i, x in last.closeness.items()}
     draws = sum(finding.draws for finding in findings)
-    return replace(first, draws=draws, closeness=seen, notes=notes)
+    return replace(first, draws=draws, closeness=first.closeness | worst, notes=notes)

@@ -1,10 +1,10 @@
-"""A verdict in words."""
+"""Turns the findings of a check into diagnostics."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import reduce
 
-from hlo_opt.check.blame import Blame
+from hlo_opt.check.blame import Blame, Culprit
 from hlo_opt.check.compare import Closeness
 from hlo_opt.check.settings import ENGINES
 from hlo_opt.check.verdict import BLANK, Difference, Finding, Outcome
@@ -29,9 +29,8 @@ def explain(finding: Finding) -> Iterator[Diagnostic]:
     elif finding.outcome is Outcome.UNCHECKED:
         yield Diagnostic("error", f"cannot check {name}: {finding.reason}", None, notes)
     elif finding.difference:
-        yield Diagnostic(
-            "error", f"{name} differs on {engines}: {_how(finding.difference)}", None, notes
-        )
+        message = f"{name} differs on {engines}: {_how(finding.difference)}"
+        yield Diagnostic("error", message, None, notes)
     elif finding.outcome is Outcome.DIFFER:
         yield Diagnostic("error", f"{name} differs: {finding.reason}")
     else:
@@ -42,11 +41,9 @@ def explain(finding: Finding) -> Iterator[Diagnostic]:
         message = f"{name} agrees on {engines}: {how}, on {tried}; {seen}"
         yield Diagnostic("remark", message, None, notes)
         if finding.blank:
-            yield Diagnostic(
-                "warning",
-                f"{name}: {counted(len(finding.blank), 'result')} went unchecked, being "
-                f"{BLANK} on every input: {ranges(finding.blank)}",
-            )
+            which = f"{counted(len(finding.blank), 'result')} went unchecked"
+            why = f"being {BLANK} on every input"
+            yield Diagnostic("warning", f"{name}: {which}, {why}: {ranges(finding.blank)}")
 
 
 def _how(difference: Difference) -> str:
@@ -60,7 +57,7 @@ def _how(difference: Difference) -> str:
     )
 
 
-def accuse(blame: Blame | None, failure: Finding) -> Iterator[Diagnostic]:
+def explain_blame(blame: Blame | None, failure: Finding) -> Iterator[Diagnostic]:
     if blame is None:
         advice = "shrink the input with hlo-reduce, to see the form that the target must exclude"
         yield Diagnostic("note", f"no pass is the cause, as the input fails there too; {advice}")
@@ -72,12 +69,13 @@ def accuse(blame: Blame | None, failure: Finding) -> Iterator[Diagnostic]:
         yield Diagnostic("error", f"{what} in {culprit}")
         return
     message = f"{what} in {culprit}, when rule '{firing.rule}' fires here"
-    notes = (
-        Diagnostic("note", f"the rewrite:\n{as_diff(firing.before, firing.after)}"),
-        Diagnostic(
-            "note",
-            f"--rewrite-limit={firing.number} replays up to this firing, "
-            f"and --rewrite-limit={firing.number - 1} stops before it",
-        ),
-    )
-    yield Diagnostic("error", message + firing.where.message, firing.where.position, notes)
+    yield firing_error(message, firing)
+
+
+def firing_error(message: str, firing: Culprit, *details: str) -> Diagnostic:
+    """An error at a firing, with notes that show the rewrite and how to replay it."""
+    rewrite = f"the rewrite:\n{as_diff(firing.before, firing.after)}"
+    replay = f"--rewrite-limit={firing.number} replays up to this firing"
+    replay += f", and --rewrite-limit={firing.number - 1} stops before it"
+    notes = tuple(Diagnostic("note", note) for note in (rewrite, *details, replay))
+    return Diagnostic("error", message + firing.where.message, firing.where.position, notes)

@@ -4,19 +4,14 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 
 from hlo_opt.ir.constants import CONSTANT_OPS
-from hlo_opt.ir.symbols import symbol_name
+from hlo_opt.ir.traits import full_names
 from hlo_opt.rewrite.graph import Graph
 from hlo_opt.rewrite.node import ARGUMENT, Node
 
-
-def op_names(names: str, dialect: str = "stablehlo") -> set[str]:
-    return {f"{dialect}.{name}" for name in names.split()}
-
-
-MOVING = op_names(
+MOVING = full_names(
     "broadcast broadcast_in_dim concatenate convert pad reshape reverse slice transpose"
 )
-PLUMBING = op_names("while if case tuple get_tuple_element optimization_barrier")
+PLUMBING = full_names("while if case tuple get_tuple_element optimization_barrier")
 PLUMBING |= {"func.call", ARGUMENT}
 
 
@@ -24,8 +19,8 @@ class Flow:
     """Which values each value may depend on, across calls and regions."""
 
     def __init__(self, graph: Graph) -> None:
-        self.functions = {symbol_name(f.handle): f for f in graph.functions if f.handle}
-        self.main = self.functions["main"].regions[0]
+        self.functions = {function.name: function for function in graph.functions}
+        self.main = self.functions["main"].body
         self.nodes = list(graph.nodes())
         self.sources: dict[Node, list[Node]] = defaultdict(list)
         self._users: dict[Node, list[Node]] = defaultdict(list)
@@ -37,7 +32,7 @@ class Flow:
                     self._users[source].append(value)
 
     def _callee(self, node: Node) -> Node | None:
-        return self.functions.get(node.attrs["callee"].value) if node.op == "func.call" else None
+        return self.functions.get(node.attrs["callee"]) if node.op == "func.call" else None
 
     def _edges(self, node: Node) -> Iterator[tuple[Node, list[Node]]]:
         operands, regions = node.operands, node.regions

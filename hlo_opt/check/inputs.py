@@ -1,4 +1,4 @@
-"""Seeded inputs: model-like values, special ones, and others for results that stayed blank."""
+"""Seeded inputs: model-like values, special values, and more for results that are all NaN or 0."""
 
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -23,7 +23,7 @@ SHARPNESS = 1.5
 LATE_STEP = 1000
 """A counter gets values up to this beside those weights, to pass a schedule's warm-up."""
 STATE = 1e-3
-"""The size of a running average: that of a gradient, which a larger one would hide."""
+"""The size of a running average. It matches a gradient's, as a larger one would hide that."""
 
 
 class Draw(NamedTuple):
@@ -32,9 +32,9 @@ class Draw(NamedTuple):
     only_exact: bool = False
     """Sums of huge values overflow in one order and not in another, so compare no sums."""
     is_far_fetched: bool = True
-    """Whether to pass over it if it makes a NaN or an infinity that the user has ruled out."""
+    """Whether to ignore these inputs if they cause a NaN or infinity that fast-math rules out."""
     is_typical: bool = False
-    """Whether a model could meet it, so that a close look at its results is worth many runs."""
+    """Whether a real model could get these inputs, so that they are worth many extra runs."""
 
 
 class Inputs:
@@ -49,10 +49,10 @@ class Inputs:
         self.roles = [roles[i] for i in range(len(types))]
         self.levels = profile.roles.levels[:MAX_LEVELS]
         self.damping = min(1.0, 2 / math.sqrt(max(profile.roles.branches, 1)))
-        """Keeps all residual branches together from drowning what enters the first."""
+        """Scales residual branches, so that together they do not swamp the model's input."""
 
     def usual(self, rounds: int) -> Iterator[Draw]:
-        """What every check tries. Cheap programs get more `rounds`, to meet more combinations."""
+        """The inputs that every check tries. Cheap programs get more `rounds` of them."""
         yield self.model_like()._replace(is_far_fetched=False)
         if any(role.kind is Kind.WEIGHT for role in self.roles):
             yield self.model_like("larger weights", sharpness=SHARPNESS)
@@ -71,7 +71,7 @@ class Inputs:
                 yield self._grid(start)
 
     def finite(self) -> Iterator[Draw]:
-        """Odd integers beside ordinary floats, as two engines each spread NaN in their own way."""
+        """Integers of any size with finite floats, as engines propagate NaN differently."""
         if any(type.dtype.is_integer for type in self.types):
             arrays = self.model_like().arrays
             for index, type in enumerate(self.types):
@@ -80,7 +80,7 @@ class Inputs:
             yield Draw("integers of any size", arrays)
 
     def further(self) -> Iterator[Callable[[], Draw]]:
-        """What to try while a result has shown nothing."""
+        """More inputs to try while a result has been only NaN, infinite or zero."""
         for scale, integers in ((0.3, (1, 3)), (1.0, (0, 1)), (0.01, (1, 1)), (50.0, (0, 60))):
             if self.types:
                 yield self.model_like
@@ -97,7 +97,7 @@ class Inputs:
     ) -> Draw:
         """Values that keep a signal of about this `level` alive through every layer.
 
-        A norm's `gain` sets the level behind it. The end of a residual branch sets it back.
+        A norm's `gain` sets the level after it. The end of a residual branch restores the level.
         """
         arrays = [
             taken[i] if taken and i in taken else self._by_role(i, level, gain, sharpness)
@@ -123,9 +123,8 @@ class Inputs:
             return self._integers(index, *((-2, 2) if kind is Kind.QUANTIZED else (0, 7)))
         spread = self.damping / 2
         if kind is Kind.WEIGHT:
-            return self._floats(
-                type, scale * sharpness * (self.damping * level / gain) ** ends_branch, positive
-            )
+            damping = self.damping * level / gain if ends_branch else 1
+            return self._floats(type, scale * sharpness * damping, positive)
         if kind is Kind.MATRIX and type.rank > 1 and type.shape[-1] == type.shape[-2]:
             return self._positive_definite(type)
         if kind is Kind.GAIN:
@@ -133,7 +132,7 @@ class Inputs:
             gain = 1.0 if ends_model and level in self.levels[:1] else gain
             return self._floats(type, gain * min(spread, 0.25), positive, mean=gain)
         size = level * {Kind.BIAS: spread, Kind.STATE: STATE}.get(kind, scale)
-        # What must be positive is most often a variance.
+        # An argument that must be positive is most often a variance.
         return self._floats(type, size**2 if positive else size, positive)
 
     def _draw(
@@ -166,7 +165,7 @@ class Inputs:
         return _cast(noise @ noise.conj().swapaxes(-1, -2) + np.eye(size), type.dtype)
 
     def _mask(self, type: Type) -> Array:
-        """Mostly on, and always at the start of a row, so that attention has something to see."""
+        """A mostly true mask whose rows start with true, so that attention is never all masked."""
         mask = self.random.integers(0, 4, type.shape, np.uint8) > 0
         if type.shape[-1] > 1:
             mask[..., 0] = True
@@ -199,7 +198,7 @@ class Inputs:
         return Draw(name, arrays, only_exact=extreme)
 
     def _grid(self, start: int) -> Draw:
-        """Special values alone, so placed that every pair of them meets in every two arguments."""
+        """Only special values, arranged so that any two arguments see every pair of them."""
         arrays = self.model_like().arrays
         for index, type in enumerate(self.types):
             if index not in self.loop_bounds and not type.dtype.is_bool:
@@ -213,22 +212,14 @@ class Inputs:
         if dtype.is_integer:
             low, high = dtype.limits
             bits = [int.from_bytes(self.random.bytes(8)) % (high - low + 1) + low for _ in range(4)]
-            values = (
-                [*bits, dtype.bits, dtype.bits - 1] if extreme else [low, high, 0, 1, -1, low + 1]
-            )
+            edges = [low, high, 0, 1, -1, low + 1]
+            values = [*bits, dtype.bits, dtype.bits - 1] if extreme else edges
             values = [n for n in values if low <= n <= high and not (is_divisor and n in (0, -1))]
             return np.array(values or [1], dtype.numpy)
         info = dtype.finfo
         if extreme:
-            sizes = [
-                info.max,
-                info.smallest_subnormal,
-                info.tiny,
-                1 + info.eps,
-                2 / info.eps,
-                0.5,
-                2.5,
-            ]
+            sizes = [info.max, info.smallest_subnormal, info.tiny]
+            sizes += [1 + info.eps, 2 / info.eps, 0.5, 2.5]  # These show how a value is rounded.
             numbers = [sign * float(size) for size in sizes for sign in (1, -1)]
         else:
             numbers = [0.0, -0.0, -0.0, 1.0, -1.0]

@@ -4,22 +4,28 @@ A complex tensor travels as two real ones, a small float or integer as its bits 
 type. Tuples are flattened, and tokens are made inside.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from typing import Any
 
 import numpy as np
 from jaxlib.mlir import ir
 
 from hlo_opt.check.worker import CannotCheck
-from hlo_opt.ir.bindings import Value
+from hlo_opt.ir.attributes import Syntax
 from hlo_opt.ir.constants import Array
-from hlo_opt.ir.symbols import symbol_name, symbol_tables
-from hlo_opt.ir.types import ElementType, Type, element_type, type_from_mlir
+from hlo_opt.ir.symbols import signature, symbol_tables
+from hlo_opt.ir.types import ElementType, Type, element_type
+from hlo_opt.ops import get_tuple_element, imag, real
+from hlo_opt.rewrite.function import Function
+from hlo_opt.rewrite.graph import Graph
+from hlo_opt.rewrite.node import Node, build, region
 
 TOKEN = "!stablehlo.token"
 
 
 def carrier(dtype: ElementType) -> tuple[ElementType, str]:
-    """The type that `dtype` travels as, and the op that goes there and back."""
+    """The type in which `dtype` is passed, and the op that converts to and from that type."""
     if dtype.is_complex:
         return dtype.real, "complex"
     if dtype.bits < 8:
@@ -56,102 +62,87 @@ def places(types: Sequence[Type]) -> list[int]:
     return [i for i, type in enumerate(types) for _ in range(1 + type.dtype.is_complex)]
 
 
-def wrap(module: ir.Module, function: ir.Operation) -> tuple[list[Type], list[Type]]:
-    """Adds the `main` that calls `function`, and gives the tensors in its signature."""
-    signature = ir.FunctionType(ir.TypeAttr(function.attributes["function_type"]).value)
-    arguments = [leaf for type in signature.inputs for leaf in _leaves(type)]
-    results = [leaf for type in signature.results for leaf in _leaves(type)]
-    function.attributes["sym_visibility"] = ir.StringAttr.get("private")
-    for name in {"arg_attrs", "res_attrs"} & set(function.attributes):
-        del function.attributes[name]
+def function_named(graph: Graph, name: str) -> Function:
+    top = graph.modules[0].regions[0]
+    if found := next((f for f in graph.functions if f.name == name and f.region is top), None):
+        return found
+    raise CannotCheck("it has branches between blocks")
 
+
+def wrap(graph: Graph, function: Function) -> tuple[list[Type], list[Type]]:
+    """Adds the `main` that calls `function`, and gives the tensors in its signature."""
+    arguments, results = _tensors(function.body.arguments), _tensors(function.body.results)
     inputs, outputs = (
-        [_carried(types[i]) for i in places(types)] for types in (arguments, results)
+        [types[i].with_dtype(carrier(types[i].dtype)[0]) for i in places(types)]
+        for types in (arguments, results)
     )
-    attributes = {
-        "sym_name": ir.StringAttr.get("main"),
-        "function_type": ir.TypeAttr.get(ir.FunctionType.get(inputs, outputs)),
-    }
-    if sharding := _replicated(module):
+
+    def body(*packed: Node) -> list[Node]:
+        parts = iter(packed)
+        call = function(*[_assemble(x.type, parts) for x in function.body.arguments])
+        return [part for leaf in tensors_of(call.results) for part in _take_apart(leaf)]
+
+    attrs: dict[str, Any] = {"sym_visibility": "public"}
+    if device_count(graph.module, "partitions") > 1:
         for name, types in (("arg_attrs", inputs), ("res_attrs", outputs)):
-            cells = ", ".join(sharding(type_from_mlir(type).rank) for type in types)
-            attributes[name] = ir.Attribute.parse(f"[{cells}]")
-    point = ir.InsertionPoint.at_block_begin(module.body)
-    main = ir.Operation.create("func.func", attributes=attributes, regions=1, ip=point)
-    block = ir.Block.create_at_start(main.regions[0], inputs)
-    with ir.InsertionPoint(block):
-        parts = iter(block.arguments)
-        operands = [_assemble(type, parts) for type in signature.inputs]
-        callee: dict[str, ir.Attribute] = {
-            "callee": ir.FlatSymbolRefAttr.get(symbol_name(function))
-        }
-        call = ir.Operation.create("func.call", list(signature.results), operands, callee)
-        ir.Operation.create("func.return", [], [p for r in call.results for p in _take_apart(r)])
+            attrs[name] = [_replicated(graph, type) for type in types]
+    kept = {n: v for n, v in function.attrs.items() if n not in ("arg_attrs", "res_attrs")}
+    graph.update(function, kept | {"sym_visibility": "private"})
+    graph.add_function("main", region(inputs, body), attrs)
     return arguments, results
 
 
 def takes_arrays(module: ir.Module) -> bool:
     """Whether `main` needs no wrapping: it is for one device, and has only plain tensors."""
-    main = next(symbol_tables(module))["main"]
-    signature = ir.FunctionType(ir.TypeAttr(main.attributes["function_type"]).value)
-    types = map(type_from_mlir, (*signature.inputs, *signature.results))
-    return not _replicated(module) and not any(t.is_opaque or t.dtype.is_quantized for t in types)
+    types = chain(*signature(next(symbol_tables(module))["main"]))
+    is_plain = not any(type.is_opaque or type.dtype.is_quantized for type in types)
+    return is_plain and device_count(module, "partitions") == 1
 
 
-def _replicated(module: ir.Module) -> Callable[[int], str] | None:
-    """For a partitioned program, the attributes that put a whole tensor on every device."""
-    partitions = module.operation.attributes.get("mhlo.num_partitions")
-    if partitions is None or ir.IntegerAttr(partitions).value == 1:
-        return None
-    meshes = [symbol_name(op) for op in module.body if op.operation.name == "sdy.mesh"]
+def device_count(module: ir.Module, kind: str) -> int:
+    """The number of "replicas" or "partitions"."""
+    attribute = module.operation.attributes.get(f"mhlo.num_{kind}")
+    return 1 if attribute is None else ir.IntegerAttr(attribute).value
+
+
+def _replicated(graph: Graph, type: Type) -> dict[str, str]:
+    """The attributes that put a whole tensor on every device."""
+    meshes = [
+        op.attrs["sym_name"] for op in graph.modules[0].regions[0].nodes if op.op == "sdy.mesh"
+    ]
     if not meshes:
-        return lambda rank: '{mhlo.sharding = "{replicated}"}'
-    return lambda rank: (
-        f'{{sdy.sharding = #sdy.sharding<@"{meshes[0]}", [{", ".join(["{}"] * rank)}]>}}'
-    )
+        return {"mhlo.sharding": "{replicated}"}
+    dims = ", ".join(["{}"] * type.rank)
+    return {"sdy.sharding": Syntax(f'#sdy.sharding<@"{meshes[0]}", [{dims}]>')}
 
 
-def members(type: ir.Type) -> list[ir.Type]:
-    packed = ir.TupleType(type)
-    return [packed.get_type(i) for i in range(packed.num_types)]
+def _tensors(values: Iterable[Node]) -> list[Type]:
+    leaves = [leaf for x in values for leaf in x.type.leaves if leaf.text != TOKEN]
+    if unsupported := [type for type in leaves if type.traits]:
+        raise CannotCheck(f"engines cannot pass a value of type {unsupported[0]}")
+    return leaves
 
 
-def member(value: Value, place: int) -> Value:
-    index = ir.IntegerAttr.get(ir.IntegerType.get_signless(32), place)
-    return _op("get_tuple_element", members(value.type)[place], [value], index=index)
+def tensors_of(values: Iterable[Node]) -> Iterator[Node]:
+    """Takes tuples apart, and leaves tokens out."""
+    for x in values:
+        if x.type.text.startswith("tensor"):
+            yield x
+        yield from tensors_of(get_tuple_element(x, i, t) for i, t in enumerate(x.type.members))
 
 
-def _leaves(native: ir.Type) -> list[Type]:
-    if isinstance(native, ir.TupleType):
-        return [leaf for part in members(native) for leaf in _leaves(part)]
-    if (type := type_from_mlir(native)).traits and type.text != TOKEN:
-        raise CannotCheck(f"engines cannot pass a value of type {type}")
-    return [] if type.text == TOKEN else [type]
-
-
-def _carried(type: Type) -> ir.Type:
-    return ir.Type.parse(type.with_dtype(carrier(type.dtype)[0]).text)
-
-
-def _op(name: str, type: ir.Type, operands: list[Value], **attributes: ir.Attribute) -> Value:
-    return ir.Operation.create(f"stablehlo.{name}", [type], operands, attributes).result
-
-
-def _assemble(type: ir.Type, parts: Iterator[Value]) -> Value:
-    if isinstance(type, ir.TupleType):
-        return _op("tuple", type, [_assemble(inner, parts) for inner in members(type)])
-    if str(type) == TOKEN:
-        return _op("after_all", type, [])
-    op = carrier(type_from_mlir(type).dtype)[1]
+def _assemble(type: Type, parts: Iterator[Node]) -> Node:
+    if type.text == TOKEN:
+        return build("stablehlo.after_all", [], type)
+    if type.is_opaque:
+        return build("stablehlo.tuple", [_assemble(inner, parts) for inner in type.members], type)
+    op = carrier(type.dtype)[1]
     operands = [next(parts) for _ in range(1 + (op == "complex"))]
-    return _op(op, type, operands) if op else operands[0]
+    return build(f"stablehlo.{op}", operands, type) if op else operands[0]
 
 
-def _take_apart(value: Value) -> Iterator[Value]:
-    if isinstance(value.type, ir.TupleType):
-        for place in range(len(members(value.type))):
-            yield from _take_apart(member(value, place))
-    elif (type := type_from_mlir(value.type)).text != TOKEN:
-        op = carrier(type.dtype)[1]
-        for name in ("real", "imag") if op == "complex" else (op,):
-            yield _op(name, _carried(type), [value]) if name else value
+def _take_apart(x: Node) -> list[Node]:
+    dtype, op = carrier(x.dtype)
+    if op == "complex":
+        return [real(x), imag(x)]
+    return [build(f"stablehlo.{op}", [x], x.type.with_dtype(dtype)) if op else x]

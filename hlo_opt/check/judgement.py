@@ -1,4 +1,4 @@
-"""Judges one result on one set of inputs, with a tolerance that samples of noise widen."""
+"""Judges one result on one set of inputs, with a tolerance that grows with measured noise."""
 
 import math
 import statistics
@@ -8,21 +8,19 @@ import numpy as np
 
 from hlo_opt.check import compare
 from hlo_opt.check.compare import Closeness, Mismatch, Tolerance
-from hlo_opt.check.drift import Drift, margin
+from hlo_opt.check.drift import JUMP, Drift, margin
 from hlo_opt.ir.constants import Array
 
 MARGIN = 4
-"""An element may be off by this many times the most that rounding has moved any."""
+"""An element may be off by this many times the largest change that rounding has caused."""
 MAX_RTOL = 0.25
-JUMP = 0.125
-"""An element that rounding moves by more is at a discontinuity, or lost. It is not compared."""
 CANCELLED = 1e-3
 """A result that shrinks to this share in higher precision is zero, but for rounding errors."""
 RESIDUE_MARGIN = 64
 
 
-class Judgement:
-    """A change is relative: it is divided by the element's size plus the typical size, `scale`."""
+class ResultJudgement:
+    """Changes are relative: each is divided by the element's size plus the typical one, `scale`."""
 
     def __init__(
         self, before: Array, after: Array, floor: Tolerance, scale: float, is_inexact: bool
@@ -37,19 +35,19 @@ class Judgement:
         self._noise: list[float] = []
         """The mean square change in each sample."""
         self._gaps: list[float] = []
-        """The same between the two programs, on each set of inputs."""
+        """The mean square difference between the two programs, on each set of inputs."""
         self._residue, self._precise = 0.0, math.inf
         """The largest element that was seen, and the largest in higher precision."""
         self.drift: Drift | None = None
 
     def add_noise(self, result: Array, sample: Array, only_jumps: bool = False) -> None:
-        """`sample` is another right answer than `result`."""
+        """Widens the tolerance by the distance between `result` and the equally valid `sample`."""
         if self._jumps is None:
             self._jumps = np.zeros(self.before.shape, bool)
         total, chunks = 0.0, compare.chunks(self._jumps)
         for (a, b), jumps in zip(compare.pairs(result, sample), chunks, strict=True):
             changes = self._changes(a, b)
-            jumps |= changes > JUMP
+            jumps |= changes > JUMP  # These elements are not compared.
             if not only_jumps:
                 self._largest = max(self._largest, changes.max(where=changes <= JUMP, initial=0))
                 total += np.square(changes).sum()
@@ -57,19 +55,17 @@ class Judgement:
         if not compare.is_discrete(result):
             self._residue = max(self._residue, compare.largest(result), compare.largest(sample))
             rtol = min(MARGIN * float(self._largest), MAX_RTOL)
-            floor = self.floor
-            self.tolerance = replace(
-                floor, rtol=floor.rtol + rtol, atol=floor.atol + rtol * self.scale
-            )
+            atol = self.floor.atol + rtol * self.scale
+            self.tolerance = replace(self.floor, rtol=self.floor.rtol + rtol, atol=atol)
         self.mismatch = Mismatch.find(self.before, self._steady, self.tolerance)
 
     def add_precise(self, precise: Array) -> None:
-        """The result in higher precision."""
+        """Adds the result that was computed in higher precision as a sample."""
         self._precise = math.inf if compare.is_discrete(precise) else compare.largest(precise)
         self.add_noise(self.before, precise)
 
     def add_nearby(self, before: Array, precise: Array, after: Array | None) -> None:
-        """The results on inputs near these. Outputs that were saved have none there."""
+        """Adds the results on nearby inputs. `after` is None when it comes from saved outputs."""
         self.add_noise(before, precise)
         self.add_noise(self.before, before, only_jumps=True)
         if after is None:
@@ -80,7 +76,7 @@ class Judgement:
             self.drift.add(before, precise, after)
 
     def add_gap(self, before: Array, after: Array) -> None:
-        """The results of both programs on the same inputs, to be compared as a whole."""
+        """Records the overall difference between the two programs on one set of inputs."""
         total = 0.0
         for a, b in compare.pairs(before, after):
             total += np.square(self._changes(a, b)).sum(where=compare.differing(a, b, self.floor))
@@ -91,7 +87,7 @@ class Judgement:
             self.drift = Drift(self.floor, self.scale, least)
 
     def allow(self, other: Array) -> None:
-        """Passes the elements that agree with another answer which the guarantees allow."""
+        """Accepts the elements that agree with another answer which the guarantees allow."""
         before, after, other = map(compare.widen, (self.before, self.after, other))
         is_other = ~compare.differing(other, after, self.tolerance)
         if (is_other & compare.differing(before, after, self.tolerance)).any():
@@ -140,12 +136,12 @@ class Judgement:
 
     @property
     def is_within(self) -> bool:
-        """Whether no more samples are needed to excuse it."""
+        """Whether the difference is within tolerance, so that no more samples are needed."""
         return not self.mismatch and not self._excess
 
     @property
     def agrees(self) -> bool:
-        """Most of the elements that say anything must have been compared."""
+        """Whether it is within tolerance, and at most half of the informative elements jump."""
         if not self.is_within or not self._jump_count:
             return self.is_within
         is_discrete = compare.is_discrete(self.before)
@@ -154,7 +150,7 @@ class Judgement:
 
     @property
     def difference(self) -> Mismatch | None:
-        """None if it agrees, and also if it is too unstable to say."""
+        """The mismatch, or None if the result agrees or is too unstable to judge."""
         # Where some elements were seen to jump, others may have jumped unseen.
         if self.mismatch and self.mismatch.count > MARGIN * self._jump_count:
             return self.mismatch

@@ -11,14 +11,18 @@ from jaxlib.mlir import ir
 
 from hlo_opt.check import custom_calls, engine_workarounds, interface
 from hlo_opt.check.analysis import CHLO_TRANSCENDENTAL, EXPANDED, Profile, analyse
-from hlo_opt.check.program import entries, signature
+from hlo_opt.check.program import entries
 from hlo_opt.check.worker import CannotCheck
-from hlo_opt.ir.bindings import Value, new_context, run_native, walk
+from hlo_opt.ir.bindings import new_context, run_native
 from hlo_opt.ir.diagnostics import native_errors
 from hlo_opt.ir.refining import refine_with_jax, refining
 from hlo_opt.ir.symbols import symbol_name, symbol_tables
-from hlo_opt.ir.types import Type, type_from_mlir
+from hlo_opt.ir.traits import TAKE_SHAPES, full_names
+from hlo_opt.ir.types import Type
 from hlo_opt.ir.writing import to_bytecode
+from hlo_opt.ops import constant, reshape
+from hlo_opt.rewrite.graph import Graph
+from hlo_opt.rewrite.uses import values_in
 
 TESTED = "function.under.test"
 _UNCHECKABLE = {"rng": "is random"} | dict.fromkeys(
@@ -28,9 +32,10 @@ _REFINE = (
     "stablehlo-refine-shapes,"
     "func.func(stablehlo-canonicalize-dynamism,stablehlo-check-shape-assertions)"
 )
+_DEPRECATED = full_names("broadcast create_token cross-replica-sum dot einsum unary_einsum")
 Bound = Sequence[tuple[int, int]]
 """Scalar arguments that pass a size, as in older JAX exports: the index and the size of each."""
-Change = Callable[[ir.Module], None]
+Edit = Callable[[Graph], None]
 
 
 class Prepared(NamedTuple):
@@ -49,89 +54,72 @@ def as_written(bytecode: bytes, name: str, bind: Bound = ()) -> tuple[bytes, boo
     Whatever `prepare` restates or wraps might hide a fault of that compiler.
     """
     with new_context(allow_unregistered=True), native_errors():
-        module = _isolate(bytecode, name)
-        _bind_sizes(module, bind)
-        custom_calls.replace_unknown(module)
-        return to_bytecode(module), interface.takes_arrays(module)
+        graph = Graph(_isolate(bytecode, name))
+        _bind_sizes(graph, bind)
+        custom_calls.replace_unknown(graph)
+        return to_bytecode(graph.module), interface.takes_arrays(graph.module)
 
 
 def prepare(
-    bytecode: bytes,
-    name: str,
-    types: Sequence[Type],
-    bind: Bound = (),
-    edit: Change | None = None,
+    bytecode: bytes, name: str, types: Sequence[Type], bind: Bound = (), edit: Edit | None = None
 ) -> Prepared:
     """`types` are static. `edit` changes what `static_main` gives, before the other steps."""
     with new_context(allow_unregistered=True), native_errors():
-        module = static_main(bytecode, name, types, bind)
+        graph = static_main(bytecode, name, types, bind)
         if edit:
-            edit(module)
-        stand_ins = custom_calls.replace_unknown(module)
-        if _is_quantized(module):
-            run_native(module, "func.func(stablehlo-legalize-quant-to-math)")
-        program = prepare_module(module)
-        return program._replace(bytecode=to_bytecode(module), stand_ins=stand_ins)
+            edit(graph)
+        stand_ins = custom_calls.replace_unknown(graph)
+        if _is_quantized(graph):
+            _run(graph, "func.func(stablehlo-legalize-quant-to-math)")
+        program = prepare_module(graph)
+        return program._replace(bytecode=to_bytecode(graph.module), stand_ins=stand_ins)
 
 
-def static_main(bytecode: bytes, name: str, types: Sequence[Type], bind: Bound) -> ir.Module:
-    """The first steps: the function as `main`, with static shapes and without composites."""
-    module = _isolate(bytecode, name)
-    engine_workarounds.inline_constants(module)
-    if any(op.name == "stablehlo.composite" for op in walk(module)):
-        run_native(module, "func.func(stablehlo-legalize-composite-to-call),symbol-dce")
-    if not _is_dynamic(module):
-        return module
-    _bind_sizes(module, bind)
-    if not _is_quantized(module):
-        return refine_with_jax(module, types)
-    with refining(module, types):  # JAX's own refinement cannot read quantised types.
+def static_main(bytecode: bytes, name: str, types: Sequence[Type], bind: Bound) -> Graph:
+    """The first half of `prepare`: makes the function `main`, static and free of composites."""
+    graph = Graph(_isolate(bytecode, name))
+    engine_workarounds.inline_constants(graph)
+    if any(graph.nodes("stablehlo.composite")):
+        _run(graph, "func.func(stablehlo-legalize-composite-to-call),symbol-dce")
+    if not _is_dynamic(graph):
+        return graph
+    _bind_sizes(graph, bind)
+    if not _is_quantized(graph):
+        return Graph(refine_with_jax(graph.module, types))
+    with refining(module := graph.module, types):  # JAX's own cannot read quantised types.
         run_native(module, _REFINE, verify=True)
-    if _is_dynamic(module):
+    if _is_dynamic(graph := Graph(module)):
         raise CannotCheck("some of its shapes stay dynamic")
-    return module
+    return graph
 
 
-def prepare_module(module: ir.Module) -> Prepared:
-    """The last steps, in place, on a static `main` with plain constants. Gives no bytecode."""
-    if chlo := [op for op in walk(module) if op.name.startswith("chlo.")]:
-        _mark_transcendentals(chlo)
-        run_native(module, "func.func(chlo-legalize-to-stablehlo,shape-legalize-to-stablehlo)")
-    run_native(module, "func.func(stablehlo-legalize-deprecated-ops{fail-on-unused=false})")
-    for op in walk(module):
-        if reason := _UNCHECKABLE.get(op.name.removeprefix("stablehlo.")):
-            raise CannotCheck(f"{op.name} {reason}")
-        engine_workarounds.restate(op)
-    arguments, results = interface.wrap(module, _rename(module, "main", TESTED))
-    module.operation.verify()
-    return Prepared(b"", arguments, results, analyse(module), frozenset())
+def prepare_module(graph: Graph) -> Prepared:
+    """The second half of `prepare`, in place. Needs a static `main`; leaves `bytecode` empty."""
+    for op in graph.nodes(*CHLO_TRANSCENDENTAL):
+        if op.type.is_static:  # The analysis would take its polynomial expansion for exact.
+            (mark := reshape(op, op.shape)).annotations = {EXPANDED: True}
+            graph.replace(op, mark)
+    if any(op.op.startswith("chlo.") for op in graph.nodes()):
+        _run(graph, "func.func(chlo-legalize-to-stablehlo,shape-legalize-to-stablehlo)")
+    if any(graph.nodes(*_DEPRECATED)):
+        _run(graph, "func.func(stablehlo-legalize-deprecated-ops{fail-on-unused=false})")
+    for op in [*graph.nodes()][::-1]:
+        if reason := _UNCHECKABLE.get(op.op.removeprefix("stablehlo.")):
+            raise CannotCheck(f"{op.op} {reason}")
+        if not op.dead:
+            engine_workarounds.restate(graph, op)
+    graph.rename(tested := interface.function_named(graph, "main"), TESTED)
+    arguments, results = interface.wrap(graph, tested)
+    graph.verify()
+    return Prepared(b"", arguments, results, analyse(graph), frozenset())
 
 
-def set_results(function: ir.Operation, values: Sequence[Value]) -> None:
-    block = function.regions[0].blocks[0]
-    block.operations[len(block.operations) - 1].erase()
-    ir.Operation.create("func.return", [], list(values), ip=ir.InsertionPoint(block))
-    type = ir.FunctionType.get(signature(function).inputs, [value.type for value in values])
-    function.attributes["function_type"] = ir.TypeAttr.get(type)
-    if "res_attrs" in function.attributes:
-        del function.attributes["res_attrs"]
-
-
-def _mark_transcendentals(ops: Sequence[ir.Operation]) -> None:
-    """Once expanded, one may be a polynomial, which the analysis would take for exact."""
-    for op in ops:
-        if op.name in CHLO_TRANSCENDENTAL and type_from_mlir(op.result.type).is_static:
-            mark: dict[str, ir.Attribute] = {EXPANDED: ir.UnitAttr.get()}
-            point = ir.InsertionPoint(op)
-            copy = ir.Operation.create(
-                "stablehlo.reshape", [op.result.type], [op.result], mark, ip=point
-            )
-            copy.move_after(op)
-            op.result.replace_all_uses_except(copy.result, copy)
+def _run(graph: Graph, pipeline: str) -> None:
+    graph.edit(lambda module: run_native(module, pipeline))
 
 
 def _isolate(bytecode: bytes, name: str) -> ir.Module:
-    """The module that holds the function, with it as `main` and only what it needs."""
+    """Extracts the function as `main`, with only the symbols that it needs."""
     outer = ir.Module.parse(bytecode)
     function = entries(outer)[name]
     module, holder = outer, function.parent
@@ -157,30 +145,19 @@ def _rename(module: ir.Module, old: str, new: str) -> ir.Operation:
     return functions[old]
 
 
-def _values(module: ir.Module) -> list[Value]:
-    ops = walk(module)
-    blocks = [block for op in ops for region in op.regions for block in region]
-    values = [r for op in ops for r in op.results] + [a for b in blocks for a in b.arguments]
-    return list({value.type: value for value in values}.values())
+def _types(graph: Graph) -> set[Type]:
+    return {x.type for function in graph.functions for x in values_in(function)}
 
 
-def _is_quantized(module: ir.Module) -> bool:
-    return any(type_from_mlir(value.type).dtype.is_quantized for value in _values(module))
+def _is_quantized(graph: Graph) -> bool:
+    return any(type.dtype.is_quantized for type in _types(graph))
 
 
-def _is_dynamic(module: ir.Module) -> bool:
-    dynamic_ops = ("stablehlo.dynamic_", "stablehlo.real_dynamic_slice")
-    static_ops = ("stablehlo.dynamic_slice", "stablehlo.dynamic_update_slice")
-    return any("?" in str(value.type) for value in _values(module)) or any(
-        op.name.startswith(dynamic_ops) and op.name not in static_ops for op in walk(module)
-    )
+def _is_dynamic(graph: Graph) -> bool:
+    return any("?" in type.text for type in _types(graph)) or any(graph.nodes(*TAKE_SHAPES))
 
 
-def _bind_sizes(module: ir.Module, bind: Bound) -> None:
-    block = next(symbol_tables(module))["main"].regions[0].blocks[0]
+def _bind_sizes(graph: Graph, bind: Bound) -> None:
     for index, size in bind:
-        argument = block.arguments[index]
-        with ir.InsertionPoint.at_block_begin(block):
-            argument.replace_all_uses_with(
-                engine_workarounds.constant(size, type_from_mlir(argument.type))
-            )
+        argument = interface.function_named(graph, "main").body.arguments[index]
+        graph.replace(argument, constant(size, argument.dtype))

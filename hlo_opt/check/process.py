@@ -8,6 +8,6 @@ PR_SET_PDEATHSIG = 1
 
 
 def end_with_parent() -> None:
-    """Even if the parent is killed, and this process is deep in native code. Linux only."""
+    """Has Linux kill this process when its parent ends, even while native code is running."""
     if sys.platform == "linux":
         ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, int(signal.SIGKILL))

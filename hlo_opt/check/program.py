@@ -1,12 +1,13 @@
 """A program as the checker holds it: bytes that any process can load, and its signatures."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from jaxlib.mlir import ir
 
 from hlo_opt.ir.bindings import walk
-from hlo_opt.ir.symbols import entry_points, symbol_tables
-from hlo_opt.ir.types import Type, type_from_mlir
+from hlo_opt.ir.symbols import entry_points, signature, symbol_tables
+from hlo_opt.ir.types import Type
 from hlo_opt.ir.writing import to_bytecode
 
 Tensors = list[tuple[int, Type]]
@@ -22,16 +23,16 @@ class Program:
     functions: dict[str, list[Type]]
     """The argument types of each entry point."""
     tensors: dict[str, dict[str, Tensors]]
-    """Those of each entry point, under "argument" and "result"."""
+    """The tensors of each entry point, under "argument" and "result"."""
     custom_calls: frozenset[str]
 
     @staticmethod
     def of(module: ir.Module) -> "Program":
         signatures = {name: signature(op) for name, op in entries(module).items()}
-        functions = {name: list(map(type_from_mlir, s.inputs)) for name, s in signatures.items()}
+        functions = {name: inputs for name, (inputs, _) in signatures.items()}
         tensors = {
-            name: {"argument": tensors_in(s.inputs), "result": tensors_in(s.results)}
-            for name, s in signatures.items()
+            name: {"argument": tensors_in(inputs), "result": tensors_in(results)}
+            for name, (inputs, results) in signatures.items()
         }
         calls = [op for op in walk(module) if op.name == "stablehlo.custom_call"]
         targets = frozenset(ir.StringAttr(op.attributes["call_target_name"]).value for op in calls)
@@ -49,16 +50,6 @@ def entries(module: ir.Module) -> dict[str, ir.Operation]:
     }
 
 
-def signature(function: ir.Operation) -> ir.FunctionType:
-    return ir.FunctionType(ir.TypeAttr(function.attributes["function_type"]).value)
-
-
-def tensors_in(types: list[ir.Type]) -> Tensors:
-    found: Tensors = []
-    for index, type in enumerate(types):
-        if isinstance(type, ir.TupleType):
-            members = [type.get_type(i) for i in range(type.num_types)]
-            found += [(index, member) for _, member in tensors_in(members)]
-        elif isinstance(type, ir.ShapedType):
-            found.append((index, type_from_mlir(type)))
-    return found
+def tensors_in(types: Iterable[Type]) -> Tensors:
+    leaves = ((index, leaf) for index, type in enumerate(types) for leaf in type.leaves)
+    return [(index, leaf) for index, leaf in leaves if leaf.text.startswith("tensor")]

@@ -1,4 +1,4 @@
-"""Works out what each argument is to a model, from how it is first used.
+"""Infers each argument's role in a model (weight, mask, index and so on) from its first use.
 
 One pass of abstract interpretation follows each argument through views, calls and loops. A wrong
 guess makes the check weaker on model-like inputs, and never makes it wrong.
@@ -9,19 +9,20 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from hlo_opt.check.flow import MOVING, op_names
+from hlo_opt.check.flow import MOVING
 from hlo_opt.ir.constants import CONSTANT_OPS
+from hlo_opt.ir.traits import full_names
 from hlo_opt.rewrite.node import Node, Region
 from hlo_opt.targets.custom_calls import CUSTOM_CALL, target_of
 
-_VIEWS = MOVING | op_names("bitcast_convert complex dynamic_slice all_gather")
+_VIEWS = MOVING | full_names("bitcast_convert complex dynamic_slice all_gather")
 _VIEWS |= {"sdy.sharding_constraint"}
-_AFFINE = op_names("add subtract multiply divide negate select")
-_ACTIVATIONS = op_names("maximum clamp logistic tanh exponential")
-_ROOTS = op_names("sqrt rsqrt power")
-_SOLVERS = op_names("cholesky triangular_solve")
+_AFFINE = full_names("add subtract multiply divide negate select")
+_ACTIVATIONS = full_names("maximum clamp logistic tanh exponential")
+_ROOTS = full_names("sqrt rsqrt power")
+_SOLVERS = full_names("cholesky triangular_solve")
 MASKING = 1e4
-"""A value that is multiplied by this much is there to switch others off."""
+"""A value that is multiplied by at least this much is an additive mask."""
 EPSILONS = 1e-18, 2e-3
 """The range of the constants that keep a divisor or a root from zero."""
 MAX_STEPS = 1_000_000
@@ -36,7 +37,7 @@ class Kind(enum.Enum):
     STATE = enum.auto()
     """A running average, such as an optimiser's."""
     MATRIX = enum.auto()
-    """One that is factored or solved with."""
+    """A matrix that is factored or solved with."""
     MASK = enum.auto()
     INDEX = enum.auto()
     QUANTIZED = enum.auto()
@@ -69,13 +70,13 @@ class _Fact(NamedTuple):
     """The arguments that it is a view of, scaled or shifted by constants."""
     is_broadcast: bool = False
     number: float = math.nan
-    """Every element, if it is a splat."""
+    """The value of every element, if it is a splat."""
     length: int = 0
     """How far it counts, if it is an iota."""
     epsilon: float = 0.0
     """A small constant that has just been added."""
     weights: frozenset[int] = frozenset()
-    """Those of the last dot."""
+    """The arguments that are weights of the last dot."""
     is_activated: bool = False
     is_gain: bool = False
     """Whether it is a gain times a factor, as a batch norm makes it."""
@@ -127,7 +128,7 @@ class _Walk:
 
     def _results(self, node: Node, facts: list[_Fact], known: dict[Node, _Fact]) -> list[_Fact]:
         if node.op == "func.call":
-            name = node.attrs["callee"].value
+            name = node.attrs["callee"]
             if name in self.functions and name not in self._calling and self._steps < MAX_STEPS:
                 self._calling.add(name)
                 results = self.region(self.functions[name].regions[0], facts, {})
@@ -172,7 +173,7 @@ class _Walk:
         return self._arithmetic(node, facts)
 
     def _assign(self, fact: _Fact, kind: Kind, scale: float = 1.0) -> frozenset[int]:
-        """Gives the arguments for which this is the first use."""
+        """Assigns the role to the source arguments that have none yet, and returns those."""
         fresh = frozenset(fact.sources - self.roles.keys())
         self.roles.update(dict.fromkeys(fresh, Role(kind, scale)))
         self.last_gains |= fresh if kind is Kind.GAIN else set()
@@ -206,7 +207,7 @@ class _Walk:
                 self.indices[source] = min(length, self.indices.get(source, length))
 
     def _integer(self, node: Node, facts: list[_Fact]) -> _Fact:
-        """Indices and masks stay what they are through wrapping, clamping and combining."""
+        """Indices and masks keep their role through wrapping, clamping and combining."""
         is_test = node.op == "stablehlo.compare" and facts[1].number in (0, 1)
         if is_test and node.attrs["comparison_direction"] in ("EQ", "NE", "GT"):
             self._assign(facts[0], Kind.MASK)
@@ -224,9 +225,8 @@ class _Walk:
         weight, operand, signal = (rhs, right, lhs) if rhs.sources else (lhs, left, rhs)
         self._assign(signal if signal.depth >= 0 else weight, Kind.SIGNAL)
         # An activation function takes about half of a signal's power.
-        weights = self._assign(
-            weight, Kind.WEIGHT, math.sqrt((1 + signal.is_activated) / max(fan_in, 1))
-        )
+        deviation = math.sqrt((1 + signal.is_activated) / max(fan_in, 1))
+        weights = self._assign(weight, Kind.WEIGHT, deviation)
         self.layers |= {i: max(self.types[i].size // max(operand.size, 1), 1) for i in weights}
         return _Fact(max(lhs.depth, rhs.depth) + 1, weights=weights)
 
@@ -258,12 +258,10 @@ class _Walk:
                 self.branch_ends |= deepest.weights
                 return _Fact(deepest.depth)
         is_activated = op in _ACTIVATIONS or any(fact.is_activated for fact in facts)
-        is_gain = (
-            op == "stablehlo.multiply" and not deepest.depth and any(map(self._is_gain, facts))
-        )
-        return _Fact(
-            deepest.depth, weights=deepest.weights, is_activated=is_activated, is_gain=is_gain
-        )
+        is_scaling = op == "stablehlo.multiply" and not deepest.depth
+        is_gain = is_scaling and any(map(self._is_gain, facts))
+        depth, weights = deepest.depth, deepest.weights
+        return _Fact(depth, weights=weights, is_activated=is_activated, is_gain=is_gain)
 
     def _is_gain(self, fact: _Fact) -> bool:
         return any(self.roles[i].kind is Kind.GAIN for i in fact.sources)
@@ -307,7 +305,7 @@ def _merged(facts: Sequence[_Fact]) -> _Fact:
 
 
 def _distinct(levels: set[float]) -> list[float]:
-    """From the largest down, without those that the one before will do for."""
+    """The levels in descending order, without those within a factor of 8 of the previous one."""
     kept: list[float] = []
     for level in sorted(levels, reverse=True):
         if not kept or level < kept[-1] / 8:

@@ -4,19 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from jaxlib.mlir import ir
-
-from hlo_opt.check.engines import Edit, Side
-from hlo_opt.check.interface import member
-from hlo_opt.check.prepare import Prepared, set_results
+from hlo_opt.check.engines import Side
+from hlo_opt.check.interface import function_named, tensors_of
+from hlo_opt.check.prepare import Edit, Prepared
 from hlo_opt.check.settings import SAVED, Settings
 from hlo_opt.check.trial import Trial
 from hlo_opt.check.user_inputs import fit
 from hlo_opt.check.verdict import Finding
 from hlo_opt.check.worker import CannotCheck
-from hlo_opt.ir.bindings import Value
 from hlo_opt.ir.constants import Array
-from hlo_opt.ir.symbols import symbol_tables
+from hlo_opt.rewrite.graph import Graph
 
 
 @dataclass
@@ -56,17 +53,8 @@ def compare_with_saved(
     return replace(finding, blank=[numbers[i] for i in finding.blank], closeness=closeness)
 
 
-def keep_results(module: ir.Module, numbers: Sequence[int]) -> None:
+def keep_results(graph: Graph, numbers: Sequence[int]) -> None:
     """Makes `main` give only these of its tensors."""
-    main = next(symbol_tables(module))["main"]
-    *_, end = main.regions[0].blocks[0]
-    with ir.InsertionPoint(end):
-        tensors = [tensor for value in end.operands for tensor in _tensors(value)]
-    set_results(main, [tensors[i] for i in numbers])
-
-
-def _tensors(value: Value) -> list[Value]:
-    if isinstance(value.type, ir.TupleType):
-        places = range(value.type.num_types)
-        return [tensor for place in places for tensor in _tensors(member(value, place))]
-    return [value] if isinstance(value.type, ir.ShapedType) else []
+    main = function_named(graph, "main")
+    tensors = list(tensors_of(main.body.results))
+    graph.set_results(main, [tensors[i] for i in numbers])

@@ -1,4 +1,4 @@
-"""How a check is made. Every run imports this, so it imports little."""
+"""The settings of a check. Every run imports this module, so it imports little."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -17,10 +17,10 @@ INSTALL = "pip install iree-base-compiler iree-base-runtime, or hlo-opt's `iree`
 
 @dataclass(frozen=True)
 class Settings:
-    """But for the last two, these have the names of their flags."""
+    """Each field but the last two is named after its flag."""
 
     engine: tuple[str, str] | None = None
-    """For the program before and the one after. None picks one for each function."""
+    """The engines for the program before and the one after. None picks one for each function."""
     seed: int = 0
     rtol: float | None = None
     atol: float | None = None

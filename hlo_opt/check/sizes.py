@@ -16,7 +16,7 @@ class Sizes(NamedTuple):
     """The arguments, all static."""
     bind: Bound
     guess: tuple[int, ...]
-    """The sizes that nothing had fixed."""
+    """The sizes that were guessed, because no flag or input fixed them."""
 
     def of(self, declared: Sequence[Type]) -> list[Type]:
         """The arguments of a version of the function, at these sizes wherever they can be."""
@@ -24,7 +24,7 @@ class Sizes(NamedTuple):
         return [*fitted, *declared[len(fitted) :]]
 
     def spell(self, declared: Sequence[Type]) -> str:
-        """Nothing for a static function."""
+        """Describes the sizes for a message; "" for a static function."""
         return ", ".join(f"arg{i} is {t}" for i, t in enumerate(self.types) if t is not declared[i])
 
 
@@ -45,7 +45,7 @@ def known_types(
 def candidates(
     declared: Sequence[Type], types: Sequence[Type], shapes: InputShapes
 ) -> Iterator[Sizes]:
-    """Static versions of the types to try, each with as few leading scalars as sizes as will do."""
+    """Static types to try. Each guess then binds more and more leading scalars as sizes."""
     values = ((i, shapes.value_of(i, type)) for i, type in enumerate(types))
     given = [(i, value) for i, value in values if value is not None]
     leading = len([*takewhile(lambda type: not type.rank and type.dtype.is_signed, types)])

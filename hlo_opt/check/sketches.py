@@ -24,7 +24,7 @@ class Sketch(NamedTuple):
 
 
 def sketch(values: Array) -> Sketch:
-    """Of an array that `compare.widen` gave."""
+    """Sketches an array that `compare.widen` returned."""
     flat = values.reshape(-1)
     flat = flat.view(np.float64) if flat.dtype.kind == "c" else flat
     if flat.dtype.kind == "f":
@@ -42,9 +42,8 @@ def _split(x: Array) -> tuple[Array, Array]:
         return x, x[:0]
     if np.any(sizes[is_odd] < _MASK_GAP * sizes.max(initial=0, where=~is_odd)):
         is_odd = ~(sizes < 1e100)
-    return np.where(is_odd, 0, x), np.where(
-        is_odd, np.nan_to_num(np.arcsinh(x), nan=3e3, posinf=1e3, neginf=-1e3), 0
-    )
+    compressed = np.nan_to_num(np.arcsinh(x), nan=3e3, posinf=1e3, neginf=-1e3)
+    return np.where(is_odd, 0, x), np.where(is_odd, compressed, 0)
 
 
 def _fold(x: Array) -> Array:
@@ -62,19 +61,18 @@ def _signs() -> Array:
 
 
 class Distances(NamedTuple):
-    """Relative, in the 2-norm. Only equal bits give 0."""
+    """Relative distances in the 2-norm. Only equal bits give 0."""
 
     in_order: Array
     in_any_order: Array
 
 
 def distances(one: Sketch, sums: Array, checksums: Sequence[int] | Array) -> Distances:
-    """To some sketches of the same size, whose fields are stacked."""
+    """The distances from `one` to several sketches of the same size, whose fields are stacked."""
     norms = np.maximum(np.linalg.norm(sums, axis=-1), np.linalg.norm(one.sums, axis=-1))
     gaps = (np.linalg.norm(sums - one.sums, axis=-1) / np.where(norms, norms, 1)).max(-1)
     in_order = np.where(np.equal(checksums, one.checksum), 0, np.maximum(gaps[:, 0], 1e-300))
     # Sorting brings any two samples closer, and the more so the larger they are.
     unordered = gaps[:, 1] * max(one.size**0.25 / 2, 1)
-    return Distances(
-        in_order, np.where(in_order > UNRELATED, np.minimum(in_order, unordered), in_order)
-    )
+    in_any_order = np.where(in_order > UNRELATED, np.minimum(in_order, unordered), in_order)
+    return Distances(in_order, in_any_order)

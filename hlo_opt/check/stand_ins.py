@@ -7,17 +7,16 @@ round them differently: a floating-point result is a continuous function of them
 import math
 import re
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import count
 
-from jaxlib.mlir import ir
-
-from hlo_opt.check.engine_workarounds import constant, convert
-from hlo_opt.check.program import signature
+from hlo_opt import ops as o
 from hlo_opt.check.worker import CannotCheck
-from hlo_opt.ir.bindings import Value, hlo
-from hlo_opt.ir.symbols import symbol_name
-from hlo_opt.ir.types import IS_QUANTIZED, ElementType, Type, element_type, tensor, type_from_mlir
+from hlo_opt.ir.attributes import encode
+from hlo_opt.ir.types import IS_QUANTIZED, ElementType, Type, element_type
+from hlo_opt.rewrite.function import Function, function_of
+from hlo_opt.rewrite.node import Node
+from hlo_opt.targets.custom_calls import target_of
 
 _I64, _F32, _F64 = map(element_type, ("i64", "f32", "f64"))
 _MULTIPLIERS = (0x5851F42D4C957F2D, 0x2545F4914F6CDD1D)
@@ -27,138 +26,129 @@ _NAN = 777.0
 """The feature of a NaN, which is more than the logarithm of any number."""
 _PROBE_SCALES = (1, 1, 0.1, 1, 10, 100)
 """A called computation is tried once for each. The first time, equal types get equal values."""
-_IGNORED = ("sharding", "frontend_attributes", "called_computations", "api_version", "has_side")
+_IGNORED = re.compile("sharding|frontend_attributes|called_computations|api_version|has_side")
 
 
-def stand_in(op: ir.Operation, callees: Sequence[ir.Operation]) -> list[Value]:
-    """Builds values for the results of `op`, whose called computations are `callees`."""
-    natives = [value.type for value in (*op.operands, *op.results)]
-    natives += [type for s in map(signature, callees) for type in (*s.inputs, *s.results)]
-    types, target = list(map(type_from_mlir, natives)), op.attributes["call_target_name"]
-    refusal = f"nothing can stand in for custom call @{ir.StringAttr(target).value}"
+def stand_in(op: Node) -> list[Node]:
+    """Builds values for the results of a custom call."""
+    refusal = f"nothing can stand in for custom call @{target_of(op)}"
+    caller = function_of(op)
+    assert caller
+    callees = [caller.table[name] for name in op.attrs.get("called_computations", ())]
+    if bare := next((callee for callee in callees if not callee.regions), None):
+        raise CannotCheck(f"{refusal}, as @{bare.name} has no body")
+    types = [x.type for x in (*op.operands, *op.results)]
+    types += [x.type for callee in callees for x in (*callee.body.arguments, *callee.body.results)]
     if odd := next((type for type in types if type.traits & ~IS_QUANTIZED), None):
         raise CannotCheck(f"{refusal} on {odd}")
-    if bare := next((callee for callee in callees if not len(callee.regions[0].blocks)), None):
-        raise CannotCheck(f"{refusal}, as @{symbol_name(bare)} has no body")
 
-    names = sorted(name for name in op.attributes if not any(word in name for word in _IGNORED))
-    settings = [(n, text) for n in names if (text := str(op.attributes[n])) not in ('""', "[]")]
+    texts = sorted((n, str(encode(value))) for n, value in {**op.attrs, **op.annotations}.items())
+    settings = [
+        (n, text) for n, text in texts if text not in ('""', "[]") and not _IGNORED.search(n)
+    ]
     seed = zlib.crc32(repr((settings, types)).encode())
     real = _F64 if any(type.dtype.real is _F64 for type in types) else _F32
-    with ir.InsertionPoint(op), op.location:
-        digest = _Digest(seed, real, list(op.operands))
-        if callees:  # They count by what they compute, since a pass may rewrite or rename them.
-            answers = [answer for callee in callees for answer in digest.ask(callee)]
-            digest = _Digest(seed + 1, real, [*op.operands, *answers])
-        return [digest.draw(_type(result), i) for i, result in enumerate(op.results)]
+    digest = _Digest(seed, real, op.operands)
+    if callees:  # Hash their results, since a pass may rewrite or rename the callees.
+        answers = [answer for callee in callees for answer in digest.probe(callee)]
+        digest = _Digest(seed + 1, real, [*op.operands, *answers])
+    return [digest.draw(result.type, i) for i, result in enumerate(op.results)]
 
 
 class _Digest:
-    """Sums up some values, and gives values of any type that depend on them all."""
+    """Hashes some values, and generates values of any type that depend on them all."""
 
-    def __init__(self, seed: int, real: ElementType, values: Sequence[Value]) -> None:
+    def __init__(self, seed: int, real: ElementType, values: Sequence[Node]) -> None:
         self._real, self._salts = real, count(seed << 24)
-        self._hash = constant(seed, tensor((), _I64))
-        self._epsilon = 0.0
-        features = []
-        for part in (part for value in values if _type(value).size for part in _parts(value)):
-            flat = _reshape(part, [_type(part).size])
-            if (dtype := _type(flat).dtype).is_float:
-                self._epsilon = max(self._epsilon, float(dtype.finfo.eps))
-                features += _features(convert(flat, real))
+        self._hash, self._epsilon, features = o.constant(seed, _I64), 0.0, []
+        for x in [o.reshape(part, [v.size]) for v in values if v.size for part in _parts(v)]:
+            if x.dtype.is_float:
+                self._epsilon = max(self._epsilon, float(x.dtype.finfo.eps))
+                features += _features(o.cast(x, real))
             else:
-                words = _bitcast(flat, _I64) if dtype.bits == 64 else convert(flat, _I64)
-                self._hash = hlo.add(self._hash, _hash(words, next(self._salts)))
-        self._features = hlo.concatenate(features or [constant(0, tensor([1], real))], 0)
+                words = o.bitcast_convert(x, _I64) if x.dtype.bits == 64 else o.convert(x, _I64)
+                self._hash += _hash(words, next(self._salts))
+        self._features = o.concatenate(features or [o.constant([0], real)], 0)
         self._totals = self._project(self._features, _TOTALS, next(self._salts))
 
-    def ask(self, callee: ir.Operation) -> list[Value]:
-        """The results of some calls of a function."""
-        answers: list[Value] = []
-        name: dict[str, ir.Attribute] = {"callee": ir.FlatSymbolRefAttr.get(symbol_name(callee))}
-        inputs, results = signature(callee).inputs, signature(callee).results
+    def probe(self, callee: Function) -> Iterator[Node]:
+        """Calls a function on several generated arguments, and gives all the results."""
         for turn, scale in enumerate(_PROBE_SCALES):
-            types = enumerate(map(type_from_mlir, inputs))
-            probes = [self.draw(type, turn and 64 * turn + i, scale) for i, type in types]
-            answers += ir.Operation.create("func.call", results, probes, name).results
-        return answers
+            arguments = callee.body.arguments
+            probes = [self.draw(x.type, turn and 64 * turn + x.index, scale) for x in arguments]
+            yield from callee(*probes).results
 
-    def draw(self, type: Type, number: int, scale: float = 1) -> Value:
+    def draw(self, type: Type, number: int, scale: float = 1) -> Node:
         """Each `number` gives another value."""
         dtype, salt = type.dtype, 8 * number
         if dtype.is_quantized:
-            return _bitcast(self.draw(type.with_dtype(_storage(dtype)), number), dtype)
+            return o.bitcast_convert(self.draw(type.with_dtype(_storage(dtype)), number), dtype)
         if not type.size:
-            return constant(0, type)
+            return o.constant(0, dtype, type.shape)
         if dtype.is_complex:
             parts = (self._floats(type.size, dtype.real, salt + i, scale) for i in (0, 4))
-            return _reshape(hlo.complex(*parts), type.shape)
+            return o.reshape(o.complex_(*parts), type.shape)
         if dtype.is_float:
-            return _reshape(self._floats(type.size, dtype, salt, scale), type.shape)
-        return _reshape(self._integers(type.size, dtype, salt), type.shape)
+            return o.reshape(self._floats(type.size, dtype, salt, scale), type.shape)
+        return o.reshape(self._integers(type.size, dtype, salt), type.shape)
 
-    def _floats(self, size: int, dtype: ElementType, salt: int, scale: float) -> Value:
-        hashed = self._uniform(_mix(hlo.add(_words(size, salt), _spread(self._hash, size))))
+    def _floats(self, size: int, dtype: ElementType, salt: int, scale: float) -> Node:
+        hashed = self._uniform(_mix(_words(size, salt) + self._hash))
         shared = self._project(self._totals, size, salt + 1)
-        x = _with(hlo.multiply, hlo.add(hashed, hlo.add(shared, self._fold(size, salt + 2))), scale)
+        x = (hashed + (shared + self._fold(size, salt + 2))) * scale
         low, high = float(dtype.finfo.min), float(dtype.finfo.max)
-        x = hlo.abs(x) if low > 0 else x
-        return convert(hlo.clamp(_like(x, low), x, _like(x, high)), dtype)
+        return o.cast(
+            o.clamp(o.full_like(x, low), o.abs_(x) if low > 0 else x, o.full_like(x, high)), dtype
+        )
 
-    def _integers(self, size: int, dtype: ElementType, salt: int) -> Value:
-        """The floats count in steps so coarse that a rounding seldom crosses one."""
-        steps = _with(hlo.multiply, self._totals, (self._epsilon or 1) ** -0.5 / 8)
-        key = hlo.add(self._hash, _hash(convert(hlo.round_nearest_even(steps), _I64), salt + 1))
-        words = _mix(hlo.add(_words(size, salt), _spread(key, size)))
-        # Small and large numbers alike, but for a single one, which may bound a loop.
+    def _integers(self, size: int, dtype: ElementType, salt: int) -> Node:
+        """Float operands are quantised so coarsely that a rounding seldom changes the hash."""
+        steps = o.round_nearest_even(self._totals * ((self._epsilon or 1) ** -0.5 / 8))
+        words = _mix(_words(size, salt) + (self._hash + _hash(o.convert(steps, _I64), salt + 1)))
+        # Mix small and large numbers, but keep a single element small: it may bound a loop.
         bits = min(dtype.bits, 8) if size == 1 else dtype.bits
-        drop = _with(hlo.add, _with(hlo.and_, words, max(bits - 8, 0)), 64 - bits)
-        shift = hlo.shift_right_arithmetic if dtype.is_signed else hlo.shift_right_logical
-        words = shift(words, drop)
-        return _bitcast(words, dtype) if dtype.bits == 64 else convert(words, dtype)
+        shift = o.shift_right_arithmetic if dtype.is_signed else o.shift_right_logical
+        words = shift(words, (words & max(bits - 8, 0)) + (64 - bits))
+        return o.bitcast_convert(words, dtype) if dtype.bits == 64 else o.convert(words, dtype)
 
-    def _project(self, x: Value, size: int, salt: int) -> Value:
+    def _project(self, x: Node, size: int, salt: int) -> Node:
         """Weighted sums of all of `x`."""
-        length = _type(x).size
-        weights = _reshape(self._weights(length * size, salt), [length, size])
-        terms = hlo.multiply(hlo.broadcast_in_dim(weights.type, x, [0]), weights)
-        return _with(hlo.multiply, _reduce(hlo.add, terms), length**-0.5)
+        weights = o.reshape(self._weights(x.size * size, salt), [x.size, size])
+        terms = o.broadcast_in_dim(x, weights.shape, [0]) * weights
+        return o.reduce_with(o.add, terms, 0, [0]) / math.sqrt(x.size)
 
-    def _fold(self, size: int, salt: int) -> Value:
-        """Weighted sums of few features each, lest one be lost among many in a narrow type."""
-        length = _type(self._features).size
-        rows = math.ceil(length / size)
-        weighted = hlo.multiply(self._features, self._weights(length, salt))
-        zero = constant(0, tensor((), self._real))
-        padded = hlo.pad(weighted, zero, [0], [rows * size - length], [0])
-        return _with(hlo.multiply, _reduce(hlo.add, _reshape(padded, [rows, size])), rows**-0.5)
+    def _fold(self, size: int, salt: int) -> Node:
+        """Weighted sums of a few features each, so that none is swamped in a narrow type."""
+        length = self._features.size
+        rows, weighted = math.ceil(length / size), self._features * self._weights(length, salt)
+        padded = o.pad(weighted, o.constant(0, self._real), [0], [rows * size - length], [0])
+        return o.reduce_with(o.add, o.reshape(padded, [rows, size]), 0, [0]) / math.sqrt(rows)
 
-    def _weights(self, size: int, salt: int) -> Value:
-        """Of either sign, and never near zero."""
+    def _weights(self, size: int, salt: int) -> Node:
+        """Random weights of either sign that are never near zero."""
         x = self._uniform(_words(size, salt))
-        return _with(hlo.multiply, hlo.add(x, hlo.sign(x)), 0.5)
+        return (x + o.sign(x)) * 0.5
 
-    def _uniform(self, words: Value) -> Value:
-        """Between -1 and 1."""
-        top = convert(_with(hlo.shift_right_arithmetic, words, 42), self._real)
-        return _with(hlo.multiply, _with(hlo.add, top, 0.5), 2.0**-21)
+    def _uniform(self, words: Node) -> Node:
+        """Maps random words to floats between -1 and 1."""
+        return (o.convert(o.shift_right_arithmetic(words, 42), self._real) + 0.5) * 2.0**-21
 
 
-def _features(x: Value) -> list[Value]:
+def _features(x: Node) -> list[Node]:
     """Finite numbers of moderate size that tell `x` apart, however large or small it is."""
-    is_nan = hlo.compare(x, x, hlo.ComparisonDirectionAttr.get("NE"))
-    finite = _with(hlo.minimum, hlo.abs(x), float(_type(x).dtype.finfo.max))
-    sizes = hlo.select(is_nan, _like(x, 0), finite)
-    unit = _with(hlo.add, _with(hlo.minimum, _reduce(hlo.maximum, sizes), 1), 1e-30)
-    logs = hlo.log_plus_one(hlo.divide(sizes, _spread(unit, _type(x).size)))
-    signed = hlo.select(is_nan, _like(x, _NAN), hlo.multiply(hlo.sign(x), logs))
-    return [signed, _reshape(_with(hlo.multiply, hlo.log(unit), 1 / 8), [1])]
+    is_nan = o.compare(x, x, "NE")
+    sizes = o.select(is_nan, 0, o.minimum(o.abs_(x), float(x.dtype.finfo.max)))
+    unit = o.minimum(o.reduce_with(o.maximum, sizes, 0, [0]), 1) + 1e-30
+    return [
+        o.select(is_nan, _NAN, o.sign(x) * o.log_plus_one(sizes / unit)),
+        o.reshape(o.log(unit) / 8, [1]),
+    ]
 
 
-def _parts(value: Value) -> list[Value]:
-    if (dtype := _type(value).dtype).is_quantized:
-        return [_bitcast(value, _storage(dtype))]
-    return [hlo.real(value), hlo.imag(value)] if dtype.is_complex else [value]
+def _parts(x: Node) -> list[Node]:
+    if x.dtype.is_quantized:
+        return [o.bitcast_convert(x, _storage(x.dtype))]
+    return [o.real(x), o.imag(x)] if x.dtype.is_complex else [x]
 
 
 def _storage(quantized: ElementType) -> ElementType:
@@ -166,53 +156,17 @@ def _storage(quantized: ElementType) -> ElementType:
     return element_type(f"{'ui' if is_unsigned else 'i'}{quantized.bits}")
 
 
-def _words(size: int, salt: int) -> Value:
+def _words(size: int, salt: int) -> Node:
     """Pseudo-random 64-bit integers."""
-    index = hlo.iota(ir.Type.parse(tensor([size], _I64).text), 0)
-    return _mix(_with(hlo.add, index, (salt + 1) * _MULTIPLIERS[0] % 2**63))
+    return _mix(o.iota([size], _I64, 0) + (salt + 1) * _MULTIPLIERS[0] % 2**63)
 
 
-def _hash(words: Value, salt: int) -> Value:
-    return _reduce(hlo.add, _mix(hlo.add(words, _words(_type(words).size, salt))))
+def _hash(words: Node, salt: int) -> Node:
+    return o.reduce_with(o.add, _mix(words + _words(words.size, salt)), 0, [0])
 
 
-def _mix(x: Value) -> Value:
+def _mix(x: Node) -> Node:
     """A bijection under which each bit of `x` changes about half of the bits."""
     for multiplier in _MULTIPLIERS:
-        x = _with(hlo.multiply, hlo.xor(x, _with(hlo.shift_right_logical, x, 32)), multiplier)
-    return hlo.xor(x, _with(hlo.shift_right_logical, x, 32))
-
-
-def _reduce(combine: Callable[[Value, Value], Value], x: Value) -> Value:
-    """Along the first dimension, starting from zero."""
-    type = _type(x)
-    zero = constant(0, type.with_shape(()))
-    op = hlo.ReduceOp([ir.Type.parse(type.with_shape(type.shape[1:]).text)], [x], [zero], [0])
-    block = op.regions[0].blocks.append(zero.type, zero.type)
-    with ir.InsertionPoint(block):
-        hlo.return_([combine(*block.arguments)])
-    return op.results[0]
-
-
-def _type(value: Value) -> Type:
-    return type_from_mlir(value.type)
-
-
-def _like(x: Value, number: float) -> Value:
-    return constant(number, _type(x))
-
-
-def _with(op: Callable[[Value, Value], Value], x: Value, number: float) -> Value:
-    return op(x, _like(x, number))
-
-
-def _reshape(x: Value, shape: Sequence[int]) -> Value:
-    return hlo.reshape(ir.Type.parse(_type(x).with_shape(shape).text), x)
-
-
-def _spread(scalar: Value, size: int) -> Value:
-    return hlo.broadcast_in_dim(ir.Type.parse(_type(scalar).with_shape([size]).text), scalar, [])
-
-
-def _bitcast(x: Value, dtype: ElementType) -> Value:
-    return hlo.bitcast_convert(ir.Type.parse(_type(x).with_dtype(dtype).text), x)
+        x = (x ^ o.shift_right_logical(x, 32)) * multiplier
+    return x ^ o.shift_right_logical(x, 32)

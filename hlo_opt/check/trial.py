@@ -8,15 +8,15 @@ from itertools import chain
 import numpy as np
 
 from hlo_opt.check import compare
+from hlo_opt.check.baseline import Baseline
 from hlo_opt.check.compare import Tolerance
 from hlo_opt.check.engines import Side
 from hlo_opt.check.inputs import Draw, Inputs
 from hlo_opt.check.interface import places
-from hlo_opt.check.judgement import Judgement
-from hlo_opt.check.reference import Reference
+from hlo_opt.check.judgement import ResultJudgement
 from hlo_opt.check.settings import ENGINES, Settings
 from hlo_opt.check.user_inputs import fit
-from hlo_opt.check.verdict import BLANK, BROKEN_PROMISE, UNSTABLE, Difference, Finding, Outcome
+from hlo_opt.check.verdict import BLANK, NAN_OR_INF, UNSTABLE, Difference, Finding, Outcome
 from hlo_opt.check.worker import CannotCheck, OutOfMemory, TimedOut
 from hlo_opt.ir.constants import Array
 from hlo_opt.ir.types import Type
@@ -24,7 +24,7 @@ from hlo_opt.rewrite.rule import FastMath
 from hlo_opt.support.wording import counted, ranges
 
 ROUNDINGS = 32
-"""The machine epsilons, of f32 at most, that an inexact result may be off by without a measure."""
+"""The base tolerance of an inexact result, in machine epsilons of f32 or a wider type."""
 F32 = np.finfo(np.float32)
 MAX_FAILURES = 4
 WORK_BUDGET = 32_000
@@ -39,10 +39,10 @@ class Trial:
         program, profiles = before.program, (before.program.profile, after.program.profile)
         self.types = program.results
         self.inputs = Inputs(program.arguments, profiles[0], settings.seed, settings.fast_math)
-        self.reference = Reference(before, after, self.inputs)
+        self.baseline = Baseline(before, after, self.inputs)
         self.is_overridden = (settings.rtol, settings.atol) != (None, None)
         self.is_compiled = not before.engine == after.engine == "interpreter"
-        self.is_between_engines = before.engine != after.engine
+        self.is_between_engines = self.baseline.is_between_engines
         self.blank = {i for i, type in enumerate(self.types) if type.size}
         self.unstable: set[int] = set()
 
@@ -75,14 +75,14 @@ class Trial:
 
     def _run(self, draws: Iterator[Draw]) -> Finding:
         for side in (self.before, self.after):
-            self._attempt(side, None)
+            self._attempt(side, None)  # Only compiles.
         failures: list[CannotCheck] = []
         for draw in draws:
             if difference := self._try(draw, failures):
                 return replace(self.finding, outcome=Outcome.DIFFER, difference=difference)
             if len(failures) == MAX_FAILURES or any(isinstance(e, TimedOut) for e in failures):
                 break
-            del draw  # Before the next is made.
+            del draw  # Frees its arrays before the next draw is made.
         if failures and not self.finding.draws:
             raise failures[0]
         self.finding.notes += [f"some inputs were skipped: {error}" for error in failures[:1]]
@@ -99,9 +99,8 @@ class Trial:
             failures.append(error.with_traceback(None))
             return None
         actual = self._attempt(self.after, draw.arrays)
-        difference = self._judge(
-            draw, {i: self._judgement(i, expected[i], actual[i]) for i in judged}
-        )
+        judgements = {i: self._judgement(i, expected[i], actual[i]) for i in judged}
+        difference = self._judge(draw, judgements)
         self.finding.draws += 1
         return difference
 
@@ -115,9 +114,8 @@ class Trial:
             if self.settings.given.only:
                 return
         draws = self.inputs.usual(WORK_BUDGET // (self.before.program.profile.work + 1000) + 1)
-        if any(
-            e and not t.dtype.real.is_float for e, t in zip(self.epsilons, self.types, strict=True)
-        ):
+        results = zip(self.epsilons, self.types, strict=True)
+        if any(epsilon and not type.dtype.real.is_float for epsilon, type in results):
             draws = chain(draws, self.inputs.more(DISCRETE_DRAWS))
         if self.is_between_engines:
             draws = map(partial(_without_tiny_values, types), chain(draws, self.inputs.finite()))
@@ -140,18 +138,18 @@ class Trial:
         return results
 
     def _judged(self, draw: Draw) -> list[int]:
-        """The results that these inputs say something about."""
+        """The indices of the results that can be judged on these inputs."""
         skipped = {i for i, epsilon in enumerate(self.epsilons) if epsilon and draw.only_exact}
         is_given = draw.name == self.settings.given.origin
         if self.finite_only and not is_given and not all(map(compare.is_finite, draw.arrays)):
             skipped |= self.finite_only
         return [i for i in range(len(self.types)) if i not in skipped]
 
-    def _judgement(self, i: int, before: Array, after: Array) -> Judgement:
-        """With the least tolerance that the result can have."""
+    def _judgement(self, i: int, before: Array, after: Array) -> ResultJudgement:
+        """Starts a judgement at the smallest tolerance that the result can have."""
         settings, dtype, epsilon = self.settings, self.types[i].dtype, self.epsilons[i]
         if not dtype.real.is_float:
-            return Judgement(before, after, Tolerance(), 0.0, bool(epsilon))
+            return ResultJudgement(before, after, Tolerance(), 0.0, bool(epsilon))
         scale = epsilon and compare.scale_of(before)
         rtol = ROUNDINGS * min(epsilon, float(F32.eps))
         atol = rtol * scale
@@ -164,23 +162,23 @@ class Trial:
         if i in self.algorithmic:
             excused |= FastMath.NNAN | FastMath.NINF
         floor = Tolerance(rtol, atol, signed_zeros, excused)
-        return Judgement(before, after, floor, scale, bool(epsilon))
+        return ResultJudgement(before, after, floor, scale, bool(epsilon))
 
-    def _judge(self, draw: Draw, judgements: dict[int, Judgement]) -> Difference | None:
-        reference, arrays, finding = self.reference, draw.arrays, self.finding
+    def _judge(self, draw: Draw, judgements: dict[int, ResultJudgement]) -> Difference | None:
+        baseline, arrays, finding = self.baseline, draw.arrays, self.finding
         pending = {i: each for i, each in judgements.items() if each.mismatch}
         for epsilon in sorted({self.epsilons[i] for i in pending if not self.is_overridden} - {0}):
             alike = {i: each for i, each in pending.items() if self.epsilons[i] == epsilon}
-            reference.measure(arrays, alike, epsilon, draw.is_typical)
+            baseline.measure(arrays, alike, epsilon, draw.is_typical)
         pending = {i: each for i, each in pending.items() if not each.is_cancelled}
-        reference.allow_alternatives(arrays, pending)
+        baseline.allow_alternatives(arrays, pending)
         wrong = {i: each for i, each in pending.items() if each.difference}
-        undefined = reference.undefined(arrays, wrong) if wrong else set()
+        undefined = baseline.undefined(arrays, wrong) if wrong else set()
         if differing := sorted(wrong.keys() - undefined):
-            if reference.breaks_promise(arrays):
+            if baseline.violates_fast_math(arrays):
                 if draw.is_far_fetched:
                     return None
-                finding.notes.append(BROKEN_PROMISE)
+                finding.notes.append(NAN_OR_INF)
             finding.closeness = {i: each.closeness() for i, each in judgements.items()}
             first = differing[0]
             mismatch = wrong[first].difference

@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 import numpy as np
 from jaxlib.mlir import ir
 
-from hlo_opt.ir.constants import Array, Literal
+from hlo_opt.ir.constants import Array, literal_of
 from hlo_opt.ir.diagnostics import HloError
 from hlo_opt.ir.source import Source
-from hlo_opt.ir.types import Type, type_from_mlir
+from hlo_opt.ir.types import Type
 
 _LINES = re.compile(
     r'//[ \t]*INPUT[ \t]+(?P<index>\d+):(?P<value>.*)|//.*|func\.func\b[^@\n]*@"?(?P<name>[^\s("]+)'
@@ -26,12 +26,11 @@ class Given:
     only: bool = False
     """Whether to try no other inputs."""
     notes: dict[str, str] = field(default_factory=dict)
-    """By function, what became of arrays whose names it does not have."""
+    """By function, a note on how arrays with unknown names were matched."""
 
     def of(self, function: str, functions: Sequence[str]) -> dict[int, Array]:
-        return self.arrays.get(function) or (
-            self.arrays.get(None, {}) if function == default_function(functions) else {}
-        )
+        unnamed = self.arrays.get(None, {}) if function == default_function(functions) else {}
+        return self.arrays.get(function) or unnamed
 
 
 def default_function(functions: Sequence[str]) -> str:
@@ -47,7 +46,7 @@ def from_comments(source: Source) -> Given:
             try:
                 module = ir.Module.parse(f"%0 = stablehlo.constant {found['value']}")
                 op = module.body.operations[0]
-                array = Literal(type_from_mlir(op.result.type), op).array
+                array = literal_of(op).array
             except ir.MLIRError:
                 array = None
             if array is None:

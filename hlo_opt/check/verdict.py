@@ -10,7 +10,7 @@ from hlo_opt.ir.types import Type
 
 BLANK = "all NaN, infinite or zero"
 UNSTABLE = "too unstable to compare"
-BROKEN_PROMISE = "on these inputs the program makes a NaN or infinity that --fast-math rules out"
+NAN_OR_INF = "on these inputs the program makes a NaN or infinity that --fast-math rules out"
 
 
 class Outcome(enum.IntEnum):
@@ -38,9 +38,9 @@ class Finding:
     function: str
     outcome: Outcome
     reason: str = ""
-    """Why it is unchecked or refused, or differs without having been run."""
+    """Why the function is unchecked or refused, or differs without having been run."""
     position: Position | None = None
-    """The op that was refused."""
+    """The position of the op that the compiler refused."""
     engines: tuple[str, str] | None = None
     on_target: bool = False
     """Whether the second engine is the target's compiler, given the program after as it is."""
@@ -50,7 +50,7 @@ class Finding:
     exact: int = 0
     within_tolerance: int = 0
     blank: list[int] = field(default_factory=list)
-    """The results that showed nothing on any input."""
+    """The results that were all NaN, infinite or zero on every input."""
     closeness: dict[int, Closeness] = field(default_factory=dict)
     """For each result that was compared, the worst over the model-like inputs and the user's."""
     difference: Difference | None = None

@@ -18,7 +18,7 @@ from hlo_opt.ir.diagnostics import Position
 
 T = TypeVar("T")
 ALIGNMENT = 64
-"""XLA uses an array where it lies if its address is a multiple of this, and else copies it."""
+"""XLA uses an array in place if its address is a multiple of this, and otherwise copies it."""
 LARGE_BLOCK = 1 << 20
 """glibc gives blocks of this size back when they are freed. By default it keeps far larger."""
 KILLED = 9
@@ -46,7 +46,7 @@ class Refused(CannotCheck):
 
     @staticmethod
     def of(log: str) -> "Refused":
-        """From what the compiler printed."""
+        """Makes the error from the compiler's log."""
         said = re.search(r"(?:error: |Assertion |LLVM ERROR: )(.*)", log)
         has_crashed = "backtrace" in log or not log.strip()
         refused = Refused(_brief(said[1] if said else "it crashed" if has_crashed else log))
@@ -71,7 +71,7 @@ class Worker:
             _send((seconds, function, arguments), process.stdin)
             succeeded, answer = _receive(process.stdout)
         except (EOFError, OSError, pickle.UnpicklingError):
-            raise self._death(seconds, logged) from None
+            raise self._crash_error(seconds, logged) from None
         except BaseException:
             self.close()
             raise
@@ -96,10 +96,10 @@ class Worker:
         self.starts += 1
         assert process.stdout
         if not process.stdout.read(1):
-            raise self._death(0, 0)
+            raise self._crash_error(0, 0)
         return process
 
-    def _death(self, seconds: float, logged: int) -> CannotCheck:
+    def _crash_error(self, seconds: float, logged: int) -> CannotCheck:
         assert self._process
         code = self._process.wait()
         self._log.seek(logged)

@@ -41,7 +41,7 @@ def hlo_reduce() -> NoReturn:
 
 
 def _stop(number: int, frame: object) -> NoReturn:
-    for stop in STOPS:  # A second one must not cut the cleaning short.
+    for stop in STOPS:  # A second signal must not interrupt the clean-up.
         signal.signal(stop, lambda *_: None)
     raise Stopped(number)
 
@@ -71,7 +71,7 @@ def _run(name: str, module: str) -> NoReturn:
     if any(loaded.startswith("hlo_opt_plugin.") for loaded in sys.modules):
         sys.exit(code)  # A plug-in may have files to flush and exit handlers to run.
     for stream in filter(None, (sys.stdout, sys.stderr)):
-        with suppress(OSError):  # Whatever failed to write has said so.
+        with suppress(OSError):  # A failed write has already been reported.
             stream.flush()
     os._exit(code)  # Freeing a large module takes as long as printing it.
 
@@ -79,7 +79,7 @@ def _run(name: str, module: str) -> NoReturn:
 def main(
     name: str, command: "click.Command", args: Sequence[str], owns_process: bool = False
 ) -> int:
-    """Runs a command and gives its exit code. Only `--debug` lets a traceback out."""
+    """Runs a command and returns its exit code. Only `--debug` prints a traceback."""
     import click
 
     from hlo_opt.cli.messages import say, unexpected

@@ -15,12 +15,12 @@ from click.core import ParameterSource
 from hlo_opt.cli import config
 from hlo_opt.ir.bindings import new_context
 from hlo_opt.pipeline import native, plugins
-from hlo_opt.pipeline.registry import PASSES
 from hlo_opt.pipeline.steps import mistaken_for_pass
+from hlo_opt.support.registry import registry
 from hlo_opt.support.usage import UsageError, suggest
 
 ISOLATED = "HLO_OPT_ISOLATED"
-# A flag from one of these sets silences the settings for all of it.
+# A flag from one of these sets overrides the settings file for the whole set.
 _RIVALS = (
     {"output", "output_dir", "in_place", "check", "diff"},
     {"emit", "emit_bytecode", "target_version"},
@@ -42,9 +42,8 @@ class OptCommand(click.Command):
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, group in self.groups.items():
             with formatter.section(title):
-                formatter.write_dl(
-                    [row for option in group if (row := option.get_help_record(ctx))]
-                )
+                rows = (option.get_help_record(ctx) for option in group)
+                formatter.write_dl([row for row in rows if row])
         formatter.write(f"\nExamples:\n{self.examples}")
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
@@ -62,7 +61,7 @@ class OptCommand(click.Command):
     def _plain(
         self, ctx: click.Context, args: list[str], options: dict[str, click.Option]
     ) -> tuple[list[str], dict[str | None, str | bool]]:
-        """The words as click reads them, and what they say of each option that they name."""
+        """Rewrites the arguments for click, and returns the value given to each named option."""
         words, plain = iter(args), []
         given: dict[str | None, str | bool] = {}
         ctx.meta["pass_flags"] = []
@@ -133,14 +132,15 @@ def naming_flags(ctx: click.Context) -> Iterator[None]:
         if ctx.get_parameter_source("pipeline") is ParameterSource.DEFAULT_MAP:
             raise UsageError(f"{ctx.meta['settings_file']}: {error}") from None
         plugins.load_installed()
+        flags = ctx.meta["pass_flags"]
         with new_context():
             unknown = [
-                n for n in ctx.meta["pass_flags"] if n not in PASSES and not native.exists(n)
+                name for name in flags if name not in registry().passes and not native.exists(name)
             ]
         if not unknown:
             raise
         name, flag = unknown[0], f"--{unknown[0]}"
         options = [o for param in ctx.command.get_params(ctx) for o in param.opts]
-        known = [*options, *(f"--{n}" for n in (*PASSES, *native.NATIVE_PASSES))]
-        hint = mistaken_for_pass(name, ctx.meta["pass_flags"]) or suggest(flag, known)
+        known = [*options, *(f"--{n}" for n in (*registry().passes, *native.NATIVE_PASSES))]
+        hint = mistaken_for_pass(name, flags) or suggest(flag, known)
         raise UsageError(f"unknown option or pass '{flag}'{hint or '; see --help'}") from None

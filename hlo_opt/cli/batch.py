@@ -22,18 +22,17 @@ def work_through(work: Work, routes: Sequence[Route], jobs: int, isolate: bool) 
 
     reports: list[Report] = []
     with closing(pool.in_workers(work, routes, jobs)) as results, _progress(len(routes)) as advance:
-        for route, (report, death, out, err) in zip(routes, results, strict=True):
+        for route, (report, exit_code, out, err) in zip(routes, results, strict=True):
             with advance():
                 if out:
                     files.save(files.STANDARD, out)
                 if err:
                     click.echo(err, nl=False, err=True)
-                if death == -signal.SIGPIPE and len(routes) == 1:  # The reader has seen enough.
+                if exit_code == -signal.SIGPIPE and len(routes) == 1:  # The output pipe was closed.
                     signal.raise_signal(signal.SIGPIPE)
                     return reports
-                reports.append(
-                    report or work.fail(Report(files.name_of(route.input)), _crash(death))
-                )
+                report = report or work.fail(Report(files.name_of(route.input)), _crash(exit_code))
+                reports.append(report)
     return reports
 
 

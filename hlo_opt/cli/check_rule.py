@@ -18,10 +18,9 @@ from hlo_opt.cli import options
 from hlo_opt.cli.arguments import OptCommand
 from hlo_opt.cli.files import opened
 from hlo_opt.cli.messages import say
-from hlo_opt.jobs.options import select_rules
 from hlo_opt.pipeline import plugins
 from hlo_opt.pipeline.steps import resolve
-from hlo_opt.rewrite.rule import RULES, Rule
+from hlo_opt.rewrite.rule import Rule, all_rules, select_rules
 from hlo_opt.support.usage import UsageError
 
 EXAMPLES = """\
@@ -108,15 +107,15 @@ def _chosen(names: Sequence[str], files: Sequence[Path], everything: bool) -> li
         if name.endswith(".py"):
             raise UsageError(f"to check the rules of a file, write --load-plugin {name}")
     plugins.load_installed()
-    installed = set(RULES.values())
+    installed = set(all_rules())
     for path in files:
         plugins.load_file(path)
     named = select_rules(names)
     if everything or named:
-        return list(RULES.values()) if everything else named
+        return list(all_rules()) if everything else named
     if not files:
         raise UsageError("name a rule or a family, or give --load-plugin or --all")
-    if not (loaded := [rule for rule in RULES.values() if rule not in installed]):
+    if not (loaded := [rule for rule in all_rules() if rule not in installed]):
         raise UsageError(f"there is no rule in {', '.join(map(str, files))}")
     return loaded
 

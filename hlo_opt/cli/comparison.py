@@ -14,13 +14,13 @@ from hlo_opt.cli.work import Work
 from hlo_opt.ir import reading
 from hlo_opt.ir.bindings import new_context
 from hlo_opt.jobs.checking import Check
-from hlo_opt.jobs.idle_shapes import idle_shapes
 from hlo_opt.jobs.report import Report
+from hlo_opt.jobs.unused_shapes import unused_shapes
 
 
 @dataclass(frozen=True)
 class Comparison(Work):
-    """Its route has the program before."""
+    """Compares the route's input, which is the program before, with `after`."""
 
     after: Path
     settings: Settings
@@ -28,14 +28,14 @@ class Comparison(Work):
     """A byte shared with the child process, so that its crash is blamed on the right file."""
 
     def perform(self, route: Route, report: Report) -> None:
-        report.exit_code = 1  # If `files.opened` finds a fault, which it shows.
+        report.exit_code = 1  # This stays if `files.opened` reports an error and exits.
         with suppress(click.exceptions.Exit):
             report.exit_code = self._compare(route.input)
 
     def _compare(self, before: Path) -> int:
         with new_context(), files.opened(before, self.debug) as source:
             module = reading.read(source)
-            for warning in idle_shapes(module, self.settings):
+            for warning in unused_shapes(module, self.settings):
                 self.show(warning, source)
             check = Check(source, module, self.settings)
             self._reached_after[0] = True

@@ -14,24 +14,24 @@ from click.shell_completion import (
 from hlo_opt.cli.arguments import BareOption
 from hlo_opt.pipeline.native import NATIVE_PASSES
 from hlo_opt.pipeline.plugins import load_installed
-from hlo_opt.pipeline.registry import PASSES
-from hlo_opt.rewrite.rule import RULES
+from hlo_opt.rewrite.rule import all_rules
+from hlo_opt.support.registry import registry
 
 
 def _passes() -> dict[str, str]:
     load_installed()
-    return NATIVE_PASSES | {name: entry.summary for name, entry in PASSES.items()}
+    return NATIVE_PASSES | {name: entry.summary for name, entry in registry().passes.items()}
 
 
 def _rules() -> dict[str, str]:
     load_installed()
-    return {name: rule.equation for name, rule in RULES.items()}
+    return {name: rule.equation for name, rule in registry().rules.items()}
 
 
 LISTS: dict[str | None, Callable[[], dict[str, str]]] = {
     "pipeline": _passes,
     "explain": _rules,
-    "trace": lambda: _rules() | {rule.family: "" for rule in RULES.values()},
+    "trace": lambda: _rules() | {rule.family: "" for rule in all_rules()},
 }
 """The options that take a list of names, with each name's description."""
 

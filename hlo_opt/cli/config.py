@@ -8,8 +8,8 @@ from typing import Any
 
 import click
 
+from hlo_opt.pipeline.passes import define_pipeline
 from hlo_opt.pipeline.plugins import load_installed
-from hlo_opt.pipeline.registry import define_pipeline
 from hlo_opt.support.toml import read_toml
 from hlo_opt.support.usage import UsageError, suggest
 
@@ -18,7 +18,7 @@ NAMES = ("hlo-opt.toml", "pyproject.toml")
 _NOT_SETTINGS = {"config", "isolated", "help", "list-passes", "list-rules", "output", "version"}
 _PIPELINES = {"pipeline", "pass-pipeline", "pipelines"}
 _READ = {"inputs", "expect"}
-"""The paths that are only read. A file that was merely found confines all the others."""
+"""Paths that are only read. Without `--config`, all other paths must be inside the project."""
 _TARGET_FILE = re.compile(r"""\btarget\s*=\s*(["']?)((?<=["'])[^"']*|[^\s{}"']*)\.toml\1""")
 
 
@@ -32,7 +32,7 @@ def find() -> tuple[Path, dict[str, Any]] | None:
 
 
 def _is_ours(path: Path) -> bool:
-    """Another tool's broken or private pyproject.toml is none of our business."""
+    """Whether to read the file. Another tool's broken or unreadable pyproject.toml is skipped."""
     if path.name == NAMES[0] or not os.path.isfile(path):
         return os.path.isfile(path)
     return os.access(path, os.R_OK) and b"hlo-opt" in path.read_bytes().replace(b"\0", b"")
@@ -78,7 +78,7 @@ def defaults(
 
 
 def _risk(key: str, value: Any, option: click.Option | None, folder: Path) -> str | None:
-    """What a setting does that nobody expects from running the tool in a stranger's checkout."""
+    """Describes what the setting does, if that would be unsafe in an untrusted checkout."""
     if key == "load-plugin":
         return "load code"
     if key == "in-place" and value:
@@ -120,15 +120,13 @@ def _convert(
     items = value if isinstance(value, list) and option.multiple else [value]
     if any(isinstance(item, bool) or not isinstance(item, str | int | float) for item in items):
         raise fail(f"cannot be {value!r}")
-    if isinstance(option.type, click.Path) and "" in items:
+    if (is_path := isinstance(option.type, click.Path)) and "" in items:
         raise fail("is an empty path")
-    words = [
-        str(folder / str(item) if isinstance(option.type, click.Path) else item) for item in items
-    ]
+    words = [str(folder / str(item) if is_path else item) for item in items]
     if option.name == "pipeline":
         words = [_rebased(word, folder) for word in words]
     given = words if option.multiple else words[0]
-    try:  # Now, so that the message names the file and not a flag.
+    try:  # Validate now, so that the message names the file and not a flag.
         option.process_value(click.get_current_context(), given)
     except click.BadParameter as error:
         raise fail(f"is wrong: {error.message}") from None

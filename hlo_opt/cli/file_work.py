@@ -17,7 +17,7 @@ from hlo_opt.support.usage import UsageError
 
 @dataclass(frozen=True)
 class FileWork(Work):
-    """But for `job`, the settings have the names of their options."""
+    """Each field but `job` is named after its option."""
 
     job: Job
     emit: str | None
@@ -65,7 +65,7 @@ class FileWork(Work):
                 self.show(diagnostic, run.source)
 
         run = JobRun(self.job, source, report, tell)
-        del source  # Only the run may hold it, to let go of the weights once they are read.
+        del source  # Only the run keeps it, so that the weights are freed once they are read.
         output, code = run.execute(emission), run.exit_code
         if self.verify_diagnostics:
             problems = expected.mismatches(run.source, held)

@@ -32,7 +32,7 @@ class Route(NamedTuple):
 def plan(
     paths: Sequence[Path], output: Path | None, directory: Path | None, in_place: bool, writes: bool
 ) -> list[Route]:
-    """Refuses, before any work, what would lose a file."""
+    """Pairs inputs with outputs. Refuses, before any work, a plan that would lose a file."""
     if (output is not None) + (directory is not None) + in_place > 1:
         raise UsageError("give only one of -o, --output-dir and --in-place")
     found = dict(pair for path in paths or [STANDARD] for pair in _expand(path, directory))
@@ -60,7 +60,7 @@ def plan(
 
 
 def _why_several(paths: Sequence[Path]) -> str:
-    """A word that names no file was probably meant as something else."""
+    """Explains why there are several inputs. One that does not exist was probably a mistake."""
     for path in paths:
         if path != STANDARD and not os.path.lexists(path):
             return (
@@ -128,7 +128,7 @@ def load(path: Path) -> Source:
 
 @contextmanager
 def opened(path: Path, debug: bool) -> Iterator[Source]:
-    """Loads a file. What then proves wrong with it is shown, and ends the command."""
+    """Loads a file. An HloError in the body is shown against that file, and ends the command."""
     source = Source(name_of(path), "")
     try:
         yield (source := load(path))

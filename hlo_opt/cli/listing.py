@@ -7,14 +7,15 @@ from hlo_opt.ir.bindings import new_context
 from hlo_opt.jobs.options import spell_fast_math
 from hlo_opt.pipeline import native
 from hlo_opt.pipeline.options import REQUIRED, Option
+from hlo_opt.pipeline.passes import Pass
 from hlo_opt.pipeline.plugins import load_installed
-from hlo_opt.pipeline.registry import PASSES, Pass
-from hlo_opt.rewrite.rule import RULES
+from hlo_opt.rewrite.rule import all_rules
+from hlo_opt.support.registry import registry
 
 
 def list_passes() -> str:
     load_installed()
-    registered = [entry for name, entry in sorted(PASSES.items()) if name == entry.name]
+    registered = [entry for name, entry in sorted(registry().passes.items()) if name == entry.name]
     with new_context():
         natives = {n: text for n, text in native.NATIVE_PASSES.items() if native.exists(n)}
     sections = {
@@ -30,7 +31,7 @@ def list_passes() -> str:
 def list_rules() -> str:
     load_installed()
     families: dict[str, list[str]] = {}
-    for rule in RULES.values():
+    for rule in all_rules():
         needs = spell_fast_math(rule.needs)
         text = rule.equation + (f"  [needs --fast-math={needs}]" if needs else "")
         heading = f"{rule.family} (in {rule.joins})" if rule.joins else rule.family

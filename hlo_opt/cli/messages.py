@@ -1,4 +1,4 @@
-"""Diagnostics as people and CI read them. Text from a user's file stays text."""
+"""Prints diagnostics for people and for CI, escaping any text from a user's file."""
 
 import re
 from collections.abc import Callable
@@ -33,12 +33,12 @@ def say(text: str) -> None:
 
 
 def unexpected(error: Exception) -> str:
-    """For an exception that no one has put into words."""
+    """The message for an exception that has no user-facing text."""
     return f"{type(error).__name__}: {error}; --debug shows the traceback"
 
 
 def show(diagnostic: Diagnostic, source: Source) -> None:
-    """Where, what, and the source line."""
+    """Prints the location, the message and the source line."""
     _show(Message.of(diagnostic, source), source)
 
 
@@ -63,7 +63,7 @@ def _excerpt(line: str, column: int) -> str:
 
 
 def annotate(diagnostic: Diagnostic, source: Source) -> None:
-    """As a workflow command of GitHub Actions."""
+    """Prints a diagnostic as a workflow command of GitHub Actions."""
     message = Message.of(diagnostic, source)
     kind = message.severity if message.severity in ("error", "warning") else "notice"
     place = {"file": source.name, "line": message.line, "col": message.column, "title": "hlo-opt"}

@@ -28,7 +28,7 @@ from hlo_opt.jobs.gates import Gates
 from hlo_opt.jobs.job import Job
 from hlo_opt.jobs.options import resolve_steps
 from hlo_opt.jobs.report import Report, to_document
-from hlo_opt.pipeline import registry
+from hlo_opt.pipeline import passes
 from hlo_opt.support.usage import UsageError
 
 EXAMPLES = """\
@@ -64,18 +64,18 @@ def command(ctx: click.Context, /, paths: tuple[Path, ...], **settings: Any) -> 
     side_outputs.check(settings, routes, ctx.meta.get("settings_file"))
     # Decided here, since a worker's messages reach the terminal through a file.
     ctx.color = os.isatty(2) and not os.environ.get("NO_COLOR")
-    # A debugger, and a plug-in's own files and exit handlers, want this very process.
+    # A debugger, and a plug-in's own files and exit handlers, need the main process.
     here = len(routes) == 1 and (settings["debug"] or settings["load_plugin"])
     reports = batch.work_through(work, routes, settings["jobs"], isolate=bool(ctx.obj) and not here)
     _record(reports, settings)
     return min((report.exit_code for report in reports if report.exit_code), default=0)
 
 
-registry.FLAGS.update(["--help"], *(option.opts for option in command.params))
+passes.FLAGS.update(["--help"], *(option.opts for option in command.params))
 
 
 def _check_records(settings: dict[str, Any], routes: Sequence[files.Route]) -> None:
-    """The files that are written besides the programs."""
+    """Validates the options that write files besides the programs."""
     if settings["check_equivalence"] and settings["save_inputs"] and len(routes) > 1:
         raise UsageError("--save-inputs names one file, so it takes one input")
     if settings["html"] and (len(routes) > 1 or settings["split_input_file"]):
@@ -85,22 +85,21 @@ def _check_records(settings: dict[str, Any], routes: Sequence[files.Route]) -> N
 def _job(ctx: click.Context, settings: dict[str, Any]) -> Job:
     checking = take(Settings, settings) if settings["check_equivalence"] else None
     # A settings file may hold what only some runs use, but a flag is meant for this one.
-    idle = [] if checking else [o.opts[0] for o in options.CHECKING if _is_flag(ctx, o)]
+    unused = [] if checking else [o.opts[0] for o in options.CHECKING if _is_flag(ctx, o)]
     if settings["check_firings"]:
-        idle = [flag for flag in idle if flag not in ("--seed", "--timeout")]
+        unused = [flag for flag in unused if flag not in ("--seed", "--timeout")]
     with naming_flags(ctx):
-        steps = resolve_steps(
-            settings["pipeline"], settings["input_shape"], must_use="--input-shape" in idle
-        )
-    for flag in idle:
+        must_use = "--input-shape" in unused
+        steps = resolve_steps(settings["pipeline"], settings["input_shape"], must_use)
+    for flag in unused:
         if flag != "--input-shape":
             messages.say(f"hlo-opt: warning: {flag} does nothing without --check-equivalence")
     must_not_change = settings["check"] or settings["diff"]
     if must_not_change and not steps:
         flag = "--diff" if settings["diff"] else "--check"
-        _warn_of_open_gate(f"{flag} has no pipeline, so it finds no change", settings)
+        _warn_of_useless_gate(f"{flag} has no pipeline, so it finds no change", settings)
     if "" in settings["forbid"]:
-        _warn_of_open_gate("--forbid has a list with no name in it", settings)
+        _warn_of_useless_gate("--forbid has a list with no name in it", settings)
     return take(
         Job,
         settings,
@@ -120,7 +119,7 @@ def _job(ctx: click.Context, settings: dict[str, Any]) -> Job:
     )
 
 
-def _warn_of_open_gate(problem: str, settings: dict[str, Any]) -> None:
+def _warn_of_useless_gate(problem: str, settings: dict[str, Any]) -> None:
     if settings["warnings_as_errors"]:
         raise HloError(problem)
     messages.say(f"hlo-opt: warning: {problem}")
@@ -135,9 +134,8 @@ def _file_work(job: Job, settings: dict[str, Any]) -> FileWork:
         raise UsageError("--in-place would lose the constants that are left out")
     emit = "bytecode" if settings["emit_bytecode"] else settings["emit"]
     emit = emitting.requested(emit, settings["target_version"])
-    return take(
-        FileWork, settings, job=job, emit=emit, show=messages.FORMATS[settings["output_format"]]
-    )
+    show = messages.FORMATS[settings["output_format"]]
+    return take(FileWork, settings, job=job, emit=emit, show=show)
 
 
 def _record(reports: list[Report], settings: dict[str, Any]) -> None:

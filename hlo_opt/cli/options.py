@@ -22,14 +22,14 @@ from hlo_opt.support.usage import UsageError
 
 class _Path(click.Path):
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        if value == "":  # As an unset variable gives it. It would mean the working directory.
+        if value == "":  # From an unset variable, say. It would mean the working directory.
             self.fail("the path is empty", param, ctx)
         return super().convert(value, param, ctx)
 
 
 class _Number(click.FloatRange):
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        if math.isnan(number := super().convert(value, param, ctx)):  # It is in every range.
+        if math.isnan(number := super().convert(value, param, ctx)):  # NaN passes range checks.
             self.fail(f"{value} is not a number", param, ctx)
         return number
 
@@ -72,7 +72,7 @@ def _file(text: str) -> Path:
 
 
 def _names(lists: Sequence[str]) -> list[str]:
-    """A list without a name gives an empty one, which its reader can object to."""
+    """Splits lists of names. An empty list gives "", so that the caller can warn about it."""
     return [name for names in lists for name in re.findall(r"[^,;\s]+", names) or [""]]
 
 
@@ -103,16 +103,10 @@ def _version(ctx: click.Context, param: click.Parameter, wanted: bool) -> None:
         ctx.exit()
 
 
-FAST_MATH = option(
-    "--fast-math",
-    cls=BareOption,
-    default="",
-    parse=parse_fast_math,
-    metavar="[=nsz,nnan,ninf,arcp,reassoc]",
-    help="Allow changes to floating-point results.",
-)
-
 # fmt: off
+FAST_MATH = option("--fast-math", cls=BareOption, default="", parse=parse_fast_math,
+                   metavar="[=nsz,nnan,ninf,arcp,reassoc]",
+                   help="Allow changes to floating-point results.")
 PIPELINE = [
     option("--pipeline", "--pass-pipeline", "-p", multiple=True, metavar="PASSES",
            help="Run 'a,b{opt=1 list=x,y}', or the same in MLIR's nested form."),
@@ -131,6 +125,10 @@ OUTPUT = [
            help="The format to write. By default, the output's extension decides."),
     flag("--emit-bytecode", help="The same as --emit=bytecode."),
     option("--target-version", metavar="X.Y.Z", help="Write a VHLO artifact for this StableHLO."),
+]
+CHECKS = [
+    flag("--check-equivalence", help="Run the program before and after, and blame any difference."),
+    flag("--check-firings", help="Run each distinct rewrite by itself, before and after."),
 ]
 CHECKING = [
     option("--engine", default="auto", parse=parse_engines, metavar="|".join(["auto", *RUNNERS]),
@@ -207,14 +205,7 @@ GENERAL = [
 HLO_OPT = {
     "Pipeline": PIPELINE,
     "Output": OUTPUT,
-    "Checking results": [
-        flag(
-            "--check-equivalence",
-            help="Run the program before and after, and blame any difference.",
-        ),
-        flag("--check-firings", help="Run each distinct rewrite by itself, before and after."),
-        *CHECKING,
-    ],
+    "Checking results": [*CHECKS, *CHECKING],
     "Gates": GATES,
     "Reports": REPORTS,
     "For lit": LIT,

@@ -21,9 +21,9 @@ from hlo_opt.jobs.report import Report
 from hlo_opt.support import limits
 
 
-class Done(NamedTuple):
+class Finished(NamedTuple):
     report: Report | None
-    death: int
+    exit_code: int
     """The worker's exit code, if there is no report."""
     out: bytes
     err: bytes
@@ -31,7 +31,7 @@ class Done(NamedTuple):
 
 class _Worker:
     def __init__(self, work: Work, routes: Sequence[Route]) -> None:
-        # With one input there is no order to keep, so it may speak for itself.
+        # With one input there is no order to keep, so the worker prints directly.
         self.logs = [tempfile.TemporaryFile() for _ in range(2 * (len(routes) > 1))]  # noqa: SIM115
         self.connection, theirs = multiprocessing.Pipe()
         self.index = -1
@@ -47,7 +47,7 @@ class _Worker:
 
     def _serve(self, connection: Connection, work: Work, routes: Sequence[Route]) -> None:
         end_with_parent()
-        limits.make_expendable()
+        limits.enable()
         if work.check_equivalence:
             os.setsid()  # A check starts processes that start others; they all end as one group.
         for stop in STOPS:  # The parent decides what these mean.
@@ -67,7 +67,7 @@ class _Worker:
         self.index = index
         self.connection.send(index)
 
-    def finish(self) -> Done:
+    def finish(self) -> Finished:
         report = None
         try:
             report = self.connection.recv()
@@ -79,10 +79,10 @@ class _Worker:
             said.append(log.raw.readall())  # type: ignore[attr-defined]
             os.lseek(log.fileno(), 0, os.SEEK_SET)
             os.ftruncate(log.fileno(), 0)
-        return Done(report, self.code or 0, *(said or [b"", b""]))
+        return Finished(report, self.code or 0, *(said or [b"", b""]))
 
     def _end(self) -> None:
-        with _holding(STOPS):
+        with _blocking(STOPS):
             for kill in (os.kill, os.killpg):
                 with suppress(ProcessLookupError, PermissionError):
                     kill(self.pid, signal.SIGKILL)
@@ -100,8 +100,8 @@ class _Worker:
 
 
 @contextmanager
-def _holding(signals: Sequence[int]) -> Iterator[None]:
-    """Puts signals off until the end."""
+def _blocking(signals: Sequence[int]) -> Iterator[None]:
+    """Blocks the signals until the context exits."""
     before = signal.pthread_sigmask(signal.SIG_BLOCK, signals)
     try:
         yield
@@ -109,15 +109,15 @@ def _holding(signals: Sequence[int]) -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def in_workers(work: Work, routes: Sequence[Route], jobs: int) -> Generator[Done, None, None]:
-    """Gives what became of each input, in their order."""
+def in_workers(work: Work, routes: Sequence[Route], jobs: int) -> Generator[Finished, None, None]:
+    """Yields the result of each input, in input order."""
     waiting, finished, turn = deque(range(len(routes))), {}, 0
     workers: dict[object, _Worker] = {}
-    with _holding([signal.SIGPIPE]):  # A closed pipe ends the command, but the workers first.
+    with _blocking([signal.SIGPIPE]):  # A closed pipe ends the command, but the workers first.
         try:
             while turn < len(routes):
                 while waiting and len(workers) < jobs:
-                    with _holding(STOPS):
+                    with _blocking(STOPS):
                         worker = _Worker(work, routes)
                         workers[worker.connection] = worker
                     worker.start(waiting.popleft())
@@ -133,6 +133,6 @@ def in_workers(work: Work, routes: Sequence[Route], jobs: int) -> Generator[Done
                     yield finished.pop(turn)
                     turn += 1
         finally:
-            with _holding(STOPS):
+            with _blocking(STOPS):
                 for worker in workers.values():
                     worker.stop(routes)

@@ -34,7 +34,7 @@ def _regex(text: str) -> re.Pattern[str]:
 
 
 def _output(text: str) -> Path:
-    """Refuses now what would otherwise fail after all the work."""
+    """Refuses an unwritable output now, rather than after all the work."""
     path = Path(text)
     is_writable = os.access(path if path.exists() else path.parent, os.W_OK)
     if path != files.STANDARD and (path.is_dir() or not path.parent.is_dir() or not is_writable):

@@ -1,4 +1,4 @@
-"""Keeps reports, pages and saved inputs from replacing a file that matters."""
+"""Keeps reports, HTML pages and saved inputs from overwriting an input or another output."""
 
 import os
 from collections.abc import Hashable, Mapping, Sequence
@@ -47,7 +47,7 @@ def _identity(path: Path, stream: int) -> Hashable:
 
 
 def _by_extension(path: Path) -> str | None:
-    """As in `--summary models/*.mlir`, where the flag swallows the first input."""
+    """Catches `--summary models/*.mlir`, where the flag takes the first input as its value."""
     real = os.path.realpath(path)
     if os.path.isfile(real) and descriptor_of(path) is None:
         for suffixes, kind in _KINDS.items():

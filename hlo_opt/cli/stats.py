@@ -34,7 +34,7 @@ def show(name: str, before: Cost, after: Cost) -> None:
 
 
 def _label(text: str) -> Text:
-    """A long one is folded, so that any part of it may start a line."""
+    """Escapes a label. A long one wraps, so a `::` anywhere might start a CI command."""
     return Text(re.sub(":(?=:)", ": ", printable(text)))
 
 

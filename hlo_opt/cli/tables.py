@@ -50,9 +50,8 @@ def summary(reports: Sequence[Report]) -> str:
         if problems := [m for m in report.diagnostics if m.severity in ("error", "warning")]:
             lines += ["", f"### {_plain(report.input)}", ""]
             for m in problems[:MAX_LISTED]:
-                lines.append(
-                    f"- **{m.severity}**{f', line {m.line}' * bool(m.line)}: {_plain(m.text)}"
-                )
+                where = f", line {m.line}" if m.line else ""
+                lines.append(f"- **{m.severity}**{where}: {_plain(m.text)}")
             lines += [f"- and {len(problems) - MAX_LISTED} more"] * (len(problems) > MAX_LISTED)
     return "\n".join(lines) + "\n"
 

@@ -1,4 +1,4 @@
-"""What the command line can watch while a pipeline runs."""
+"""Builds the observers of a pipeline: IR dumps, `--trace`, `--explain` and `--html`."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
@@ -13,10 +13,10 @@ from hlo_opt.cli import files
 from hlo_opt.cli.messages import FORMATS, Show
 from hlo_opt.ir.writing import to_text
 from hlo_opt.jobs.job import JobRun, Watcher
-from hlo_opt.jobs.options import select_rules
 from hlo_opt.pipeline.plugins import load_installed
 from hlo_opt.pipeline.runner import Runner
 from hlo_opt.pipeline.steps import Step
+from hlo_opt.rewrite.rule import select_rules
 
 
 @dataclass
@@ -47,9 +47,8 @@ def watchers(settings: Mapping[str, Any]) -> list[Watcher]:
     if any(when):
         chosen.append(lambda run: nullcontext(IrPrinter(run, *when)))
     if settings["trace"] or settings["explain"]:
-        chosen += _about_rules(
-            settings["trace"], settings["explain"], FORMATS[settings["output_format"]]
-        )
+        show = FORMATS[settings["output_format"]]
+        chosen += _about_rules(settings["trace"], settings["explain"], show)
     if settings["html"]:
         chosen.append(_page(settings["html"]))
     return chosen
@@ -69,7 +68,7 @@ def _about_rules(traced: Sequence[str], explained: Sequence[str], show: Show) ->
         return lambda run: watch(subject, run, lambda said: show(said, run.source))
 
     load_installed()
-    select_rules([name for name in traced if name != "all"])
-    tracers = [watcher(tracing, traced)] if traced else []
+    chosen = select_rules([name for name in traced if name != "all"])
+    tracers = [watcher(tracing, None if "all" in traced else set(chosen))] if traced else []
     rules = [rule for name in explained for rule in select_rules([name])]
-    return tracers + [watcher(explaining, rule) for rule in rules[::-1]]  # They speak as they exit.
+    return tracers + [watcher(explaining, rule) for rule in rules[::-1]]  # They report on exit.

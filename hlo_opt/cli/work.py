@@ -22,7 +22,7 @@ class Work(ABC):
     def perform(self, route: Route, report: Report) -> None: ...
 
     def do(self, route: Route) -> Report:
-        """Whatever goes wrong ends in the report, so that the other inputs go on."""
+        """Records any error in the report, so that the other inputs are still processed."""
         report = Report(files.name_of(route.input))
         try:
             self.perform(route, report)

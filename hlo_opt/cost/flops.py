@@ -4,22 +4,18 @@ import math
 from collections.abc import Sequence
 
 from hlo_opt.ir.constants import CONSTANT_OPS
+from hlo_opt.ir.traits import full_names
 from hlo_opt.ops import ELEMENTWISE_OPS, Window, windows_of
-from hlo_opt.rewrite.attributes import ConvDimensions
+from hlo_opt.rewrite.codecs import ConvDimensions
 from hlo_opt.rewrite.node import Node
 
-
-def _names(names: str) -> frozenset[str]:
-    return frozenset(name if "." in name else f"stablehlo.{name}" for name in names.split())
-
-
-ALIASING = CONSTANT_OPS | _names(
+ALIASING = CONSTANT_OPS | full_names(
     """after_all bitcast_convert create_token dynamic_reshape get_tuple_element
     optimization_barrier reshape sdy.sharding_constraint tuple"""
 )
 """The ops whose results are in memory already."""
 
-_MOVING = ALIASING | _names(
+_MOVING = ALIASING | full_names(
     """all_gather all_to_all broadcast broadcast_in_dim collective_broadcast collective_permute
     concatenate dynamic_broadcast_in_dim dynamic_gather dynamic_iota dynamic_pad dynamic_slice
     dynamic_update_slice gather get_dimension_size infeed iota outfeed pad partition_id

@@ -8,17 +8,15 @@ from typing import NamedTuple
 from jaxlib.mlir import ir
 
 from hlo_opt.cost.flops import ALIASING, flops
-from hlo_opt.cost.op_counts import count_ops
+from hlo_opt.cost.op_counts import callers_first, count_ops
 from hlo_opt.cost.trips import trip_count
-from hlo_opt.ir.bindings import walk
 from hlo_opt.ir.constants import CONSTANT_OPS
 from hlo_opt.ir.diagnostics import HloError, listening
-from hlo_opt.ir.symbols import entry_points, symbol_tables
-from hlo_opt.ir.types import Type, type_from_mlir
+from hlo_opt.ir.types import Type
 from hlo_opt.rewrite.firing import RuleError
+from hlo_opt.rewrite.function import Function, callee_of
 from hlo_opt.rewrite.graph import Graph
 from hlo_opt.rewrite.node import Node, Region
-from hlo_opt.rewrite.purity import callee_of
 from hlo_opt.targets.custom_calls import CUSTOM_CALL, lower, target_of
 
 
@@ -44,23 +42,15 @@ class Cost:
 def measure(module: ir.Module) -> Cost:
     """Leaves the module as it is. Its context must be active."""
     with listening(lambda diagnostic: None):
-        functions = {function.origin: function for function in _lowered(module).functions}
-    totals: list[_Work] = []
-    uncounted: Counter[str] = Counter()
-    for table in symbol_tables(module):
-        lifted = {name: functions[op] for name, op in table.items() if op in functions}
-        totals += map(_Estimate(lifted, uncounted).of_function, entry_points(table))
-    work = _sum(totals)
-    return Cost(
-        dict(sorted(count_ops(module).items())),
-        work.flops,
-        work.bytes,
-        sum(_stored_bytes(op) for op in walk(module) if op.name in CONSTANT_OPS),
-        dict(sorted(uncounted.items())),
-    )
+        graph = Graph(module)
+        ops, stored = count_ops(graph), sum(map(_stored_bytes, graph.nodes(*CONSTANT_OPS)))
+        estimate = _Estimate(_lowered(graph, module))
+    work = _sum(map(estimate.of_call, estimate.graph.entry_points))
+    uncounted = dict(sorted(estimate.uncounted.items()))
+    return Cost(dict(sorted(ops.items())), work.flops, work.bytes, stored, uncounted)
 
 
-def _lowered(module: ir.Module) -> Graph:
+def _lowered(graph: Graph, module: ir.Module) -> Graph:
     """With custom calls lowered, except where that fails. It is never written back."""
     failed: set[str] = set()
     asked: list[str] = []
@@ -69,17 +59,16 @@ def _lowered(module: ir.Module) -> Graph:
         asked.append(target)
         return target in failed
 
-    while True:
-        graph = Graph(module)
+    while any(graph.nodes(CUSTOM_CALL)):
         try:
-            if any(node.op == CUSTOM_CALL for node in graph.nodes()):
-                lower(graph, keep)
+            lower(graph, keep)
+            break
         except (HloError, RuleError):
+            graph = Graph(module)
             if not asked or asked[-1] in failed:
-                return Graph(module)
+                break
             failed.add(asked[-1])
-        else:
-            return graph
+    return graph
 
 
 class _Work(NamedTuple):
@@ -96,35 +85,23 @@ def _times(count: int, work: _Work) -> _Work:
 
 
 class _Estimate:
-    def __init__(self, functions: Mapping[str, Node], uncounted: Counter[str]) -> None:
-        self.functions, self.uncounted = functions, uncounted
-        self.begun: set[str] = set()
-        self.done: dict[str, _Work] = {}
+    def __init__(self, graph: Graph) -> None:
+        self.graph, self.uncounted = graph, Counter[str]()
+        self._done: dict[Function | None, _Work] = {}
+        for function in reversed(callers_first(graph, graph.entry_points)):
+            self._done[function] = self._of_region(function.body)
 
-    def of_function(self, entry: str) -> _Work:
-        """Does callees first, with a stack of its own, as calls may nest deeper than Python's."""
-        pending = [(entry, False)]
-        while pending:
-            name, is_ready = pending.pop()
-            if is_ready:
-                self.done[name] = self._of_region(self.functions[name].regions[0])
-            elif name not in self.begun and name in self.functions:
-                self.begun.add(name)
-                callees = filter(None, map(callee_of, self.functions[name].subtree()))
-                pending += [(name, True), *((callee, False) for callee in callees)]
-        return self._of_call(entry)
-
-    def _of_call(self, name: str) -> _Work:
-        if name not in self.done:
-            self.uncounted[f"{'recursive ' * (name in self.begun)}call of @{name}"] += 1
-        return self.done.get(name, _Work())
+    def of_call(self, function: Function | None, name: str = "") -> _Work:
+        if function not in self._done:
+            self.uncounted[f"{'recursive ' * bool(function)}call of @{name}"] += 1
+        return self._done.get(function, _Work())
 
     def _of_region(self, region: Region) -> _Work:
         return _sum([self._of_op(op) for op in region.ops])
 
     def _of_op(self, op: Node) -> _Work:
         if callee := callee_of(op):
-            return self._of_call(callee)
+            return self.of_call(self.graph.callee(op), callee)
         regions = [self._of_region(region) for region in op.regions]
         if op.op == "stablehlo.while":
             if (trips := trip_count(op)) is None:
@@ -152,11 +129,6 @@ def _bytes(type: Type, elements: int) -> int:
     return -(-elements * bits // 8) if type.is_static else 0
 
 
-def _stored_bytes(constant: ir.Operation) -> int:
-    type = type_from_mlir(constant.result.type)
-    try:
-        is_splat = getattr(constant.attributes["value"], "is_splat", False)
-    except TypeError:  # The bindings cannot hand out a dense attribute of complex type.
-        text = str(constant.get_asm(large_elements_limit=1, use_local_scope=True))
-        is_splat = "dense<(" in text
-    return _bytes(type, 1 if is_splat else type.size)
+def _stored_bytes(constant: Node) -> int:
+    is_splat = getattr(constant.attrs["value"].attribute, "is_splat", False)
+    return _bytes(constant.type, 1 if is_splat else constant.size)

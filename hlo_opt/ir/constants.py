@@ -1,6 +1,7 @@
 """The values of constant ops as NumPy arrays and back, for every element type."""
 
 import re
+import zlib
 from functools import cached_property
 from typing import Any
 
@@ -9,8 +10,9 @@ from jaxlib.mlir import ir
 from numpy.typing import NDArray
 
 from hlo_opt.ir.bindings import Op
+from hlo_opt.ir.diagnostics import HloError
 from hlo_opt.ir.elided import is_elided
-from hlo_opt.ir.types import ElementType, Type
+from hlo_opt.ir.types import ElementType, Type, type_from_mlir
 
 Array = NDArray[Any]
 """A NumPy array of any element type."""
@@ -19,49 +21,64 @@ CONSTANT_OPS = frozenset({"stablehlo.constant", "arith.constant", "chlo.constant
 """The full names of the ops that are constants."""
 
 
+LARGE = 1 << 14
+"""From this many elements, an array is kept out of MLIR, which never frees an attribute."""
+
+
 class Literal:
     """A constant's value. It is read only when asked for, and a splat is never expanded."""
 
-    def __init__(self, type: Type, source: Op | Array | ir.Attribute) -> None:
+    def __init__(self, type: Type, source: Array | ir.Attribute) -> None:
         self.type = type
         self._source = source
 
     @cached_property
     def array(self) -> Array | None:
         """A read-only array, or None if the values are elided, sparse or quantised."""
-        if self.type.traits:
-            return None
         source = self._source
-        if isinstance(source, ir.Attribute):
-            return from_attribute(source, self.type)
-        elements = source if isinstance(source, np.ndarray) else _read(source, self.type)
-        return None if elements is None else np.broadcast_to(elements, self.type.shape)
+        if not self.type.has_array:
+            return None
+        if isinstance(source, np.ndarray):
+            return np.broadcast_to(source, self.type.shape)
+        return from_attribute(source, self.type) if self.is_inline else _resource(source, self.type)
+
+    @cached_property
+    def _checksum(self) -> int | None:
+        """Only of a large array that is no splat. It gets an attribute when it is written."""
+        source = self._source
+        if not isinstance(source, np.ndarray) or source.size <= LARGE or not any(source.strides):
+            return None
+        octets = np.ascontiguousarray(source).reshape(-1).view(np.uint8)
+        is_splat = (octets[source.itemsize :] == octets[: -source.itemsize]).all()
+        return None if is_splat else zlib.crc32(octets.data)
 
     @cached_property
     def splat(self) -> Any:
         """The NumPy scalar that every element equals, or None."""
-        if self.type.size != 1 and not getattr(self.attribute, "is_splat", False):
+        if self.type.size != 1 and (self._checksum or not getattr(self.attribute, "is_splat", 0)):
             return None
         return None if self.array is None or not self.array.size else self.array.flat[0]
 
     @property
     def is_inline(self) -> bool:
         """Whether the elements are in the op itself, rather than in a resource or elided."""
-        return isinstance(self.attribute, ir.DenseElementsAttr)
+        return isinstance(self._source, np.ndarray | ir.DenseElementsAttr)
+
+    @property
+    def resource(self) -> str | None:
+        """As MLIR writes it, if the elements are in a resource."""
+        text = "" if self.is_inline else str(self._source)
+        return text if text.startswith("dense_resource") else None
 
     @property
     def is_elided(self) -> bool:
-        return is_elided(self.attribute)
+        return is_elided(self._source)
 
     @cached_property
     def attribute(self) -> ir.Attribute:
-        source = self._source
-        if isinstance(source, ir.Attribute):
-            return source
-        if not isinstance(source, np.ndarray) and (attribute := _value_of(source)) is not None:
-            return attribute
-        assert self.array is not None
-        return to_attribute(self.array, self.type.dtype)
+        if isinstance(self._source, ir.Attribute):
+            return self._source
+        return to_attribute(np.broadcast_to(self._source, self.type.shape), self.type.dtype)
 
     def inlined(self) -> "Literal | None":
         """The values of a resource as a dense attribute, keeping no other copy of them."""
@@ -72,10 +89,13 @@ class Literal:
         # The attribute of a quantised constant has only the storage type.
         if not isinstance(other, Literal) or self.type is not other.type:
             return False
+        if self._checksum or other._checksum:
+            a, b = self.array, other.array
+            return self._checksum == other._checksum and a.tobytes() == b.tobytes()  # type: ignore[union-attr]
         return self is other or (self.attribute == other.attribute and not self.is_elided)
 
     def __hash__(self) -> int:
-        return hash(self.attribute)
+        return self._checksum or hash(self.attribute)
 
     def __repr__(self) -> str:
         if self.splat is not None:
@@ -124,27 +144,29 @@ def _number(word: str, dtype: ElementType) -> Any:
     return word == "true" if dtype.is_bool else float(word) if dtype.is_float else int(word)
 
 
-def _value_of(op: Op) -> ir.Attribute | None:
+def read_entry(holder: Any, key: str | int) -> Any:
+    """`holder[key]`, for the attributes of an op, a dictionary or an array."""
     try:
-        return op.attributes["value"]
-    except TypeError:  # The bindings cannot hand out a dense attribute of complex type.
-        return None
+        return holder[key]
+    except TypeError as error:  # The bindings refuse dense complex elements, but quote them.
+        text = str(error)
+        type = type_from_mlir(ir.Type.parse(text[text.rindex("tensor<") : text.rindex(">") + 1]))
+        if not type.has_array:
+            raise HloError(f"jaxlib cannot read an attribute of type {type}") from None
+        return to_attribute(np.broadcast_to(from_text(text, type), type.shape), type.dtype)
 
 
-def _read(op: Op, type: Type) -> Array | None:
-    try:
-        type.dtype.numpy  # noqa: B018
-    except TypeError:
-        return None
-    attribute = _value_of(op)
-    if isinstance(attribute, ir.DenseElementsAttr):
-        return from_attribute(attribute, type)
-    # Complex values and resources are reached only by printing, in a module of their own.
-    module = ir.Module.create()
-    op.clone(ir.InsertionPoint(module.body))
+def literal_of(constant: Op) -> Literal:
+    return Literal(type_from_mlir(constant.result.type), read_entry(constant.attributes, "value"))
+
+
+def _resource(attribute: ir.Attribute, type: Type) -> Array | None:
+    """Its bytes are reached only by printing, in a module of its own."""
+    module, result = ir.Module.create(), ir.Type.parse(type.text)
+    ir.Operation.create(
+        "stablehlo.constant", [result], [], {"value": attribute}, ip=ir.InsertionPoint(module.body)
+    )
     text = str(module.operation.get_asm(assume_verified=True))
-    if attribute is None:
-        return from_text(text, type)
     blob = re.search(r': "0x[0-9A-F]{8}([0-9A-F]*+)"', text[text.find("dialect_resources") :])
     if blob is None or len(blob[1]) != 2 * type.size * type.dtype.numpy.itemsize:
         return None

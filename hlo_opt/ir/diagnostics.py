@@ -54,6 +54,18 @@ def position_of(location: ir.Location) -> Position | None:
     return Position(found[1], int(found[2]), int(found[3] or 0)) if found else None
 
 
+def called_at(callee: ir.Location, caller: ir.Location) -> ir.Location:
+    return ir.Location.callsite(callee, [caller])
+
+
+def is_unknown(location: ir.Location) -> bool:
+    return location == ir.Location.unknown()
+
+
+def is_named(location: ir.Location) -> bool:
+    return isinstance(location, ir.NameLoc)
+
+
 def diagnose(
     severity: str, message: str, at: Located | None = None, notes: Iterable[Diagnostic] = ()
 ) -> Diagnostic:

@@ -1,4 +1,4 @@
-"""The formats of output, and which one is meant."""
+"""The output formats, and the choice among them."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,9 +7,9 @@ from jaxlib.mlir import ir
 
 from hlo_opt.ir import vhlo, xla
 from hlo_opt.ir.bindings import hlo, walk
-from hlo_opt.ir.constants import CONSTANT_OPS, Literal, to_attribute
+from hlo_opt.ir.constants import CONSTANT_OPS, literal_of, to_attribute
 from hlo_opt.ir.diagnostics import HloError, warn
-from hlo_opt.ir.kinds import Kind, artifact_version
+from hlo_opt.ir.file_kinds import FileKind, artifact_version
 from hlo_opt.ir.source import Source
 from hlo_opt.ir.types import type_from_mlir
 from hlo_opt.ir.writing import PrintOptions, to_bytecode, to_text
@@ -25,7 +25,7 @@ _BY_SUFFIX = {
     ".hlo.pb": "hlo-proto",
     ".dot": "dot",
 }
-_BY_KIND = {Kind.BYTECODE: "bytecode", Kind.HLO_TEXT: "hlo", Kind.HLO_PROTO: "hlo-proto"}
+_NAMES = {FileKind.BYTECODE: "bytecode", FileKind.HLO_TEXT: "hlo", FileKind.HLO_PROTO: "hlo-proto"}
 INPUT_SUFFIXES = tuple(suffix for suffix in _BY_SUFFIX if suffix != ".dot")
 """The files that are taken from a folder."""
 
@@ -85,15 +85,15 @@ def choose(
         raise UsageError("--in-place would lose the program, as dot cannot be read back")
     if format in (None, "vhlo") and (kept := artifact_version(replaced.content)):
         return Emission("vhlo", version or min(kept, hlo.get_current_version(), key=vhlo.numbers))
-    return Emission(format or _BY_KIND.get(replaced.kind, "text"), version)
+    return Emission(format or _NAMES.get(replaced.kind, "text"), version)
 
 
 def _embed_resources(module: ir.Module) -> None:
-    """Only MLIR's own formats have resources."""
+    """Turns `dense_resource` constants into literals, as only MLIR's formats have resources."""
     for op in walk(module):
         if op.name in CONSTANT_OPS and (resource := _resource_of(op)) is not None:
             type = type_from_mlir(resource.type)
-            if (values := Literal(type, op).array) is None:
+            if (values := literal_of(op).array) is None:
                 raise HloError(f"{_ELIDED}; export the model again with its weights", at=op)
             op.attributes["value"] = to_attribute(values, type.dtype)
 

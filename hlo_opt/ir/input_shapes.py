@@ -42,8 +42,8 @@ class InputShapes:
         words: dict[int | str, str] = {k: _spell(k, shape) for k, shape in self.by_argument.items()}
         return words | {key: _spell(key, [n]) for key, n in common.items() if n != DYNAMIC}
 
-    def idle_words(self, signatures: Iterable[Sequence[Type]]) -> list[str]:
-        """The words that set nothing in any of these lists of argument types."""
+    def unused_words(self, signatures: Iterable[Sequence[Type]]) -> list[str]:
+        """The entries that apply to no dimension in any of these lists of argument types."""
         used: set[int | str] = set()
         for index, type in (argument for types in signatures for argument in enumerate(types)):
             given = self.by_argument.get(index, type.shape)

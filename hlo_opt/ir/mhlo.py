@@ -22,7 +22,7 @@ def to_stablehlo(module: ir.Module) -> None:
             _replace(op, [op.operands[0]])
         elif op.name == "mhlo.bitcast":
             _replace(op, [_bitcast(op, is_tiled)])
-        else:  # They change no value, and a rewrite would make them stale.
+        else:  # Layout hints change no value, and a rewrite would make them stale.
             for hint in _LAYOUT_HINTS:
                 if hint in op.attributes:
                     del op.attributes[hint]
@@ -45,13 +45,13 @@ def _unfuse(fusion: ir.Operation) -> list[Value]:
     for argument, operand in zip(block.arguments, fusion.operands, strict=True):
         argument.replace_all_uses_with(operand)
     *body, terminator = block.operations
-    for op in body:
-        op.move_before(fusion)
+    for inner in body:
+        inner.move_before(fusion)
     return list(terminator.operands)
 
 
 def _bitcast(op: ir.Operation, is_tiled: bool) -> Value:
-    """The same memory under another shape: to memory order, reshape, and back."""
+    """Lowers a bitcast to a transpose into memory order, a reshape and a transpose back."""
     source, result = ir.ShapedType(op.operands[0].type), ir.ShapedType(op.result.type)
     inward, outward = _order(op, "source_layout", source), _order(op, "result_layout", result)
     if is_tiled or inward is None or outward is None:

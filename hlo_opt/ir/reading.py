@@ -7,13 +7,13 @@ from jaxlib.mlir import ir
 from hlo_opt.ir import mhlo, xla
 from hlo_opt.ir.bindings import hlo, run_native, walk
 from hlo_opt.ir.diagnostics import INPUT, Diagnostic, HloError, native_errors
-from hlo_opt.ir.explaining import explain
-from hlo_opt.ir.kinds import Kind
+from hlo_opt.ir.file_kinds import FileKind
+from hlo_opt.ir.parse_errors import explain
 from hlo_opt.ir.source import Source
 from hlo_opt.support import limits
 
 MAX_REGIONS = 1024
-"""Regions within regions. The generic form of so many is still within `MAX_NESTING`."""
+"""The deepest nesting of regions. In generic form, that is still within `MAX_NESTING`."""
 
 _MHLO_OP = re.compile(r'mhlo\.[\w.]++(?!"?\s*=)')  # Rather than the name of an attribute.
 _ESCAPED_BYTE = re.compile(r"\\[89A-Fa-f]")
@@ -40,16 +40,16 @@ def read(source: Source) -> ir.Module:
 
 def has_locations(source: Source, module: ir.Module) -> bool:
     """Whether the input carried locations of its own, rather than those the parser invents."""
-    if source.kind is Kind.HLO_TEXT:
+    if source.kind is FileKind.HLO_TEXT:
         return "metadata={" in source.text
-    if source.kind is Kind.TEXT:
+    if source.kind is FileKind.TEXT:
         return source.has_locations()
     unknown = ir.Location.unknown()
     return any(op.location != unknown for op in walk(module))
 
 
 def _parse(source: Source) -> ir.Module:
-    is_hlo = source.kind in (Kind.HLO_TEXT, Kind.HLO_PROTO)
+    is_hlo = source.kind in (FileKind.HLO_TEXT, FileKind.HLO_PROTO)
     module = ir.Module.parse(xla.to_mlir(source) if is_hlo else source.content)
     if any(op.operation.name.startswith("vhlo.") for op in module.body):
         upgrade = f"vhlo-to-version{{target={hlo.get_current_version()}}}"
@@ -65,16 +65,16 @@ def _parse(source: Source) -> ir.Module:
 
 
 def _is_plain(source: Source) -> bool:
-    """Most text shows at a glance that a survey would find nothing."""
+    """Whether a quick scan of the text shows that `_survey` would find nothing."""
     return (
-        source.kind is Kind.TEXT
+        source.kind is FileKind.TEXT
         and source.nesting[0] <= MAX_REGIONS
         and not any(sign.search(source.text) for sign in (_MHLO_OP, _ESCAPED_BYTE))
     )
 
 
 def _survey(module: ir.Module) -> set[str]:
-    """The names of the ops. Refuses regions that nest too deep, and names that are no text."""
+    """The names of the ops. Refuses regions that nest too deep, and non-UTF-8 names."""
     names, level = set[str](), [module.operation]
     for _ in range(MAX_REGIONS + 1):
         level = [op.operation for outer in level for r in outer.regions for b in r for op in b]

@@ -11,11 +11,11 @@ import webencodings
 from numpy.typing import NDArray
 
 from hlo_opt.ir.diagnostics import INPUT, Diagnostic, HloError, Position
-from hlo_opt.ir.kinds import Kind, kind_of, refusal
+from hlo_opt.ir.file_kinds import FileKind, kind_of, refusal
 
 SPLIT_MARKER = "// -----"
 MAX_NESTING = 2100
-"""Brackets within brackets. A region in generic form takes two; the parser overflows at 10,000."""
+"""The deepest nesting of brackets. A generic region takes two; the parser overflows at 10,000."""
 
 _STRING_OR_COMMENT = r'"(?:[^"\\\n]++|\\.)*+"|//[^\n]*+'
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"([{<>}])"))
@@ -27,16 +27,16 @@ class Source:
     content: str | bytes
     """Text, or the bytes of any other kind of file."""
     is_part: bool = False
-    """One of several in a file, which may be empty."""
+    """Whether this is one part of a split file. Such a part may be empty."""
 
     @staticmethod
     def of(name: str, data: bytes) -> "Source":
-        if kind_of(data) is not Kind.TEXT:
+        if kind_of(data) is not FileKind.TEXT:
             return Source(name, data)
         return Source(name, webencodings.decode(data, "utf-8")[0])
 
     @cached_property
-    def kind(self) -> Kind:
+    def kind(self) -> FileKind:
         return kind_of(self.content)
 
     @property
@@ -89,18 +89,18 @@ class Source:
 
     @cached_property
     def nesting(self) -> tuple[int, int]:
-        """How many brackets are open at most, and at the end."""
+        """The greatest number of open brackets, and the number still open at the end."""
         depths = self._depths()
         return int(depths.max(initial=0)), int(depths[-1:].sum())
 
     def is_cut_at(self, line: int) -> bool:
-        """Whether that is the last line, and leaves brackets open."""
+        """Whether `line` is the last line, and leaves brackets open."""
         return self.nesting[1] > 0 and line > self.text.rstrip().count("\n")
 
     def check(self) -> None:
-        """Refuses what is no program, and text that a parser would misread or crash on."""
+        """Refuses input that is not a program, and text that a parser would misread or crash on."""
         if isinstance(self.content, bytes):
-            if self.kind is Kind.FOREIGN:
+            if self.kind is FileKind.FOREIGN:
                 raise refusal(self.content)
             return
         if not self.is_part and (not self.text or self.text.isspace()):

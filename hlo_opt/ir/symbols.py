@@ -6,6 +6,7 @@ from contextlib import contextmanager, suppress
 from jaxlib.mlir import ir
 
 from hlo_opt.ir.bindings import Op, run_native
+from hlo_opt.ir.types import Type, type_from_mlir
 
 
 def symbol_tables(module: ir.Module) -> Iterator[dict[str, ir.Operation]]:
@@ -19,6 +20,12 @@ def symbol_tables(module: ir.Module) -> Iterator[dict[str, ir.Operation]]:
 
 def symbol_name(op: Op) -> str:
     return ir.StringAttr(op.attributes["sym_name"]).value
+
+
+def signature(function: Op) -> tuple[list[Type], list[Type]]:
+    """The types of the arguments and of the results."""
+    type = ir.FunctionType(ir.TypeAttr(function.attributes["function_type"]).value)
+    return list(map(type_from_mlir, type.inputs)), list(map(type_from_mlir, type.results))
 
 
 def is_private(function: Op) -> bool:

@@ -99,6 +99,13 @@ def element_type(name: str) -> ElementType:
     return ElementType(name)
 
 
+def element_type_of(dtype: np.dtype[Any]) -> ElementType:
+    """The inverse of `ElementType.numpy`."""
+    name = next((ours for ours, theirs in _NUMPY_NAMES.items() if theirs == dtype.name), dtype.name)
+    name = re.sub(r"^(u?i|f)(?:nt|loat)(\d+)_?(.*)", lambda m: m[1] + m[2] + m[3].upper(), name)
+    return element_type(name)
+
+
 @cache
 def _holds(wide: ElementType, narrow: ElementType) -> bool:
     try:
@@ -147,6 +154,39 @@ class Type:
         """Whether it is a tensor whose dynamic extents have upper bounds."""
         return self.is_opaque and self.text.startswith("tensor") and "stablehlo.bounds" in self.text
 
+    @property
+    def has_array(self) -> bool:
+        """Whether NumPy can hold a value of this type."""
+        try:
+            return self.is_plain and bool(self.dtype.numpy.itemsize)
+        except TypeError:
+            return False
+
+    @property
+    def members(self) -> list["Type"]:
+        """Those of a tuple. Any other type has none."""
+        if not self.text.startswith("tuple<"):
+            return []
+        native = ir.TupleType(ir.Type.parse(self.text))
+        return [type_from_mlir(native.get_type(i)) for i in range(native.num_types)]
+
+    @property
+    def leaves(self) -> list["Type"]:
+        """The types in a nested tuple, or else this one."""
+        is_tuple = self.text.startswith("tuple<")
+        return [leaf for member in self.members for leaf in member.leaves] if is_tuple else [self]
+
+    @property
+    def bounds(self) -> list[int]:
+        """Those of a bounded tensor, with DYNAMIC for a dimension that has none."""
+        found = re.findall(r"\d+|\?", self.text.rpartition("bounds")[2]) if self.is_bounded else []
+        return [DYNAMIC if bound == "?" else int(bound) for bound in found]
+
+    def without_bounds(self) -> "Type":
+        """With plainly dynamic tensors in place of bounded ones, also inside a tuple."""
+        text = re.sub(r", #stablehlo.bounds<[^>]*>", "", self.text)
+        return self if text == self.text else type_from_mlir(ir.Type.parse(text))
+
     def with_shape(self, shape: Iterable[int]) -> "Type":
         return _tensor(tuple(shape), self.dtype)
 
@@ -188,11 +228,9 @@ def opaque(text: str) -> Type:
     return Type(text, (), element_type(f"opaque {text}"), IS_OPAQUE)
 
 
-def type_from_mlir(native: ir.Type, *, drop_bounds: bool = False) -> Type:
-    """The `Type` that stands for one of MLIR's. Without its bounds, a bounded one is dynamic."""
-    if not isinstance(native, ir.RankedTensorType):
-        return opaque(str(native))
-    if native.encoding is not None and not (drop_bounds and opaque(str(native)).is_bounded):
+def type_from_mlir(native: ir.Type) -> Type:
+    """The `Type` that stands for one of MLIR's."""
+    if not isinstance(native, ir.RankedTensorType) or native.encoding is not None:
         return opaque(str(native))
     shape = [max(n, DYNAMIC) for n in native.shape]
     if DYNAMIC not in shape and (

@@ -8,12 +8,12 @@ from jaxlib.mlir import ir
 from jaxlib.mlir.passmanager import PassManager
 
 from hlo_opt.ir.bindings import hlo, run_native, walk
-from hlo_opt.ir.diagnostics import Diagnostic, HloError, from_mlir
+from hlo_opt.ir.diagnostics import Diagnostic, HloError, listening
 from hlo_opt.support.usage import UsageError
 
 # Shardy's ops stay as they are, as in the artifacts of jax.export.
 _PORTABLE = ("stablehlo.", "func.", "sdy.", "builtin.module")
-_WAYS_OUT = {"chlo": "legalize-chlo", "arith": "legalize-constants"}
+_LEGALIZED_BY = {"chlo": "legalize-chlo", "arith": "legalize-constants"}
 
 
 def numbers(version: str) -> tuple[int, ...]:
@@ -32,25 +32,20 @@ def to_artifact(module: ir.Module, version: str, locations: bool) -> bytes:
     ops = walk(module)
     for op in ops:
         if not op.name.startswith(_PORTABLE):
-            way_out = _WAYS_OUT.get(op.name.partition(".")[0])
-            advice = f"add {way_out} to the pipeline" if way_out else "write text or bytecode"
+            legalizer = _LEGALIZED_BY.get(op.name.partition(".")[0])
+            advice = f"add {legalizer} to the pipeline" if legalizer else "write text or bytecode"
             raise HloError(f"a VHLO artifact cannot hold {op.name}; {advice}", at=op)
     is_mixed = any(op.name.startswith("sdy.") for op in ops)
     problems: list[Diagnostic] = []
-
-    def hold(native: ir.Diagnostic) -> bool:
-        problems.append(from_mlir(native))
-        return True
-
     try:
-        with module.context.attach_diagnostic_handler(hold):  # type: ignore[attr-defined]
+        with module.context, listening(problems.append):
             artifact = hlo.serialize_portable_artifact(module, version, is_mixed)
     except ValueError as error:
         problem = problems[0] if problems else Diagnostic("error", str(error))
         raise HloError(_explain(problem, module, version)) from None
     if locations:
         return bytes(artifact)
-    # Only now can they go: an error needed them.
+    # Strip locations only now, as an error above would have needed them.
     run_native(module, "strip-debuginfo")
     return bytes(hlo.serialize_portable_artifact(module, version, is_mixed))
 

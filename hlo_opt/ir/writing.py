@@ -47,7 +47,7 @@ def to_bytecode(module: ir.Module, locations: bool = True) -> bytes:
 
 
 def temporary_for(path: Path, writer: int) -> Path:
-    """Named for the writing process, so that whoever kills that can clean up."""
+    """The temporary file's name holds the writer's pid, so that its parent can clean up."""
     return path.resolve().with_name(
         f".hlo-opt-{writer}-{zlib.crc32(os.fsencode(path.resolve().name)):x}"
     )

@@ -7,7 +7,7 @@ from typing import Any
 
 from hlo_opt.ir.bindings import xla_bindings
 from hlo_opt.ir.diagnostics import INPUT, Diagnostic, HloError, Position
-from hlo_opt.ir.kinds import HLO_PROTO
+from hlo_opt.ir.file_kinds import HLO_PROTO
 from hlo_opt.ir.source import Source
 
 _PARSER_ERROR = re.compile(r"was parsing (\d+):(\d+): error: (.*)")

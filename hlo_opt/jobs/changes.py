@@ -18,8 +18,8 @@ class Snapshot:
         self.text = to_text(module, PrintOptions(locations=printing.locations))
         self._ops = [(op.name, op.location) for op in walk(module)]
 
-    def objection(self, after: "Snapshot") -> Diagnostic:
-        """An error at the first op that goes or changes."""
+    def change_error(self, after: "Snapshot") -> Diagnostic:
+        """An error at the first op that is removed or changed."""
         # Locations are hashed by identity, so their text stands for them.
         old, new = ([(name, str(at)) for name, at in each._ops] for each in (self, after))
         remaining = set(new)

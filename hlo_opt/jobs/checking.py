@@ -12,15 +12,15 @@ from typing import Any
 from jaxlib.mlir import ir
 
 from hlo_opt.check import user_inputs
-from hlo_opt.check.assignment import from_file
+from hlo_opt.check.array_matching import from_file
 from hlo_opt.check.blame import blame
 from hlo_opt.check.divergence import describe_divergence, find_divergence
 from hlo_opt.check.engines import is_installed
 from hlo_opt.check.equivalence import INPUT_DEPARTS, Checker, compiler_for
-from hlo_opt.check.explain import accuse, explain
-from hlo_opt.check.own_names import slots
+from hlo_opt.check.explain import explain, explain_blame
 from hlo_opt.check.program import Program
 from hlo_opt.check.settings import ENGINES, INSTALL, Settings
+from hlo_opt.check.signature_names import slots
 from hlo_opt.check.verdict import Finding, Verdict
 from hlo_opt.check.worker import Worker
 from hlo_opt.ir import reading
@@ -32,7 +32,7 @@ from hlo_opt.pipeline.steps import Step
 from hlo_opt.support.usage import UsageError
 
 WORKER = Worker()
-"""One for all the inputs of a process, since starting XLA takes a second."""
+"""Shared by all the inputs of a process, since starting XLA takes a second."""
 
 
 class Check:
@@ -79,7 +79,7 @@ class Check:
                     "pass": culprit.name,
                     "rule": culprit.firing and culprit.firing.rule,
                 }
-                said += accuse(culprit, failure)
+                said += explain_blame(culprit, failure)
             for diagnostic in said:
                 tell(diagnostic)
         return int(verdict.outcome)
@@ -132,7 +132,7 @@ def _with_arrays(settings: Settings, source: Source, module: ir.Module) -> Setti
 def _with_lines(program: Program, source: Source | None) -> Program:
     """The program with its ops located in its own file, rather than in those it was made from."""
     if source and source.has_locations():
-        with new_context(allow_unregistered=True), suppress(HloError):  # An attribute may be one.
+        with new_context(allow_unregistered=True), suppress(HloError):  # loc() may be a value.
             return Program.of(reading.read(source.without_locations()))
     return program
 

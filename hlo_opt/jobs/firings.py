@@ -4,12 +4,11 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from hlo_opt.check.explain import explain
+from hlo_opt.check.explain import explain, firing_error
 from hlo_opt.check.firings.checker import FiringChecker
 from hlo_opt.check.firings.tally import Fault, Tally
 from hlo_opt.check.settings import ENGINES
 from hlo_opt.ir.diagnostics import Diagnostic
-from hlo_opt.rewrite.describe import as_diff
 from hlo_opt.support.wording import counted
 
 Tallies = Mapping[str, Tally]
@@ -25,7 +24,7 @@ def messages(checker: FiringChecker) -> Iterator[Diagnostic]:
             message = f"cannot check {_firings(len(others) + 1, name)}: {cause}"
             yield Diagnostic("error", message + first.message, first.position)
     faults = [tally.fault for tally in tallies.values() if tally.fault]
-    yield from map(_accusation, sorted(faults, key=lambda fault: fault.firing.number))
+    yield from map(_explain_fault, sorted(faults, key=lambda fault: fault.firing.number))
     if not faults:
         yield Diagnostic("remark", _agreement(tallies))
 
@@ -49,22 +48,13 @@ def _agreement(tallies: Tallies) -> str:
     )
 
 
-def _accusation(fault: Fault) -> Diagnostic:
-    firing, number = fault.firing, fault.firing.number
-    difference = next(explain(fault.finding)).message
+def _explain_fault(fault: Fault) -> Diagnostic:
+    firing, difference = fault.firing, next(explain(fault.finding)).message
     if firing.before:  # Otherwise a function of the program itself was compared.
         subject = "with smaller shapes, the rewrite" if fault.is_shrunk else "the rewrite"
         difference = difference.replace("@main", subject, 1)
-    notes = (
-        f"the rewrite:\n{as_diff(firing.before, firing.after)}",
-        difference,
-        f"--rewrite-limit={number} replays up to this firing, "
-        f"and --rewrite-limit={number - 1} stops before it",
-    )
-    message = f"rule '{firing.rule}' changes values when it fires here{firing.where.message}"
-    return Diagnostic(
-        "error", message, firing.where.position, tuple(Diagnostic("note", note) for note in notes)
-    )
+    message = f"rule '{firing.rule}' changes values when it fires here"
+    return firing_error(message, firing, difference)
 
 
 def summary(checker: FiringChecker) -> dict[str, Any]:

@@ -27,7 +27,7 @@ class Gates:
     warnings_as_errors: bool = False
 
     def __post_init__(self) -> None:
-        for name in self.forbid:  # A mistyped name would make a gate that is always open.
+        for name in self.forbid:  # A mistyped name would make a gate that never fails.
             is_op = name.startswith(("stablehlo.", "chlo.")) and not set(name) & set("*?[")
             if is_op and name not in op_names():
                 hint = suggest(name, op_names()) or f"; for a custom call, write @{name}"

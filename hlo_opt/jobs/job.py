@@ -19,8 +19,8 @@ from hlo_opt.ir.source import Source
 from hlo_opt.ir.writing import PrintOptions
 from hlo_opt.jobs.changes import Snapshot
 from hlo_opt.jobs.gates import Gates
-from hlo_opt.jobs.idle_shapes import idle_shapes
 from hlo_opt.jobs.report import Message, Report, Stage
+from hlo_opt.jobs.unused_shapes import unused_shapes
 from hlo_opt.pipeline.plugins import load_installed
 from hlo_opt.pipeline.runner import Instrument, Runner
 from hlo_opt.pipeline.steps import Step
@@ -64,7 +64,7 @@ class Job:
 
 
 class JobRun:
-    """A job on one input. `tell` hears each diagnostic as it comes."""
+    """A job on one input. `tell` is called with each diagnostic as it arises."""
 
     def __init__(
         self, job: Job, source: Source, report: Report, tell: Callable[[Diagnostic], None]
@@ -75,7 +75,7 @@ class JobRun:
         self.rewriting = Rewriting(job.fast_math, job.rewrite_limit)
         self.exit_code, self.is_checking = 0, False
         self.snapshots: list[Snapshot] = []
-        """Before and after, if the job compares."""
+        """The program before and after, if `Job.compares` is set."""
         self.module: ir.Module
 
     @property
@@ -83,7 +83,7 @@ class JobRun:
         return len(self.snapshots) < 2 or self.snapshots[0].text != self.snapshots[1].text
 
     def execute(self, emission: Emission | None) -> bytes:
-        """The output; nothing if the run fails, or there is no `emission`."""
+        """Runs the job and returns the output, which is empty on failure or without `emission`."""
         with new_context(self.job.allow_unregistered_dialect), listening(self.say):
             try:
                 is_large = len(self.source.content) > LARGE
@@ -119,33 +119,31 @@ class JobRun:
 
     def _transform(self) -> None:
         job, module, report, check = self.job, self.module, self.report, None
-        for warning in idle_shapes(module, job.checking, job.steps):
+        for warning in unused_shapes(module, job.checking, job.steps):
             self.say(warning)
         if job.checking:
             from hlo_opt.jobs.checking import Check  # Most runs need none of it.
 
             check = Check(self.source, module, job.checking, job.worker)
         if job.measures:
-            report.before = _measure(module)
+            report.before = cost_of(module)
         self.snapshots += [Snapshot(module, self.printing)] if job.compares else []
 
         with ExitStack() as stack:
             firings = self._watch_firings(stack)
-            instruments = [stack.enter_context(watcher(self)) for watcher in job.watchers]
-            Runner(module, self.rewriting, [*filter(None, instruments), self], job.verify_each).run(
-                job.steps
-            )
+            instruments = filter(None, [stack.enter_context(watch(self)) for watch in job.watchers])
+            Runner(module, self.rewriting, [*instruments, self], job.verify_each).run(job.steps)
 
         if job.measures or job.gates.needs_cost:
-            report.after = _measure(module)
+            report.after = cost_of(module)
         self.snapshots += [Snapshot(module, self.printing)] if job.compares else []
         if job.must_not_change and self.changed:
-            self.say(self.snapshots[0].objection(self.snapshots[1]))
+            self.say(self.snapshots[0].change_error(self.snapshots[1]))
         for violation in job.gates.violations(module, report.after):
             self.say(violation)
         is_sound, code = not self.exit_code, 0
         if firings and is_sound:
-            self._tell_of_firings(firings)
+            self._report_firings(firings)
         if check and is_sound:
             self.is_checking = True
             with self._stage("check"):
@@ -164,7 +162,7 @@ class JobRun:
         stack.enter_context(checker.watching(self.rewriting))
         return checker
 
-    def _tell_of_firings(self, checker: "FiringChecker") -> None:
+    def _report_firings(self, checker: "FiringChecker") -> None:
         from hlo_opt.jobs import firings
 
         self.is_checking, self.report.firing_check = True, firings.summary(checker)
@@ -184,7 +182,7 @@ class JobRun:
         return self._stage(step.name, is_pass=True)
 
 
-def _measure(module: ir.Module) -> "Cost":
+def cost_of(module: ir.Module) -> "Cost":
     from hlo_opt.cost.measure import measure  # Most runs need none of it.
 
     load_installed()  # For the lowerings of custom calls, even with no pipeline.

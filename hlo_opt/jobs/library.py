@@ -21,8 +21,9 @@ from hlo_opt.jobs.job import Job, JobRun
 from hlo_opt.jobs.options import parse_engines, parse_fast_math, resolve_steps
 from hlo_opt.jobs.report import Message, Report
 from hlo_opt.pipeline.plugins import load_installed
-from hlo_opt.rewrite.rule import RULES, FastMath
+from hlo_opt.rewrite.rule import FastMath
 from hlo_opt.support import limits
+from hlo_opt.support.registry import registry
 from hlo_opt.support.usage import UsageError
 
 _NO_TIMEOUT = 1e6
@@ -129,7 +130,7 @@ def optimize(
 
 @dataclass(frozen=True)
 class _Request:
-    """A job in words, which can be sent to another process."""
+    """A picklable description of a job, which can be sent to another process."""
 
     pipeline: str
     shapes: InputShapes
@@ -149,7 +150,7 @@ def _run(job: Job, source: Source) -> Result:
         if job.checking or job.firing_checks:
             from hlo_opt.check.worker import Worker  # Most runs need none of it.
 
-            # The call's own: another thread may be checking too, and no process is to stay.
+            # Use a private worker: another thread may be checking, and no process may stay.
             job = replace(job, worker=stack.enter_context(Worker()))
         run = JobRun(job, source, report, said.append)
         bytecode = run.execute(Emission("bytecode"))
@@ -160,13 +161,13 @@ def _run(job: Job, source: Source) -> Result:
 
 
 def _run_isolated(request: _Request, source: Source) -> Result:
-    """In a new interpreter: forking is not safe once the caller has run XLA."""
+    """Runs the job in a new interpreter, as forking is unsafe once the caller has run XLA."""
     from hlo_opt.check.worker import CannotCheck, Worker
 
     load_installed()
     with Worker() as worker, _reporting(Report(source.name), []):
         try:
-            outcome = worker.call(_NO_TIMEOUT, _serve, request, source, list(RULES))
+            outcome = worker.call(_NO_TIMEOUT, _serve, request, source, list(registry().rules))
         except CannotCheck as error:
             raise HloError(f"the process that worked on this input failed: {error}") from None
     if isinstance(outcome, Exception):
@@ -175,15 +176,15 @@ def _run_isolated(request: _Request, source: Source) -> Result:
 
 
 def _serve(request: _Request, source: Source, rules: list[str]) -> Result | Exception:
-    """The child's side. `rules` are those that the caller has."""
-    limits.make_expendable()
+    """Runs in the child. `rules` are the names that are registered in the caller."""
+    limits.enable()
     load_installed()
     why = "isolate=True sees only installed plug-ins"
-    if missing := [name for name in rules if name not in RULES]:
+    if missing := [name for name in rules if name not in registry().rules]:
         return UsageError(f"{why}, and rule '{missing[0]}' is in none")
     try:
         job = request.job()
-    except UsageError as error:  # The caller could resolve it.
+    except UsageError as error:  # It resolved in the caller, so a plug-in is missing here.
         return UsageError(f"{why}: {error}")
     try:
         return _run(job, source)

@@ -1,16 +1,16 @@
-"""Settings that both the command line and Python give in words."""
+"""Parses the settings that both the command line and the Python API take as strings."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from hlo_opt.check.settings import RUNNERS
 from hlo_opt.ir.input_shapes import InputShapes
 from hlo_opt.pipeline.steps import Step, resolve
-from hlo_opt.rewrite.rule import RULES, FastMath, Rule
+from hlo_opt.rewrite.rule import FastMath
 from hlo_opt.support.usage import UsageError, suggest
 
 
 def resolve_steps(pipelines: Iterable[str], shapes: InputShapes, must_use: bool) -> list[Step]:
-    """Gives the shapes to each pass that takes them. With `must_use`, one has to."""
+    """Resolves pipelines, passing the shapes to each pass that takes them. `must_use` needs one."""
     defaults = {"input-shape": str(shapes)} if str(shapes) else {}
     steps = [step for pipeline in pipelines for step in resolve(pipeline, defaults)]
     if must_use and defaults:
@@ -25,18 +25,8 @@ def _text(option: object) -> str:
     return ",".join(map(str, option)) if isinstance(option, list) else str(option)
 
 
-def select_rules(names: Sequence[str]) -> list[Rule]:
-    """The rules with these names, and those of these families."""
-    known = {name for rule in RULES.values() for name in (rule.name, rule.family)}
-    for name in names:
-        if name not in known:
-            hint = suggest(name, known) or "; see hlo-opt --list-rules"
-            raise UsageError(f"there is no rule or family '{name}'{hint}")
-    return [rule for rule in RULES.values() if rule.name in names or rule.family in names]
-
-
 def spell_fast_math(flags: FastMath) -> str:
-    """As `--fast-math` takes them."""
+    """Formats the flags as `--fast-math` takes them."""
     return ",".join(flag.name.lower() for flag in flags if flag.name)
 
 

@@ -1,5 +1,6 @@
 """The report on each input, and the document that holds them."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING, Any
@@ -19,7 +20,7 @@ EXIT_CODES = {
     3: ("differs", "The results differ"),
     4: ("unchecked", "A check was asked for and could not be made"),
 }
-"""Each with its status in a report, and its meaning."""
+"""Maps each exit code to its status in a report and its meaning."""
 
 
 @dataclass(frozen=True)
@@ -79,11 +80,10 @@ class Report:
     @property
     def firings(self) -> dict[str, int]:
         """By rule, over all passes."""
-        total: dict[str, int] = {}
+        total = Counter[str]()
         for stage in self.stages:
-            for rule, count in (stage.firings or {}).items():
-                total[rule] = total.get(rule, 0) + count
-        return total
+            total.update(stage.firings)
+        return dict(total)
 
     def to_json(self) -> dict[str, Any]:
         return {"input": self.input, "status": self.status, **asdict(self), "firings": self.firings}

@@ -1,4 +1,4 @@
-"""StableHLO's ops. Inside a rule each builds a node; outside, it makes a pattern.
+"""StableHLO's ops. Called on nodes, each builds a node; on patterns, it makes a pattern.
 
 Parameters have the names of the specification. A name that Python has taken ends in `_`.
 """

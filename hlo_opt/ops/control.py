@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from hlo_opt.ir.types import Type, opaque
-from hlo_opt.rewrite.attributes import Int32
+from hlo_opt.rewrite.codecs import Int32
 from hlo_opt.rewrite.node import Node, Region
 from hlo_opt.rewrite.opdef import Nodes, Regions, ResultType, op
 

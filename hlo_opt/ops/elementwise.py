@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from typing import Annotated, Any, Protocol
 
 from hlo_opt.ir.bindings import hlo
+from hlo_opt.ir.traits import ELEMENTWISE_OPS, UNARY_OPS
 from hlo_opt.ir.types import Type, element_type
 from hlo_opt.ops.dynamic import broadcast_to, extents, full_like
-from hlo_opt.rewrite.attributes import Int32, Raw, enum
+from hlo_opt.rewrite.codecs import Int32, Raw, enum
 from hlo_opt.rewrite.node import Node
 from hlo_opt.rewrite.opdef import DType, OpDef, Operand, op
 
@@ -21,8 +22,6 @@ __all__ = [
 ]  # fmt: skip
 
 _BOOL = element_type("i1")
-_UNARY: list[str] = []
-_BINARY: list[str] = []
 
 
 def _aligned(a: Any, b: Any, *rest: Any) -> Sequence[Any]:
@@ -40,7 +39,6 @@ def _unary(name: str) -> OpDef[[Node]]:
     def unary(operand: Node) -> Type:
         return operand.type
 
-    _UNARY.append(name)
     return unary
 
 
@@ -53,7 +51,6 @@ def _approximate(name: str) -> _Approximate:
     def approximate(operand: Node, result_accuracy: Raw = None) -> Type:
         return operand.type
 
-    _UNARY.append(name)
     return approximate
 
 
@@ -62,7 +59,6 @@ def _real_valued(name: str) -> OpDef[[Node]]:
     def real_valued(operand: Node) -> Type:
         return operand.type.with_dtype(operand.dtype.real)
 
-    _UNARY.append(name)
     return real_valued
 
 
@@ -71,7 +67,6 @@ def _binary(name: str, commutative: bool = False) -> OpDef[[Operand, Operand]]:
     def binary(lhs: Operand, rhs: Operand) -> Type:
         return lhs.type  # type: ignore[no-any-return]
 
-    _BINARY.append(name)
     return binary
 
 
@@ -183,27 +178,3 @@ def cast(x: Node, dtype: DType) -> Node:
     if x.dtype is dtype:
         return x
     return uniform_quantize(x, dtype) if dtype.is_quantized else convert(x, dtype)
-
-
-def _names(dialect: str, names: str, *more: str) -> frozenset[str]:
-    return frozenset(f"{dialect}.{name}" for name in (*names.split(), *more))
-
-
-UNARY_OPS = _names(
-    "stablehlo",
-    """bitcast_convert convert exp2 is_finite log2 reduce_precision uniform_dequantize
-    uniform_quantize""",
-    *_UNARY,
-) | _names(
-    "chlo",
-    """acos acosh asin asinh atan atanh bessel_i1e conj cosh digamma erf erf_inv erfc is_inf
-    is_neg_inf is_pos_inf lgamma sinh square tan""",
-)
-"""The elementwise ops of one operand. `bitcast_convert` is one only if it keeps the shape."""
-
-ELEMENTWISE_OPS = (
-    UNARY_OPS
-    | _names("chlo", "mulhi next_after polygamma zeta")
-    | _names("stablehlo", "clamp compare complex fma select", *_BINARY)
-)
-"""All elementwise ops. The predicate of `select` and the bounds of `clamp` may be scalars."""

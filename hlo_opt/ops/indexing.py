@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from hlo_opt.ir.types import Type
-from hlo_opt.rewrite.attributes import Bool, Dims, GatherNumbers, ScatterNumbers
+from hlo_opt.rewrite.codecs import Bool, Dims, GatherNumbers, ScatterNumbers
 from hlo_opt.rewrite.node import Node, Region
-from hlo_opt.rewrite.opdef import Nodes, op
+from hlo_opt.rewrite.opdef import Nodes, ResultType, op
 
-__all__ = ["gather", "scatter"]
+__all__ = ["dynamic_gather", "gather", "scatter"]
 
 
 @op("gather")
@@ -25,6 +25,18 @@ def gather(
     for place, size in zip(dims.offset_dims, window, strict=True):
         shape.insert(place, size)
     return operand.type.with_shape(shape)
+
+
+@op("dynamic_gather")
+def dynamic_gather(
+    operand: Node,
+    start_indices: Node,
+    slice_sizes: Node,
+    type: ResultType,
+    dimension_numbers: GatherNumbers,
+    indices_are_sorted: Bool = False,
+) -> Type:
+    return type
 
 
 @op("scatter")

@@ -6,7 +6,8 @@ from typing import Annotated
 from hlo_opt.ir.bindings import hlo
 from hlo_opt.ir.types import DYNAMIC, Type, element_type, tensor
 from hlo_opt.ops.reductions import windows
-from hlo_opt.rewrite.attributes import (
+from hlo_opt.rewrite.codecs import (
+    Algorithm,
     Bool,
     ConvNumbers,
     Dims,
@@ -16,13 +17,15 @@ from hlo_opt.rewrite.attributes import (
     OptionalDims,
     Padding,
     Precision,
-    Raw,
     enum,
 )
 from hlo_opt.rewrite.node import Node
-from hlo_opt.rewrite.opdef import DType, op
+from hlo_opt.rewrite.opdef import DType, ResultType, op
 
-__all__ = ["cholesky", "convolution", "dot", "dot_general", "fft", "other_dims", "triangular_solve"]
+__all__ = [
+    "cholesky", "convolution", "dot", "dot_general", "dynamic_conv", "fft", "other_dims",
+    "triangular_solve",
+]  # fmt: skip
 
 
 def other_dims(rank: int, *taken: Sequence[int]) -> list[int]:
@@ -37,7 +40,7 @@ def dot_general(
     dtype: DType,
     dot_dimension_numbers: DotNumbers,
     precision_config: Precision = None,
-    algorithm: Raw = None,
+    algorithm: Algorithm = None,
 ) -> Type:
     lhs_batching, rhs_batching, lhs_contracting, rhs_contracting = dot_dimension_numbers
     left = [*lhs_batching, *other_dims(lhs.rank, lhs_batching, lhs_contracting)]
@@ -74,6 +77,24 @@ def convolution(
     shape[dims.output_batch] = batch if batch == DYNAMIC else batch // batch_group_count
     shape[dims.output_feature] = rhs.shape[dims.kernel_output_feature]
     return tensor(shape, dtype)
+
+
+@op("dynamic_conv")
+def dynamic_conv(
+    lhs: Node,
+    rhs: Node,
+    padding: Node,
+    type: ResultType,
+    dimension_numbers: ConvNumbers,
+    window_strides: OptionalDims = None,
+    lhs_dilation: OptionalDims = None,
+    rhs_dilation: OptionalDims = None,
+    window_reversal: Flags = None,
+    feature_group_count: Int64 = 1,
+    batch_group_count: Int64 = 1,
+    precision_config: Precision = None,
+) -> Type:
+    return type
 
 
 @op("cholesky")

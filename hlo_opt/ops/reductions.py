@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from hlo_opt.ir.types import DYNAMIC, ElementType, Type, tensor
 from hlo_opt.ops.shapes import constant
-from hlo_opt.rewrite.attributes import Bool, Dims, Int64, OptionalDims, Padding
+from hlo_opt.rewrite.codecs import Bool, Dims, Int64, OptionalDims, Padding
 from hlo_opt.rewrite.node import Node, Region, region
 from hlo_opt.rewrite.opdef import Nodes, op
 

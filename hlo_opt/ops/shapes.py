@@ -7,7 +7,7 @@ import numpy as np
 
 from hlo_opt.ir.constants import Literal
 from hlo_opt.ir.types import DYNAMIC, ElementType, Type, element_type, tensor
-from hlo_opt.rewrite.attributes import Codec, Dims, Int64, OptionalDims
+from hlo_opt.rewrite.codecs import Codec, Dims, Int64, OptionalDims
 from hlo_opt.rewrite.node import Node
 from hlo_opt.rewrite.opdef import DType, Nodes, Shape, op
 

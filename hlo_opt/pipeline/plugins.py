@@ -13,8 +13,8 @@ from pathlib import Path
 
 from hlo_opt.ir.bindings import new_context
 from hlo_opt.pipeline import native
-from hlo_opt.pipeline.registry import PASSES
-from hlo_opt.rewrite.rule import RULES
+from hlo_opt.rewrite.rule import all_rules
+from hlo_opt.support.registry import Registry, registry
 from hlo_opt.support.usage import UsageError, suggest
 
 ENTRY_POINT_GROUP = "hlo_opt.plugins"
@@ -30,8 +30,10 @@ def load_installed() -> None:
     for entry in sorted(entry_points(group=ENTRY_POINT_GROUP), key=lambda e: e.name != "builtin"):
         # Only a built-in pass may stand in for one of jaxlib's, as `inline` does.
         is_ours = entry.name == "builtin"
-        with guarded("cannot load the built-in passes") if is_ours else _loading(entry.value):
+        guard = guarded("cannot load the built-in passes") if is_ours else _loading(entry.value)
+        with Registry.installed, guard:
             entry.load()
+    registry().check_names()
 
 
 def load_file(path: Path) -> None:
@@ -48,7 +50,7 @@ def load_file(path: Path) -> None:
 
 @contextmanager
 def _loading(plugin: object) -> Iterator[None]:
-    known = set(PASSES)
+    known = set(registry().passes)
     with guarded(f"cannot load plug-in {plugin}"):
         try:
             yield
@@ -62,13 +64,16 @@ def _loading(plugin: object) -> Iterator[None]:
 
 def _mistakes(known: Collection[str]) -> Iterator[tuple[str, str]]:
     """What would otherwise be silent, or fail far from its cause. `known` are the older passes."""
-    if added := [name for name in PASSES if name not in known]:
+    if added := [name for name in registry().passes if name not in known]:
         with new_context():
             taken = list(filter(native.exists, added))
         for name in taken:
-            yield PASSES[name].defined_at, f"there is already a pass named '{name}', in jaxlib"
-    for rule in RULES.values():
-        if rule.joins and rule.joins in known and PASSES[rule.joins].kind == "pipeline":
+            yield (
+                registry().passes[name].defined_at,
+                f"there is already a pass named '{name}', in jaxlib",
+            )
+    for rule in all_rules():
+        if rule.joins and rule.joins in known and registry().passes[rule.joins].kind == "pipeline":
             hint = "leave `joins` out, and `optimize` runs the rule"
             yield rule.defined_at, f"'{rule.joins}' is a pipeline, not a group of rules; {hint}"
 

@@ -14,6 +14,7 @@ from hlo_opt.ir.symbols import keeping_entry_points
 from hlo_opt.pipeline.plugins import describe
 from hlo_opt.pipeline.steps import Step
 from hlo_opt.rewrite.firing import Rewriting, RuleError
+from hlo_opt.rewrite.node import building
 from hlo_opt.support.usage import UsageError
 
 if TYPE_CHECKING:
@@ -40,7 +41,7 @@ class Runner:
         self._pass_of_rule: dict[str, str] = {}
         self._last = ""
         self._unverified: list[str] = []
-        """The module passes that have changed the module since it was last verified."""
+        """The passes that have changed the program since it was last verified."""
 
     def run(self, steps: Sequence[Step]) -> None:
         for step, following in zip(steps, [*steps[1:], None], strict=False):
@@ -55,7 +56,9 @@ class Runner:
         """The verified module, with every rewrite so far in it."""
         graph, self._graph = self._graph, None
         with _blaming(self._last):
-            if (graph is not None and graph.write_back()) or self._unverified:
+            if graph is not None:
+                graph.write_back()
+            if self._unverified:
                 self._verify(graph)
         return self._module
 
@@ -74,12 +77,14 @@ class Runner:
                     self._unverified.append(step.name)
             else:
                 self._graph = self._graph or _lift(self._module, self.rewriting)
-                before = self.rewriting.counts.copy()
-                definition.function(self._graph, **step.arguments)
+                before, changes = self.rewriting.counts.copy(), self._graph.changes
+                with building():
+                    definition.function(self._graph, **step.arguments)
+                self._unverified += [step.name] * (self._graph.changes != changes)
                 self._pass_of_rule.update(dict.fromkeys(self.rewriting.counts - before, step.name))
 
     def _verify(self, graph: "Graph | None") -> None:
-        suspects, self._unverified = [*self._unverified, self._last], []
+        suspects, self._unverified = self._unverified, []
         try:
             with native_errors():
                 self._module.operation.verify()

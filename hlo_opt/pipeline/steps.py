@@ -7,10 +7,10 @@ from typing import Any
 from hlo_opt.ir.bindings import new_context
 from hlo_opt.pipeline import native
 from hlo_opt.pipeline.options import REQUIRED
+from hlo_opt.pipeline.passes import Pass
 from hlo_opt.pipeline.plugins import guarded, load_installed
-from hlo_opt.pipeline.registry import PASSES, Pass
 from hlo_opt.pipeline.syntax import Call, parse, split, split_options
-from hlo_opt.rewrite.rule import RULES
+from hlo_opt.support.registry import registry
 from hlo_opt.support.usage import UsageError, suggest
 
 
@@ -46,10 +46,10 @@ def _resolve(
 ) -> list[Step]:
     steps = []
     for call in calls:
-        definition = PASSES.get(call.name)
+        definition = registry().passes.get(call.name)
         if definition is None:
             if not native.exists(call.name):
-                known = [*PASSES, *native.NATIVE_PASSES]
+                known = [*registry().passes, *native.NATIVE_PASSES]
                 hint = mistaken_for_pass(call.name) or suggest(call.name, known)
                 raise UsageError(f"unknown pass '{call.name}'{hint or '; see --list-passes'}")
             steps.append(Step(call, native=native.anchored(call)))
@@ -70,12 +70,15 @@ def _resolve(
 
 def mistaken_for_pass(name: str, beside: Iterable[str] = ()) -> str:
     """The end of a message, if the name is a rule, or an option of a pass (best, one `beside`)."""
-    for owner in (*beside, *sorted(PASSES, key=lambda known: PASSES[known].kind != "pipeline")):
-        if owner in PASSES and name in PASSES[owner].options:
+    for owner in (
+        *beside,
+        *sorted(registry().passes, key=lambda known: registry().passes[known].kind != "pipeline"),
+    ):
+        if owner in registry().passes and name in registry().passes[owner].options:
             return f"; it is an option of a pass, as in --pipeline='{owner}{{{name}=...}}'"
-    if name in RULES:
-        group = RULES[name].joins
-        return "; it is a rule" + f", which the pass {group} runs" * (group in PASSES)
+    if name in registry().rules:
+        group = registry().rules[name].joins
+        return "; it is a rule" + f", which the pass {group} runs" * (group in registry().passes)
     return ""
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from hlo_opt.rewrite.firing import Firing
-from hlo_opt.rewrite.node import ARGUMENT, CannotCopy, Node, current
+from hlo_opt.rewrite.node import ARGUMENT, Node
 
 MAX_OPS = 12
 
@@ -17,7 +17,7 @@ class _Names(dict[Node, str]):
 
 def describe(firing: Firing) -> tuple[list[str], list[str]]:
     """The lines of the matched ops, and those of their replacement."""
-    if firing.rule.is_global:
+    if firing.is_edit:
         return [], [firing.rule.equation]
     fresh = _reachable(firing.values, set(firing.fresh), len(firing.fresh))
     fresh = [node for node in firing.fresh if node in fresh or not node.pure]
@@ -53,7 +53,7 @@ def _matched(root: Node, kept: set[Node]) -> list[Node]:
     found: dict[Node, None] = {}
 
     def visit(node: Node, depth: int) -> None:
-        for operand in map(current, node.operands):
+        for operand in node.operands:
             shown = operand.op != ARGUMENT and operand.owner is None and operand not in kept
             if shown and depth < 3 and len(found) < MAX_OPS:
                 visit(operand, depth + 1)
@@ -64,11 +64,8 @@ def _matched(root: Node, kept: set[Node]) -> list[Node]:
 
 
 def _line(node: Node, names: _Names) -> str:
-    operands = _few([names[current(operand)] for operand in node.operands])
-    try:
-        attrs = ", ".join(f"{k} = {_text(v)}" for k, v in node.attrs.items() if v is not None)
-    except CannotCopy:
-        attrs = "..."
+    operands = _few([names[operand] for operand in node.operands])
+    attrs = ", ".join(f"{k} = {_text(v)}" for k, v in node.attrs.items() if v is not None)
     inputs = _few([operand.type.text for operand in node.operands])
     outputs = _few([result.type.text for result in node.results])
     bodies = [f"{{{_few([op.op for op in region.ops])}}}" for region in node.regions]
@@ -81,5 +78,6 @@ def _few(words: Sequence[str]) -> str:
 
 
 def _text(value: Any) -> str:
+    value = getattr(value, "native", None) or value
     text = f"[{', '.join(map(_text, value))}]" if isinstance(value, tuple) else str(value)
     return text if len(text) < 200 else f"{text[:200]}..."

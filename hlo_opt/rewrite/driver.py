@@ -1,212 +1,196 @@
-"""Applies rules to a function until none fires."""
+"""The greedy driver: applies rules to a fixed point, with CSE and DCE as it goes."""
 
-import math
 from collections import deque
-from collections.abc import Callable, Container, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from operator import attrgetter
 from typing import Any
 
 from hlo_opt.ir.diagnostics import HloError, diagnose, warn
-from hlo_opt.rewrite import annotations, uses
-from hlo_opt.rewrite.firing import Rewriting, RuleError, checked_values
-from hlo_opt.rewrite.index import RuleIndex, retag
-from hlo_opt.rewrite.merging import CONTROL_FLOW, Twins, merge_common_ops
-from hlo_opt.rewrite.node import TRACE, CannotCopy, Node, Region, current
-from hlo_opt.rewrite.pattern import Match
+from hlo_opt.rewrite import annotations
+from hlo_opt.rewrite.firing import Firing, Rewriting, RuleError, checked_values
+from hlo_opt.rewrite.function import FUNCTION, MODULE
+from hlo_opt.rewrite.index import Candidate, RuleIndex, retag
+from hlo_opt.rewrite.merging import merge_common_ops
+from hlo_opt.rewrite.node import ARGUMENT, TRACE, Node
+from hlo_opt.rewrite.pattern import Match, solutions
+from hlo_opt.rewrite.rewriter import Rewriter
 from hlo_opt.rewrite.rule import Replacement, Rule
+from hlo_opt.rewrite.uses import countdown
+from hlo_opt.rewrite.worklist import Worklist
+from hlo_opt.support.aliases import CannotCopy
 
-MAX_IDLE_SWEEPS = 100
-"""Sweeps in a row that change a function without shrinking it, before that counts as a loop."""
-REACH = 2
-"""How many users down from a change the next sweep looks. A thorough one finds the rest."""
+LEAST_REACH = 2
+"""How many levels of users are looked at again after a change, unless a pattern is deeper."""
+_MERGE_ONLY = -1
+_ONCE = (None,)
 
 
 class Driver:
-    """Sweeps over functions. After a thorough sweep, it looks only near what has changed."""
+    """Visits every op once, in order. After that, it visits only those near a change."""
 
     def __init__(
         self,
+        graph: Rewriter,
+        changed: dict[Node, None],
+        run: Rewriting,
         rules: Sequence[Rule],
         settings: Mapping[str, Any],
-        run: Rewriting,
-        annotated: bool,
-        allows: Callable[[Node], bool] | None,
-        size: int = 0,
-        twins: Twins | None = None,
+        allows: Callable[[Node], bool] | None = None,
+        only: Container[Node] | None = None,
     ) -> None:
-        self.index, self.merges = RuleIndex(rules), merge_common_ops in rules
-        self.twins = twins or Twins()
-        self.settings = {r: {n: settings[n] for n in r.settings if n in settings} for r in rules}
-        self.run, self.annotated, self.allows = run, annotated, allows
+        """`changed` listens to the graph."""
+        self.graph, self.run, self.allows, self.only = graph, run, allows, only
+        self.settings, self.merges = settings, merge_common_ops in rules
+        self.keywords = {r: {n: settings[n] for n in r.settings if n in settings} for r in rules}
+        self._index = RuleIndex(rules)
+        self._reach = max([LEAST_REACH, *(r.pattern.depth - 1 for r in rules if r.pattern)])
+        self._is_planned = only is not None or run.global_rule is not None
         # Moving an op past every other takes a firing for each, so only longer runs are loops.
-        self.max_generation = run.fired + 4 * size + 1000
-        self.stale: set[Node] = set()
-        """The values that have changed, or lost a use, since the rules last saw them."""
-        self.touched: list[Node] = []
-        """All that this driver has changed."""
-        self._warm: dict[Node, int] = {}
-        """For a value near a change, how many users further down to look again."""
-        self._open: set[Region | None] = set()
+        self._max_generation = run.fired + 4 * graph.size + 1000
+        self._changed, self._worklist = changed, Worklist()
         self._recent: deque[str] = deque(maxlen=50)
         self._fresh: list[Node] = []
-        self._changes = self._kept = 0
-        self._visit = object()
+        self._settled_at = -1
 
-    def rewrite(self, function: Node, thorough: bool = True) -> bool:
-        """Sweeps until no rule fires near a change, and says whether anything changed."""
-        start, smallest, idle = self._changes, math.inf, 0
-        while self.sweep(function, thorough):
-            thorough = False
-            smallest, idle = (self._kept, 0) if self._kept < smallest else (smallest, idle + 1)
-            if idle > MAX_IDLE_SWEEPS:
-                raise self.endless(function)
-        return self._changes > start
+    def start(self) -> None:
+        ops: list[Node] = []
+        for function in self.graph.functions:
+            function.body.walk(True, ops)
+        if self.merges:  # First, so that a rule which asks for one user is told the truth.
+            self._visit([op for op in ops if op.key is None], False)
+        wanted = self._index.tagged.union(self._index.by_root)
+        self._visit([op for op in ops if op.op in wanted or not op.uses], True)
+        self.settle()
 
-    def sweep(self, function: Node, thorough: bool, only: Container[Node] | None = None) -> bool:
-        """Goes through a function once, and says whether anything changed."""
-        before, self._kept, self._visit = self._changes, 0, object()
-        self._warm.clear()
-        self._open.clear()
+    def settle(self) -> bool:
+        """Works through what has changed, until nothing does. Says whether it changed anything."""
+        worklist, graph, start = self._worklist, self.graph, self.graph.changes
+        while self._changed or self._settled_at != graph.changes:
+            self._settled_at = graph.changes
+            for node in graph.twins.take_shadowed() if self.merges else ():
+                worklist.push(node, _MERGE_ONLY)
+            self._enqueue()
+            for node, reach in worklist.drain():
+                self._visit([node], reach != _MERGE_ONLY)
+                if not node.dead and reach != _MERGE_ONLY:
+                    self._spread(node, reach)
+                self._enqueue()
+        return graph.changes != start
+
+    def _enqueue(self) -> None:
+        for node in self._changed:
+            if node.op == ARGUMENT:
+                self._spread(node, self._reach)
+            elif not node.dead and node.op not in (FUNCTION, MODULE) and node.region is not None:
+                self._worklist.push(node, self._reach)
+        self._changed.clear()
+
+    def _spread(self, node: Node, reach: int) -> None:
+        for result in node.results if reach else ():
+            for user, _ in result.used_by:
+                if not user.dead:
+                    self._worklist.push(user, reach - 1)
+        if (holder := node.region and node.region.owner) and holder.op != FUNCTION:
+            self.graph.twins.forget(holder)
+            self._worklist.push_holder(holder)
+
+    def _visit(self, nodes: Iterable[Node], tries_rules: bool) -> None:
+        """New ops come next, so that no chain of rewrites recurses."""
         token = TRACE.set(self._fresh)
         try:
-            self._sweep(function.regions[0], function.regions[0], thorough, only)
+            for node in nodes:
+                if pending := self._visit_one(node, tries_rules):
+                    place = (*node.ordinal, countdown())
+                    while pending:
+                        fresh = pending.pop()
+                        fresh.ordinal = (*place, -countdown())  # Or it grows with each generation.
+                        pending += self._visit_one(fresh, True) or ()
         finally:
             TRACE.reset(token)
-        return self._changes > before
 
-    def _sweep(
-        self, region: Region, scope: Region, thorough: bool, only: Container[Node] | None
-    ) -> bool:
-        """Says whether it looked at any op. New ops come next, so no chain of rewrites recurses."""
-        stale, warm, merges, visit = self.stale, self._warm, self.merges, self._visit
-        roots, tagged, is_cold = self.index.by_root, self.index.tagged, warm.keys().isdisjoint
-        for argument in stale.intersection(region.arguments):
-            self._heat(argument)
-        self._open.add(region)
-        pending, kept, looked = region.nodes[::-1], [], False
-        while pending:
-            node = pending.pop()
-            if node.dead:
-                continue
-            look = thorough
-            if node in stale or not is_cold(node.operands):
-                look = True
-                self._heat(node)
-            if not node.uses and node.pure:
-                self._release(node)
-                continue
-            if node.regions:
-                for inner in node.regions:
-                    if self._sweep(
-                        inner, scope if node.op in CONTROL_FLOW else inner, thorough, only
-                    ):
-                        look, node.key = True, None
-            if node.key is None and merges and node.pure and self._merge(node, scope):
-                continue
-            if look:
-                looked = True
-                if node.op in tagged:
-                    retag(node)
-                if node.op in roots and (only is None or node in only) and self._try_rules(node):
-                    pending += reversed(self._fresh)
-                    continue
-            node.visit = visit
-            kept.append(node)
-        region.nodes = kept
-        self._kept += len(kept)
-        self._open.remove(region)
-        return looked
+    def _visit_one(self, node: Node, tries_rules: bool) -> list[Node] | None:
+        """Gives the new ops, last first, if a rule fires."""
+        if node.dead:
+            return None
+        if node.pure and not node.uses:
+            self.graph.erase(node)
+            return None
+        is_merged = node.key is None and self.merges and node.pure and self._merge(node)
+        if is_merged or not tries_rules:
+            return None
+        self._changed.pop(node, None)
+        if node.op in self._index.tagged:
+            retag(node)
+        if node.op not in self._index.by_root or not (self.only is None or node in self.only):
+            return None
+        candidates = self._index.candidates(node)
+        added = self._try_rules(node, candidates) if candidates else None
+        return added and sorted(added, key=attrgetter("ordinal"), reverse=True)
 
-    def _heat(self, node: Node) -> None:
-        """Brings an op near a change up to date, and has its users looked at in turn."""
-        warm, reach = self._warm, 0
-        if node in self.stale:
-            self.stale.remove(node)
-            reach = REACH
-        for operand in node.operands:
-            if operand.forward is not None:
-                node.operands, node.key, reach = tuple(map(current, node.operands)), None, REACH
-                self.touched.append(node)
-                break
-            if (nearness := warm.get(operand, 0)) > reach:
-                reach = nearness - 1
-        if reach:
-            for result in node.results:
-                warm[result] = reach
-
-    def _merge(self, node: Node, scope: Region) -> bool:
-        twin = self.twins.find(node, scope, self._reaches)
+    def _merge(self, node: Node) -> bool:
+        twin, evicted = self.graph.twins.find(node)
+        if evicted and evicted.ordinal > node.ordinal:
+            self._worklist.push(evicted, _MERGE_ONLY)
         if twin is None or self.run.fired == self.run.limit:
             return False
-        self._fresh.clear()
-        self._commit(merge_common_ops, node, twin.results)
+        self._commit(merge_common_ops, node, twin.results, [], True)
         return True
 
-    def _reaches(self, node: Node) -> bool:
-        return node.visit is self._visit and node.region in self._open
-
-    def _try_rules(self, node: Node) -> bool:
+    def _try_rules(self, node: Node, candidates: Sequence[Candidate]) -> list[Node] | None:
         fresh = self._fresh
-        for rule, pattern in self.index.candidates(node):
+        for rule, pattern in candidates:
             match = Match(root=node)
             match.root, match.refused = node, rule.refused
-            try:
-                if not pattern.match(node, match):
-                    continue
-                fresh.clear()
-                arguments = [match[name] for name in rule.variables]
-                replacement = rule.function(*arguments, **self.settings[rule])
-            except CannotCopy:
+            if not pattern.branches and not pattern.match(node, match):
                 continue
-            except HloError as error:
-                raise _located(error, node) from error
-            except Exception as error:
-                raise RuleError(f"rule '{rule.name}' failed", node) from error
-            if replacement is not None and self._replace(rule, node, replacement):
-                return True
-        return False
+            for _ in solutions([(pattern, node)], match) if pattern.branches else _ONCE:
+                fresh.clear()
+                try:
+                    if rule.when and not rule.when(match, self.settings):
+                        continue
+                    arguments = map(match.get, rule.variables)
+                    replacement = rule.function(*arguments, **self.keywords[rule])
+                except CannotCopy:
+                    continue
+                except HloError as error:
+                    raise _located(error, node) from error
+                except Exception as error:
+                    raise RuleError(f"rule '{rule.name}' failed", node) from error
+                if replacement is not None:
+                    added = self.fire(rule, node, replacement, fresh, self._is_planned)
+                    if added is not None:
+                        return added
+        return None
 
-    def _replace(self, rule: Rule, root: Node, replacement: Replacement) -> bool:
-        run, fresh = self.run, self._fresh
+    def fire(
+        self, rule: Rule, root: Node, replacement: Replacement, fresh: list[Node], is_planned: bool
+    ) -> list[Node] | None:
+        """Gives the new ops, or None if the rewrite may not take place."""
         values = checked_values(rule, root, replacement, fresh)
-        if values is None or run.fired == run.limit:
-            return False
+        if values is None or self.run.fired == self.run.limit:
+            return None
         if self.allows and not all(map(self.allows, fresh)):
-            return False
-        if self.annotated and annotations.carry(rule, root, values, fresh) is not None:
-            return False
-        if root.generation > self.max_generation:
-            raise self.endless(root)
-        if rule.warns and not run.counts[rule.name]:
+            return None
+        if self.graph.annotated and annotations.carry(rule, root, values, fresh) is not None:
+            return None
+        if root.generation > self._max_generation:
+            names = ", ".join(f"'{name}'" for name in sorted(set(self._recent)))
+            raise RuleError(f"rewriting does not end; these rules keep firing: {names}", root)
+        if rule.warns and not self.run.counts[rule.name]:
             warn(rule.warns, root)
         self._recent.append(rule.name)
-        self._commit(rule, root, values)
-        return True
+        return self._commit(rule, root, values, fresh, is_planned)
 
-    def _commit(self, rule: Rule, root: Node, values: Sequence[Node]) -> None:
-        fresh = self._fresh
-        self.run.record(rule, root, values, fresh)
-        for result, value in zip(root.results, values, strict=True):
-            uses.count(value, result.uses)
-            result.forward = value
-            self._warm[result] = REACH
-        if fresh:
-            assert root.region is not None
-            fresh[:] = uses.adopt(fresh, root.region, root, rule.name)
-            for node in fresh:
-                self._touch(list(node.subtree()) if node.regions else [node])
-        self._release(root)
-
-    def _release(self, node: Node) -> None:
-        self._changes += 1
-        self._touch(uses.release(node))
-
-    def _touch(self, nodes: Sequence[Node]) -> None:
-        self.stale.update(nodes)
-        self.touched += nodes
-
-    def endless(self, at: Node) -> RuleError:
-        names = ", ".join(f"'{name}'" for name in sorted(set(self._recent)))
-        return RuleError(f"rewriting does not end; these rules keep firing: {names}", at)
+    def _commit(
+        self, rule: Rule, root: Node, values: Sequence[Node], fresh: list[Node], is_planned: bool
+    ) -> list[Node]:
+        run, graph = self.run, self.graph
+        settings = None if is_planned else self.settings
+        run.record(Firing(run.fired + 1, rule, root, values, tuple(fresh), settings))
+        graph.redirect(root.results, values)
+        added = graph.insert(fresh, root, root, rule.name) if fresh else []
+        graph.erase(root)
+        return added
 
 
 def _located(error: HloError, node: Node) -> HloError:

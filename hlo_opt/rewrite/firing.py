@@ -10,7 +10,8 @@ from jaxlib.mlir import ir
 
 from hlo_opt.ir.diagnostics import diagnose
 from hlo_opt.ir.types import Type
-from hlo_opt.rewrite.node import Node
+from hlo_opt.rewrite.node import Node, record
+from hlo_opt.rewrite.pattern import Match
 from hlo_opt.rewrite.rule import FastMath, Rule
 
 
@@ -22,6 +23,16 @@ class Firing(NamedTuple):
     root: Node
     values: Sequence[Node]
     fresh: Sequence[Node]
+    settings: Mapping[str, Any] | None = None
+    """Those of the pass. None if the rule was told where to fire, by code that may know more."""
+
+    @property
+    def is_edit(self) -> bool:
+        """Whether it stands for all that a global rule has just done, rather than for one op."""
+        return self.root.op == "func.func"
+
+
+Observer = Callable[[Callable[[], ir.Module]], AbstractContextManager[None]]
 
 
 @dataclass
@@ -32,14 +43,10 @@ class Rewriting:
     limit: int | None = None
     """Rules stop firing after this many firings."""
     observers: list[Callable[[Firing], None]] = field(default_factory=list)
-    edit_observers: list[Callable[[ir.Module], AbstractContextManager[None]]] = field(
-        default_factory=list
-    )
-    """Each is entered around a change that `Graph.edit` makes."""
+    edit_observers: list[Observer] = field(default_factory=list)
+    """Each is entered around a global rule's edits, with a way to get the up-to-date module."""
     global_rule: Rule | None = None
     """The one that is at work."""
-    is_planned: bool = False
-    """Whether the rules were told where to fire, or run for a global rule, which may know more."""
     applied: dict[str, tuple[Mapping[str, Any], Callable[[Node], bool] | None]] = field(
         default_factory=dict
     )
@@ -47,11 +54,11 @@ class Rewriting:
     fired: int = 0
     counts: Counter[str] = field(default_factory=Counter)
 
-    def record(self, rule: Rule, root: Node, values: Sequence[Node], fresh: Sequence[Node]) -> None:
+    def record(self, firing: Firing) -> None:
         self.fired += 1
-        self.counts[rule.name] += 1
+        self.counts[firing.rule.name] += 1
         for observer in self.observers:
-            observer(Firing(self.fired, rule, root, values, tuple(fresh)))
+            observer(firing)
 
 
 class RuleError(Exception):
@@ -60,6 +67,15 @@ class RuleError(Exception):
     def __init__(self, message: str, at: Node) -> None:
         super().__init__(message)
         self.diagnostic = diagnose("error", message, at)
+
+
+def proposal(
+    rule: Rule, match: Match, settings: Mapping[str, Any]
+) -> tuple[list[Node] | None, list[Node]]:
+    """What a rule would put in place of the op that it matched, and the ops that it built."""
+    keywords = {name: settings[name] for name in rule.settings if name in settings}
+    made, fresh = record(lambda: rule.function(*map(match.get, rule.variables), **keywords))
+    return None if made is None else checked_values(rule, match.root, made, fresh), fresh
 
 
 def checked_values(
@@ -76,9 +92,9 @@ def checked_values(
         len(given) != len(expected) or not all(map(Type.may_equal, given, expected))
     ):
         raise RuleError(f"rule '{rule.name}' replaced {expected} by {given}", root)
-    if replacement is root or (results and tuple(values) == results):
+    if replacement is root or (root.uses and tuple(values) == results):
         return None
-    used = list(values)
+    used = [x for x, result in zip(values, results, strict=True) if result.uses]
     for node in fresh:
         for inner in node.subtree() if node.regions else (node,):
             used += inner.operands

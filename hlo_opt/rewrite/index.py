@@ -4,21 +4,18 @@ Ops that look alike get the same answer, which is worked out on the first of the
 """
 
 from collections.abc import Hashable, Sequence
-from functools import cache
 
 from hlo_opt.ir.constants import CONSTANT_OPS
 from hlo_opt.rewrite.node import Node
 from hlo_opt.rewrite.pattern import (
+    ANY,
     COPYING_OPS,
-    Each,
     Match,
     Number,
-    OpPattern,
     Pattern,
     Splat,
     Variable,
     Wrapper,
-    splat_value,
 )
 from hlo_opt.rewrite.rule import Rule
 
@@ -52,61 +49,44 @@ class RuleIndex:
         operands = node.operands
         if len(operands) == 2:
             a, b = operands
-            key: Hashable = node.op, node.type.dtype, a.tag, b.tag, a is b
+            key: Hashable = node.op, node.type.dtype, node.traits, a.tag, b.tag, a is b
         else:
-            key = node.op, node.type.dtype, *[o.tag for o in operands[:KEYED_OPERANDS]]
+            key = node.op, node.type.dtype, node.traits, *[o.tag for o in operands[:KEYED_OPERANDS]]
         found = self._known.get(key)
         if found is None:  # This may look only at what the key holds.
             found = self._known[key] = [
                 (rule, pattern)
                 for rule in self.by_root[node.op]
-                if rule.on is None or rule.on(node.dtype)
-                for pattern, demands in _demands(rule)
-                if demands.are_met_by(operands)
+                if not node.traits & rule.refused and (rule.on is None or rule.on(node.dtype))
+                for pattern in (rule.pattern or ANY).variants
+                if may_match(pattern, node) and _has_values_for(pattern, operands)
             ]
         return found
 
 
-class _Demands:
-    """What a pattern asks of its root's leading operands."""
+def may_match(pattern: Pattern, node: Node) -> bool:
+    """Whether an op and its leading operands are of the kinds that a pattern asks for."""
+    for part, x in zip(pattern.leading[:KEYED_OPERANDS], node.operands, strict=False):
+        if part.ops and x.op not in part.ops:
+            return False
+    return node.op in (pattern.ops or ())
 
-    def __init__(self, pattern: Pattern) -> None:
-        while isinstance(pattern, Wrapper):
-            pattern = pattern.inner
-        parts = _leading_operands(pattern)[:KEYED_OPERANDS]
-        names = [part.name for part in parts if isinstance(part, Variable)]
-        self.repeats = len(parts) == len(names) == 2 and names[0] == names[1]
-        self.parts = [(place, p) for place, part in enumerate(parts) if (p := _core(part)).ops]
 
-    def are_met_by(self, operands: Sequence[Node]) -> bool:
-        for place, part in self.parts:
-            if place >= len(operands) or (x := operands[place]).op not in (part.ops or ()):
+def _has_values_for(pattern: Pattern, operands: Sequence[Node]) -> bool:
+    """Whether its splats are there, and both operands are the same if it repeats a variable."""
+    parts = pattern.leading[:KEYED_OPERANDS]
+    for part, x in zip(map(_core, parts), operands, strict=False):
+        if isinstance(part, Splat):
+            is_other_number = isinstance(part.inner, Number) and not part.match(x, Match())
+            if is_other_number or isinstance(x.tag, str):
                 return False
-            if isinstance(part, Splat) and (
-                isinstance(x.tag, str)
-                or (
-                    isinstance(part.inner, Number) and not part.inner.match(splat_value(x), Match())
-                )
-            ):
-                return False
-        return not self.repeats or len(operands) != 2 or operands[0] is operands[1]
-
-
-@cache
-def _demands(rule: Rule) -> list[tuple[Pattern, _Demands]]:
-    return [(pattern, _Demands(pattern)) for pattern in rule.orders]
+    names = [part.name for part in parts if isinstance(part, Variable)]
+    repeats = len(parts) == len(names) == len(operands) == 2 and names[0] == names[1]
+    return not repeats or operands[0] is operands[1]
 
 
 def _has_splat(pattern: Pattern) -> bool:
     return isinstance(pattern, Splat) or any(map(_has_splat, pattern.parts()))
-
-
-def _leading_operands(pattern: Pattern) -> list[Pattern]:
-    """The patterns of the operands whose places are known."""
-    fields = pattern.fields if isinstance(pattern, OpPattern) else ()
-    if fields and fields[0].operand is None and isinstance(listed := fields[0].pattern, Each):
-        return list(listed.items) if any(item.ops for item in listed.items) else []
-    return [field.pattern for field in fields if field.operand is not None]
 
 
 def _core(pattern: Pattern) -> Pattern:

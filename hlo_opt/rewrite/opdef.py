@@ -5,15 +5,14 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from operator import attrgetter
-from typing import Annotated, Any, Generic, NamedTuple, ParamSpec
-
-from jaxlib.mlir import ir
+from typing import Annotated, Any, Generic, ParamSpec
 
 from hlo_opt.ir.constants import CONSTANT_OPS, Literal
-from hlo_opt.ir.types import ElementType, Type, type_from_mlir
-from hlo_opt.rewrite.attributes import Codec
-from hlo_opt.rewrite.node import OPS, TRACE, Node, Region, build, read_attribute
+from hlo_opt.ir.types import ElementType, Type
+from hlo_opt.rewrite.codecs import Codec
+from hlo_opt.rewrite.node import TRACE, Node, Region, build
 from hlo_opt.rewrite.pattern import ANY, Equal, Field, OpPattern, Pattern, as_pattern
+from hlo_opt.rewrite.schema import OPS, Parameter, Schema
 
 P = ParamSpec("P")
 REQUIRED = inspect.Parameter.empty
@@ -35,15 +34,8 @@ DType = Annotated[ElementType, OfResult("dtype")]
 ResultType = Annotated[Type, OfResult("type")]
 
 
-class Parameter(NamedTuple):
-    name: str
-    role: Any
-    """Node, Nodes, Region, Regions, a Codec or an OfResult."""
-    default: Any
-
-
-class OpDef(Generic[P]):
-    """An op. Inside a rule, calling it builds a node; outside, it makes a pattern.
+class OpDef(Schema, Generic[P]):
+    """An op. Called on nodes, it builds a node; on patterns, it makes a pattern.
 
     `infer` gives the result types. Its parameters say, by their annotations, which arguments
     are operands, regions and attributes.
@@ -71,7 +63,7 @@ class OpDef(Generic[P]):
         OPS.update(dict.fromkeys(self.names, self))
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> Node:
-        if TRACE.get() is None:
+        if self._is_pattern((*args, *kwargs.values())):
             return self._pattern(args, kwargs)  # type: ignore[return-value]
         values: Sequence[Any] = (*args, *self._defaults[len(args) :])
         if kwargs or not self._required <= len(args) <= len(self._defaults):
@@ -92,28 +84,17 @@ class OpDef(Generic[P]):
                 attrs[name] = None if value is None else role.normalise(value)
         return build(self.name, operands, self._infer(*values), attrs, regions)
 
-    def is_own(self, attribute: str) -> bool:
-        """Whether an attribute belongs to the op, rather than being an annotation on it."""
-        return attribute in self.attributes
+    def _is_pattern(self, arguments: Sequence[Any]) -> bool:
+        """Where the arguments do not tell, as for an iota, it builds only in a rule or a pass."""
+        for argument in arguments:
+            first = argument[0] if isinstance(argument, list | tuple) and argument else argument
+            if isinstance(first, Node | Region | Literal | Pattern):
+                return isinstance(first, Pattern)
+        return TRACE.get() is None or not arguments
 
-    def normalise(self, attrs: Mapping[str, Any]) -> dict[str, Any]:
-        if unknown := attrs.keys() - self.attributes:
-            raise TypeError(f"{self.name} has no attribute '{unknown.pop()}'")
-        roles = self.attributes
-        return {n: None if v is None else roles[n].role.normalise(v) for n, v in attrs.items()}
-
-    def decode(self, op: ir.Operation) -> dict[str, Any]:
-        if self.name in CONSTANT_OPS:
-            return {"value": Literal(type_from_mlir(op.result.type), op)}
-        present = op.attributes
-        return {
-            name: role.decode(read_attribute(op, name)) if name in present else default
-            for name, role, default in self.attributes.values()
-        }
-
-    def encode(self, attrs: Mapping[str, Any]) -> dict[str, ir.Attribute]:
-        roles = self.attributes
-        return {n: roles[n].role.encode(v) for n, v in attrs.items() if v is not None}
+    def infer(self, node: Node) -> Sequence[Type]:
+        types = self._infer(*[field.get(node) for field, _ in self._omitted])
+        return [types] if isinstance(types, Type) else types
 
     def _pattern(self, args: Sequence[Any], kwargs: Mapping[str, Any]) -> Pattern:
         """An optional attribute that is left out matches only its default, so none is lost."""

@@ -1,16 +1,16 @@
 """Rules: a pattern and a function from what it binds to the replacement."""
 
-import copy
 import enum
 import inspect
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 from hlo_opt.ir.types import IS_DYNAMIC, IS_OPAQUE, IS_QUANTIZED, ElementType
 from hlo_opt.rewrite.node import Node
-from hlo_opt.rewrite.pattern import Pattern
+from hlo_opt.rewrite.pattern import Match, Pattern, matches
+from hlo_opt.support.aliases import RULES
+from hlo_opt.support.registry import claim, registry
 from hlo_opt.support.usage import UsageError, suggest
 
 Replacement = Node | Sequence[Node] | None
@@ -28,10 +28,6 @@ class FastMath(enum.Flag):
     REASSOC = enum.auto()
 
 
-RULES: dict[str, "Rule"] = {}
-"""Every rule defined so far, by name."""
-
-
 @dataclass(eq=False)
 class Rule:
     """What `@rule`, `@lowering` and their kin make of a function, for `Graph.apply`."""
@@ -47,6 +43,8 @@ class Rule:
     is_lowering: bool = False
     consumes: frozenset[str] = frozenset()
     warns: str = ""
+    when: Callable[[Match, Mapping[str, Any]], bool] | None = None
+    """A condition on the match and on the settings of the pass, beside the function's own."""
 
     def __post_init__(self) -> None:
         function, pattern = self.function, self.pattern
@@ -64,20 +62,18 @@ class Rule:
             raise self._mistake("`on` takes a function of an element type, such as FLOATS")
         if pattern is not None:
             self.roots = check_pattern(pattern, function, self.variables, "rule")
-        claim(RULES, "rule", self.name, self)
+        module = function.__module__
+        is_ours = module.partition(".")[0] in ("hlo_opt", "hlo_opt_passes")
+        self.rank = not is_ours, module, inspect.unwrap(function).__code__.co_firstlineno
 
-    @cached_property
-    def orders(self) -> list[Pattern]:
-        return list(self.pattern.orders()) if self.pattern else []
+    def matches(self, node: Node, settings: Mapping[str, Any]) -> Iterator[Match]:
+        """Each way in which the pattern matches, with what it binds."""
+        for match in matches(self.pattern, node, self.refused) if self.pattern else ():
+            if self.when is None or self.when(match, settings):
+                yield match
 
     def _mistake(self, problem: str) -> UsageError:
         return UsageError(f"{self.defined_at}: {problem}")
-
-    def only_on(self, ops: Iterable[str]) -> "Rule":
-        """The same rule, for only some of the ops that its pattern matches."""
-        narrowed = copy.copy(self)
-        narrowed.roots = self.roots & frozenset(ops)
-        return narrowed
 
     def __repr__(self) -> str:
         return f"<rule {self.name}>"
@@ -109,14 +105,14 @@ def defined_at(function: Callable[..., Any]) -> str:
     return f"{code.co_filename}:{code.co_firstlineno}"
 
 
-def claim(table: dict[str, Any], kind: str, name: str, entry: Any) -> None:
-    """Registers `entry`, unless a definition elsewhere has taken the name."""
-    if name in table and table[name].defined_at != entry.defined_at:
-        raise UsageError(
-            f"{entry.defined_at}: there is already a {kind} named '{name}', "
-            f"defined at {table[name].defined_at}"
-        )
-    table[name] = entry
+def register(rule: Rule) -> Rule:
+    claim(registry().rules, "rule", rule.name, rule)
+    return rule
+
+
+def all_rules() -> list[Rule]:
+    """The built-in ones first, by module and line, whatever the order of imports was."""
+    return sorted(registry().rules.values(), key=lambda rule: rule.rank)
 
 
 def rule(
@@ -132,15 +128,15 @@ def rule(
     """Defines an optimising rule, named after the function.
 
     The function takes the pattern's variables by their lower-case names, and `root` for the
-    matched op. It returns the replacement of each result (`[]` for an op with none), or None to
-    decline. It sees only ops on static, unquantised tensors unless it asks for `dynamic`,
+    matched op. It returns the replacement of each result (an unused one may stay itself), or
+    None to decline. It sees only ops on static, unquantised tensors unless it asks for `dynamic`,
     `quantized` or `opaque` values. It `joins` a group of rules, which a pass runs, or none.
     `on` limits it to some element types of the result, as in `on=INTEGERS`.
     """
     if inspect.isfunction(pattern):
         raise UsageError(f"{defined_at(pattern)}: a rule needs a pattern, as in @rule(negate(X))")
     refused = _refused(dynamic, quantized, opaque)
-    return lambda function: Rule(function, pattern, joins, needs, refused, on)
+    return lambda function: register(Rule(function, pattern, joins, needs, refused, on))
 
 
 def global_rule(*, joins: str | None = "simplify") -> Callable[[Callable[..., bool]], Rule]:
@@ -148,12 +144,24 @@ def global_rule(*, joins: str | None = "simplify") -> Callable[[Callable[..., bo
 
     It is tried whenever the other rules have come to rest.
     """
-    return lambda function: Rule(function, None, joins, is_global=True)
+    return lambda function: register(Rule(function, None, joins, is_global=True))
 
 
 def rules_of(*groups: str) -> list[Rule]:
     """The rules that have joined these groups, group by group."""
-    return [rule for group in groups for rule in RULES.values() if rule.joins == group]
+    rules = all_rules()
+    return [rule for group in groups for rule in rules if rule.joins == group]
+
+
+def select_rules(names: Iterable[str], among: Sequence[Rule] | None = None) -> list[Rule]:
+    """The rules with these names, and those of these families. Raises UsageError for others."""
+    rules, names = all_rules() if among is None else among, [RULES.get(n, n) for n in names]
+    known = {name for rule in rules for name in (rule.name, rule.family)}
+    for name in (name for name in names if name not in known):
+        hint = suggest(name, known) or "; see hlo-opt --list-rules"
+        owner = "there is" if among is None else "this pass has"
+        raise UsageError(f"{owner} no rule or family '{name}'{hint}")
+    return [rule for rule in rules if rule.name in names or rule.family in names]
 
 
 def lowering(
@@ -171,14 +179,8 @@ def lowering(
     that it `consumes`. `warns` is given to the user the first time that it fires.
     """
     refused = _refused(dynamic, quantized, opaque)
-    return lambda function: Rule(
-        function,
-        pattern,
-        refused=refused,
-        is_lowering=True,
-        consumes=frozenset(consumes),
-        warns=warns,
-    )
+    options: dict[str, Any] = {"is_lowering": True, "consumes": frozenset(consumes), "warns": warns}
+    return lambda function: register(Rule(function, pattern, refused=refused, **options))
 
 
 def _refused(dynamic: bool, quantized: bool, opaque: bool) -> int:

@@ -1,4 +1,4 @@
-"""Bounds what a damaged file can make a native reader spend."""
+"""Limits the memory and time that a native reader can spend on a damaged file."""
 
 import sys
 from collections.abc import Iterator
@@ -8,19 +8,19 @@ from pathlib import Path
 MEMORY, MEMORY_PER_BYTE = 4 << 30, 64
 SECONDS, BYTES_PER_SECOND = 10, 100_000
 
-_is_expendable = False
+_is_enabled = False
 
 
-def make_expendable() -> None:
-    """Says that this process may be ended by a limit, since another one will report it."""
-    global _is_expendable
-    _is_expendable = sys.platform == "linux"
+def enable() -> None:
+    """Enables the limits. Call it only in a child process, whose parent reports if it is killed."""
+    global _is_enabled
+    _is_enabled = sys.platform == "linux"
 
 
 @contextmanager
 def bounded(size: int) -> Iterator[None]:
-    """Allows the memory and processor time that an input of `size` bytes can honestly need."""
-    if not _is_expendable:
+    """Allows the memory and processor time that an input of `size` bytes can need if valid."""
+    if not _is_enabled:
         yield
         return
     import resource

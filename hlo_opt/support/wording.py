@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 
 def gist(message: str) -> str:
-    """A message without what is particular to one program."""
+    """A message's first line with its types and numbers masked, to compare it across programs."""
     return re.sub(r"tensor<\S*>|\b\d+\b", "_", message.partition("\n")[0])[:160]
 
 

@@ -4,18 +4,16 @@ import inspect
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from fnmatch import fnmatchcase
-from functools import cached_property, wraps
+from functools import cached_property
 from typing import Any, NoReturn
 
-from jaxlib.mlir import ir
-
-from hlo_opt.ir.constants import from_attribute
+from hlo_opt.ir.attributes import attribute_value
 from hlo_opt.ir.diagnostics import HloError
-from hlo_opt.ir.types import type_from_mlir
 from hlo_opt.rewrite.graph import Graph
 from hlo_opt.rewrite.node import Node
-from hlo_opt.rewrite.pattern import Where, any_of
+from hlo_opt.rewrite.pattern import ANY, FAIL, Match, Variable, Wrapper
 from hlo_opt.rewrite.rule import Decorator, Replacement, Rule, defined_at, lowering
+from hlo_opt.support.registry import registry
 from hlo_opt.support.usage import UsageError
 
 CUSTOM_CALL = "stablehlo.custom_call"
@@ -25,9 +23,6 @@ _OF_THE_OP = {
     "api_version", "call_target_name", "called_computations", "has_side_effect", "operand_layouts",
     "output_operand_aliases", "result_layouts", "result_tilings",
 }  # fmt: skip
-
-LOWERINGS: dict[str, Rule] = {}
-"""By target name, which may hold the wildcards `?` and `*`."""
 
 
 class CustomCall:
@@ -78,28 +73,16 @@ class CustomCall:
                 yield name, value
 
 
+class _AsCall(Wrapper):
+    ops = frozenset({CUSTOM_CALL})
+
+    def enter(self, value: Node, match: Match) -> Any:
+        fits = value.op == CUSTOM_CALL and not value.traits & match.refused
+        return CustomCall(value) if fits else FAIL
+
+
 def target_of(node: Node) -> str:
-    return str(attribute_value(node.attrs["call_target_name"]))
-
-
-def attribute_value(attribute: Any) -> Any:
-    """Numbers, strings, lists and dictionaries as Python's; other attributes as they are."""
-    if isinstance(attribute, ir.BoolAttr | ir.IntegerAttr | ir.FloatAttr):
-        return attribute.value
-    if isinstance(attribute, ir.StringAttr):
-        return attribute.value_bytes.decode(errors="replace")
-    if isinstance(attribute, ir.UnitAttr):
-        return True
-    if isinstance(attribute, ir.DictAttr):
-        return {
-            attribute[i].name: attribute_value(attribute[i].attr) for i in range(len(attribute))
-        }
-    if isinstance(attribute, ir.DenseElementsAttr):
-        held = type_from_mlir(attribute.type)
-        return attribute if held.is_opaque else from_attribute(attribute, held).tolist()
-    if isinstance(attribute, ir.ArrayAttr) or type(attribute).__name__.endswith("ArrayAttr"):
-        return [attribute_value(item) for item in attribute]
-    return attribute
+    return str(node.attrs["call_target_name"])
 
 
 def custom_call(
@@ -111,26 +94,20 @@ def custom_call(
     is `pure`, for a call with `has_side_effect`.
     """
 
-    def is_wanted(node: Node) -> bool:
-        if pure and attribute_value(node.attrs.get("has_side_effect")):
+    def is_wanted(match: Match, settings: Mapping[str, Any]) -> bool:
+        name, is_kept = target_of(match.root), settings.get("keep", lambda name: False)
+        if pure and match.root.attrs.get("has_side_effect"):
             return False
-        return any(fnmatchcase(target_of(node), target) for target in targets)
+        return any(fnmatchcase(name, target) for target in targets) and not is_kept(name)
 
     def define(function: Callable[..., Replacement]) -> Rule:
-        if len(inspect.signature(function).parameters) != 1:
+        if len(names := list(inspect.signature(function).parameters)) != 1:
             raise UsageError(f"{defined_at(function)}: a lowering takes one CustomCall")
-
-        def adapter(root: Node, *, keep: Callable[[str], bool]) -> Replacement:
-            return None if keep(target_of(root)) else function(CustomCall(root))
-
-        signature = inspect.signature(adapter)
-        wraps(function)(adapter).__signature__ = signature  # type: ignore[attr-defined]
-        pattern = Where(any_of(CUSTOM_CALL)(), is_wanted)
         everything: dict[str, Any] = {"dynamic": True, "quantized": True, "opaque": True}
-        rule = lowering(pattern, consumes=[*_OF_THE_CALL, *consumes], **everything | options)(
-            adapter
-        )
-        LOWERINGS.update(dict.fromkeys(targets, rule))
+        pattern, consumed = _AsCall(Variable(ANY, names[0])), [*_OF_THE_CALL, *consumes]
+        rule = lowering(pattern, consumes=consumed, **everything | options)(function)
+        rule.when = is_wanted
+        registry().lowerings.update(dict.fromkeys(targets, rule))
         return rule
 
     return define
@@ -138,8 +115,8 @@ def custom_call(
 
 def lower(graph: Graph, keep: Callable[[str], bool]) -> bool:
     """Lowers the calls whose target is not to be kept. A later definition overrides an earlier."""
-    return graph.apply(dict.fromkeys(reversed(LOWERINGS.values())), keep=keep)
+    return graph.apply(dict.fromkeys(reversed(list(registry().lowerings.values()))), keep=keep)
 
 
 def has_lowering(target: str) -> bool:
-    return any(fnmatchcase(target, known) for known in LOWERINGS)
+    return any(fnmatchcase(target, known) for known in registry().lowerings)

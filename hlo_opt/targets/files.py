@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from hlo_opt.ir.bindings import op_names
+from hlo_opt.support.registry import registry
 from hlo_opt.support.toml import read_toml
 from hlo_opt.support.usage import UsageError, suggest
-from hlo_opt.targets.forms import FORMS
 
 VERSION = 1
 LISTS = ("ops", "forms", "element_types", "composites", "custom_calls")
@@ -19,23 +19,24 @@ _TYPES |= dict.fromkeys(LISTS, list) | dict.fromkeys(SWITCHES, bool)
 _NOUNS = {int: "a number", str: "a string", list: "a list of strings", bool: "true or false"}
 _ELEMENT_TYPE = re.compile(r"(u?i|[bt]?f)\d\w*|complex<f\d+>|index")
 
-TARGETS: dict[str, Path] = {}
-
 
 def register_target(path: Path | str) -> None:
     """Makes a target file available by its name without `.toml`."""
     path = Path(path)
-    if TARGETS.setdefault(path.stem, path) != path:
+    if registry().targets.setdefault(path.stem, path) != path:
         raise UsageError(
-            f"{path}: there is already a target '{path.stem}', in {TARGETS[path.stem]}"
+            f"{path}: there is already a target '{path.stem}', in {registry().targets[path.stem]}"
         )
 
 
 def read(name: str, folder: Path = Path(), within: tuple[Path, ...] = ()) -> dict[str, Any]:
     """The settings of a target, by name or path, after those of the target that it extends."""
-    path = TARGETS.get(name, folder / name)
-    if name not in TARGETS and path.suffix != ".toml":
-        hint = suggest(name, TARGETS) or f"; choose {', '.join(TARGETS)} or a FILE.toml"
+    path = registry().targets.get(name, folder / name)
+    if name not in registry().targets and path.suffix != ".toml":
+        hint = (
+            suggest(name, registry().targets)
+            or f"; choose {', '.join(registry().targets)} or a FILE.toml"
+        )
         where = f"{within[-1]}: " if within else ""
         raise UsageError(f"{where}unknown target '{name}'{hint}")
     if path.resolve() in within:
@@ -67,8 +68,8 @@ def _validate(settings: dict[str, Any]) -> None:
         hint = suggest(engine, COMPILERS) or f'; choose {", ".join(COMPILERS)}, or "" for none'
         raise ValueError(f"unknown engine '{engine}'{hint}")
     for name in (entry.removeprefix("!") for entry in settings.get("forms", [])):
-        if not any(fnmatchcase(form, name) for form in FORMS):
-            raise ValueError(f"'{name}' matches no form{suggest(name, FORMS)}")
+        if not any(fnmatchcase(form, name) for form in registry().forms):
+            raise ValueError(f"'{name}' matches no form{suggest(name, registry().forms)}")
     for name in _exact_names(settings.get("element_types", [])):
         if not _ELEMENT_TYPE.fullmatch(name):
             raise ValueError(f"unknown element type '{name}'; write it as MLIR does, such as f64")

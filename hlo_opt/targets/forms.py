@@ -1,27 +1,26 @@
 """Forms of ops that a target may lack, and the expansions that remove them."""
 
 import inspect
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
 from hlo_opt.ir.types import IS_OPAQUE, ElementType
 from hlo_opt.rewrite.graph import Graph
+from hlo_opt.rewrite.index import KEYED_OPERANDS, may_match
 from hlo_opt.rewrite.node import NO_TYPE, Node
-from hlo_opt.rewrite.pattern import Match, Pattern, Where
+from hlo_opt.rewrite.pattern import Match, Pattern, matches
 from hlo_opt.rewrite.rule import (
     Decorator,
     Replacement,
     Rule,
     check_pattern,
-    claim,
     defined_at,
     lowering,
     name_of,
 )
-
-FORMS: dict[str, "Form"] = {}
+from hlo_opt.support.registry import claim, registry
 
 
 class Form:
@@ -42,50 +41,53 @@ class Form:
         self.pattern, self.way_out, self._bounded = pattern, way_out, bounded
         self._test, self._variables = test, list(inspect.signature(test).parameters)
         check_pattern(pattern, test, self._variables, "form")
-        self._orders = list(pattern.orders())
-        claim(FORMS, "form", self.name, self)
+        claim(registry().forms, "form", self.name, self)
 
     def __call__(self, node: Node) -> bool:
         """Whether `node` has this form, with the operands of its commutative ops in any order."""
-        if not self._has_type(node):
-            return False
-        for order in self._orders:
-            match = Match(root=node)
-            match.root, match.refused = node, 0
-            if order.match(node, match) and self.holds_for(match):
-                return True
-        return False
+        return any(map(self.holds_for, matches(self.pattern, node)))
 
     def holds_for(self, match: Match) -> bool:
         root = match.root
-        for value in () if self._bounded else root.operands + root.results:
-            if value.type.traits & IS_OPAQUE and value.type.text.startswith("tensor"):
+        if self.on and not any(map(self.on, _element_types(root))):
+            return False
+        for value in root.operands + root.results if root.traits & IS_OPAQUE else ():
+            if value.type.is_opaque and value.type.text.startswith("tensor") and not self._bounded:
                 return False  # It has no shape.
-        return self._has_type(root) and bool(self._test(*[match[n] for n in self._variables]))
-
-    def _has_type(self, node: Node) -> bool:
-        return self.on is None or any(map(self.on, _element_types(node)))
+        return bool(self._test(*map(match.get, self._variables)))
 
 
 def _element_types(node: Node) -> list[ElementType]:
-    values = node.operands + node.results
-    if node.op == "func.func":
-        values = node.regions[0].arguments
+    values = node.regions[0].arguments if node.op == "func.func" else node.operands + node.results
     return [value.type.dtype for value in values]
 
 
-def by_op(forms: Iterable[Form]) -> dict[str, list[Form]]:
-    index: dict[str, list[Form]] = {}
-    for form in forms:
-        for op in form.pattern.ops or ():
-            index.setdefault(op, []).append(form)
-    return index
+class FormIndex:
+    """Finds which of some forms an op has. Ops that look alike share a list of those to ask."""
 
+    def __init__(self, forms: Iterable[Form]) -> None:
+        self._known: dict[Hashable, list[Form]] = {}
+        self._by_op: dict[str, list[Form]] = {}
+        for form in forms:
+            for op in form.pattern.ops or ():
+                self._by_op.setdefault(op, []).append(form)
 
-def forms_in(graph: Graph, forms: Iterable[Form]) -> Iterator[tuple[Form, Node]]:
-    """Each of these forms with each op that has it."""
-    index = by_op(possible_in(graph, forms))
-    return ((f, node) for node in graph.nodes() for f in index.get(node.op, ()) if f(node))
+    def of(self, node: Node) -> list[Form]:
+        if node.op not in self._by_op:
+            return []
+        dtypes = _element_types(node)
+        key = node.op, *dtypes, *[x.op for x in node.operands[:KEYED_OPERANDS]]
+        if (forms := self._known.get(key)) is None:
+            forms = self._known[key] = [
+                form
+                for form in self._by_op[node.op]
+                if (form.on is None or any(map(form.on, dtypes)))
+                and any(may_match(variant, node) for variant in form.pattern.variants)
+            ]
+        return forms and [form for form in forms if form(node)]
+
+    def find(self, graph: Graph) -> Iterator[tuple[Form, Node]]:
+        return ((form, node) for node in graph.nodes(*self._by_op) for form in self.of(node))
 
 
 def possible_in(graph: Graph, forms: Iterable[Form]) -> list[Form]:
@@ -97,16 +99,6 @@ def possible_in(graph: Graph, forms: Iterable[Form]) -> list[Form]:
         )
     dtypes = {type.dtype for type in types}
     return [form for form in forms if form.on is None or any(map(form.on, dtypes))]
-
-
-@dataclass(frozen=True, repr=False)
-class _OfForm(Where):
-    """Binds the variables only in an order for which the form holds, as its expansion expects."""
-
-    test: Form
-
-    def match(self, value: Node, match: Match) -> bool:
-        return self.inner.match(value, match) and self.test.holds_for(match)
 
 
 def form(
@@ -135,9 +127,6 @@ class Expansion:
     """What it removes. None means the op itself."""
 
 
-EXPANSIONS: dict[str, Expansion] = {}
-
-
 def expansion(removes: Form | Any, **options: Any) -> Decorator:
     """Defines a lowering that runs only for targets that lack a form, or the op of a pattern.
 
@@ -145,11 +134,19 @@ def expansion(removes: Form | Any, **options: Any) -> Decorator:
     `lowering`; use `warns` if the expansion gives up something that the program asked for.
     """
     found = removes if isinstance(removes, Form) else None
-    pattern = _OfForm(found.pattern, found) if found else removes
+
+    def is_wanted(match: Match, settings: Mapping[str, Any]) -> bool:
+        if found:  # So the variables are bound as the form's own test had them.
+            return found.holds_for(match)
+        return "target" not in settings or not settings["target"].ops[match.root.op]
 
     def define(function: Callable[..., Replacement]) -> Rule:
-        rule = lowering(pattern, **options)(function)
-        EXPANSIONS[rule.name] = Expansion(rule, found)
+        rule = lowering(found.pattern if found else removes, **options)(function)
+        rule.when, registry().expansions[rule.name] = is_wanted, Expansion(rule, found)
         return rule
 
     return define
+
+
+def expansions() -> list[Expansion]:
+    return sorted(registry().expansions.values(), key=lambda each: each.rule.rank)

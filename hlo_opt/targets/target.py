@@ -1,16 +1,18 @@
 """A target: what a compiler takes."""
 
-from collections.abc import Callable, Container, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
+from functools import cache
 from typing import Any, NamedTuple
 
 from hlo_opt.rewrite.graph import Graph
 from hlo_opt.rewrite.merging import merge_common_ops
 from hlo_opt.rewrite.node import Node
 from hlo_opt.rewrite.rule import Rule
+from hlo_opt.support.registry import registry
 from hlo_opt.targets import files
-from hlo_opt.targets.custom_calls import CUSTOM_CALL, attribute_value, lower, target_of
-from hlo_opt.targets.forms import EXPANSIONS, FORMS, Form, by_op, forms_in, possible_in
+from hlo_opt.targets.custom_calls import CUSTOM_CALL, lower, target_of
+from hlo_opt.targets.forms import Form, FormIndex, expansions, possible_in
 
 CONSTANT = frozenset({"stablehlo.constant"})
 
@@ -51,21 +53,24 @@ class Target:
         self.shardings: bool = settings["shardings"]
         self.other_custom_calls: bool = settings["other_custom_calls"]
         """Whether a custom call that is not listed gets a warning, rather than a refusal."""
-        self._lacking = by_op(form for form in FORMS.values() if not self.forms[form.name])
+        self._lacking = FormIndex(
+            form for form in registry().forms.values() if not self.forms[form.name]
+        )
 
     def refusals(self, node: Node) -> Iterator[Refusal]:
         """What the target cannot take of an op, leaving aside the ops in its regions."""
+        return self._refusals(node, self._lacking.of(node))
+
+    def _refusals(self, node: Node, forms: Iterable[Form]) -> Iterator[Refusal]:
         if node.op == CUSTOM_CALL:
             if not self.custom_calls[name := target_of(node)]:
                 yield Refusal("custom call", name)
         elif node.op == "stablehlo.composite":
-            if not self.composites[name := attribute_value(node.attrs["name"])]:
+            if not self.composites[name := str(node.attrs["name"])]:
                 yield Refusal("composite", name)
         elif not self.ops[node.op]:
             yield Refusal("op", node.op)
-        for form in self._lacking.get(node.op, ()):
-            if form(node):
-                yield Refusal("form", form.name, form)
+        yield from (Refusal("form", form.name, form) for form in forms if not self.forms[form.name])
         for value in (*node.results, *(a for region in node.regions for a in region.arguments)):
             type = value.type
             if not type.is_opaque and not self.element_types[type.dtype.name]:
@@ -88,15 +93,15 @@ class Target:
 
     def expand(self, graph: Graph) -> None:
         """Applies the expansions that remove an op or a form which the target lacks."""
-        lacking, tried = [f for f in FORMS.values() if not self.forms[f.name]], None
+        lacking, tried = [f for f in registry().forms.values() if not self.forms[f.name]], None
         # An expansion may bring in an element type, and with it more forms to look for.
         while tried is None or not set(possible_in(graph, lacking)) <= tried:
             rules, tried = [], set(possible_in(graph, lacking))
-            for expansion in EXPANSIONS.values():
+            for expansion in expansions():
                 if expansion.form is not None:
                     rules += [expansion.rule] if expansion.form in tried else []
-                elif ops := {op for op in expansion.rule.roots if not self.ops[op]}:
-                    rules.append(expansion.rule.only_on(ops))
+                elif not all(self.ops[op] for op in expansion.rule.roots):
+                    rules.append(expansion.rule)
             if not graph.apply(rules, target=self):
                 break
 
@@ -109,30 +114,33 @@ class Target:
     ) -> None:
         """As `Graph.apply`, but makes nothing that the target lacks, and no form that is new.
 
-        Some compiler fails on each form, so a program without one must not gain it. One that
-        comes about all the same, from a change to the ops that feed an op, is expanded. So is a
+        Some compiler fails on each form, so a program without one must not gain it. One that may
+        come about all the same, from a change to the ops that feed an op, is expanded. So is a
         constant that the target lacks, as to forbid it would stop all folding.
         """
-        forms = list(FORMS.values())
+        forms = list(registry().forms.values())
         deferred = {f for f in forms if f.pattern.ops == CONSTANT and not self.forms[f.name]}
-        found = list(forms_in(graph, forms))
-        known = {(form, node.location) for form, node in found if form.contextual}
-        absent = by_op(set(forms) - deferred - {form for form, _ in found})
+        watched = FormIndex(form for form in forms if form.contextual or form in deferred)
+        guarded = FormIndex(form for form in forms if form not in deferred)
+        present = {form for form, _ in watched.find(graph)}
+        # Other forms can only go, so the program is searched for one only when a rule makes it.
+        is_present = cache(
+            lambda f: f in present if f.contextual else any(FormIndex([f]).find(graph))
+        )
 
         def is_safe(new: Node) -> bool:
             """That op would hide a dynamic size, or has a form that a compiler may fail on."""
-            ops = list(new.subtree()) if new.regions else [new]
-            if not allows(new) or any(form(op) for op in ops for form in absent.get(op.op, ())):
-                return False
-            refusals = (refusal for op in ops for refusal in self.refusals(op))
-            return self.name == "default" or all(r.form in deferred for r in refusals)
+            for op in new.subtree() if new.regions else (new,):
+                if (made := guarded.of(op)) and not all(map(is_present, made)):
+                    return False
+                if self.name != "default" and any(self._refusals(op, made)):
+                    return False
+            return allows(new)
 
-        if graph.apply(rules, allows=is_safe, **settings):
-            found = list(forms_in(graph, [f for f in forms if f.contextual or f in deferred]))
-            if new := [(form, node) for form, node in found if (form, node.location) not in known]:
-                repairs = [e.rule for e in EXPANSIONS.values() if e.form in dict(new)]
-                graph.apply(repairs, only={node for _, node in new}, target=self)
-                graph.apply(rule for rule in rules if rule is merge_common_ops)
+        if graph.apply(rules, allows=is_safe, **settings) and (found := [*watched.find(graph)]):
+            repairs = [e.rule for e in expansions() if e.form in dict(found)]
+            graph.apply(repairs, only={node for _, node in found}, target=self)
+            graph.apply(rule for rule in rules if rule is merge_common_ops)
 
     def __str__(self) -> str:
         """As it is written in a pipeline."""

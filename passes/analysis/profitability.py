@@ -1,10 +1,9 @@
 """Keeps a replacement only if it has fewer ops or writes fewer elements."""
 
-from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from hlo_opt import CONSTANT_OPS, Node, splat_value
+from hlo_opt import CONSTANT_OPS, Node, dies_with, new_ops, splat_value
 from hlo_opt.ops import reshape
 
 ELEMENTS_PER_OP = 1 << 12
@@ -41,20 +40,8 @@ def worthwhile(root: Node, new: Node) -> Node | None:
 
 def _prices(root: Node, new: Node) -> tuple[Price, Price]:
     """Of the ops that come, and of those that go. An op outside `root`'s region saves nothing."""
-    gained, fresh, pending = Counter[Node](), [], [new]
-    while pending:
-        gained[node := pending.pop()] += 1
-        if node.region is None and gained[node] == 1:
-            fresh.append(node)
-            pending += node.operands
-    dead = [root]
-    for node in dead:
-        for operand in node.operands:
-            gained[operand] -= 1
-            is_op = operand.pure and "." in operand.op  # Not an argument, nor one result of many.
-            if is_op and operand.uses + gained[operand] == 0 and operand.region is root.region:
-                dead.append(operand)
-    return _price(fresh), _price(dead)
+    dead = dies_with(root, [new], lambda op: op.region is root.region and len(op.results) == 1)
+    return _price(new_ops([new])), _price([root, *dead])
 
 
 def _price(nodes: Iterable[Node]) -> Price:

@@ -4,15 +4,12 @@ import math
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from hlo_opt import ElementType, Node, splat_value
+from hlo_opt import ElementType, Node, full_names, splat_value
 
 DEPTH = 8
 MAX_SCANNED = 1 << 22
-_SELECTING = {
-    f"stablehlo.{name}"
-    for name in """broadcast broadcast_in_dim dynamic_broadcast_in_dim dynamic_reshape
-    dynamic_slice gather reshape reverse slice transpose""".split()  # noqa: SIM905
-}
+_SELECTING = full_names("""broadcast broadcast_in_dim dynamic_broadcast_in_dim dynamic_reshape
+    dynamic_slice gather reshape reverse slice transpose""")
 _ARITHMETIC = {"add", "subtract", "multiply", "divide", "remainder", "and", "shift_right_logical"}
 _FLOAT_RANGES = {
     "stablehlo.abs": (0.0, math.inf),

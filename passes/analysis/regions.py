@@ -1,20 +1,12 @@
 """What the rules on loops and branches share."""
 
-from collections.abc import Container, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from typing import Any
 
-from hlo_opt import CONSTANT_OPS, Node, Region, copy_ops, fingerprint, region
+from hlo_opt import CONSTANT_OPS, Node, Region, fingerprint
 from hlo_opt.ops import ELEMENTWISE_OPS, broadcast_to, extents
 
 EVERY_TYPE: dict[str, Any] = {"dynamic": True, "quantized": True, "opaque": True}
-
-
-def inputs(node: Node) -> Iterator[Node]:
-    """The values that an op or its regions use, and that it does not define itself."""
-    yield from node.operands  # First, since a caller may stop there and spare the walk.
-    inside = list(node.subtree())
-    regions = {inner for op in inside for inner in op.regions}
-    yield from (x for op in inside[1:] for x in op.operands if x.region not in regions)
 
 
 def orders_effects(value: Node) -> bool:
@@ -27,24 +19,6 @@ def number_values(ops: Iterable[Node], numbers: dict[Node, int], seen: dict[Hash
     for op in ops:
         if op.pure and not op.regions and len(op.results) == 1:
             numbers[op] = seen.setdefault(fingerprint(op, numbers), len(seen))
-
-
-def trimmed(
-    source: Region,
-    results: Iterable[Node],
-    arguments: Sequence[Node] = (),
-    aliases: dict[Node, Node] | None = None,
-    without: Container[Node] = (),
-) -> Region:
-    """A copy with only these results and arguments. `aliases` stand in for what is left out."""
-
-    def body(*new: Node) -> list[Node]:
-        copies = dict(zip(arguments, new, strict=True))
-        copies |= {old: copies.get(alias, alias) for old, alias in (aliases or {}).items()}
-        copy_ops([op for op in source.ops if op not in without], copies)
-        return [copies.get(result, result) for result in results]
-
-    return region([argument.type for argument in arguments], body)
 
 
 def on_tensors(body: Region, arguments: Sequence[Node]) -> list[Node] | None:

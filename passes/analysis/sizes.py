@@ -1,37 +1,30 @@
 """The sizes of a dynamic program: where they come from, and what shape refinement can evaluate."""
 
-from hlo_opt import CONSTANT_OPS, DYNAMIC, Node
-from hlo_opt.ops import (
-    ELEMENTWISE_OPS,
-    concatenate,
-    convert,
-    dynamic_broadcast_in_dim,
-    dynamic_iota,
-    dynamic_reshape,
-    get_dimension_size,
-    reshape,
-    transpose,
-)
+from typing import Any
+
+from hlo_opt import CONSTANT_OPS, DYNAMIC, TAKE_SHAPES, Function, Node, full_names
+from hlo_opt import ops as o
+from hlo_opt.ops import ELEMENTWISE_OPS
+
+from .names import CUSTOM_CALL
 
 Size = int | Node | tuple[Node, int]
 """A number, a scalar that holds it, or the value and the dimension to measure."""
 
 FARTHEST = 64
 """How many ops back to trace a size."""
-_SHAPED = {op.name for op in (dynamic_broadcast_in_dim, dynamic_iota, dynamic_reshape)}
-_EVALUATED = CONSTANT_OPS | {
-    f"stablehlo.{name}"
-    for name in """add and broadcast_in_dim clamp compare concatenate convert divide
-    get_dimension_size maximum minimum multiply or remainder reshape select sign slice
-    subtract""".split()  # noqa: SIM905
-}
-"""All that `stablehlo-refine-shapes` computes. It stops at a pad, a negate or a not."""
+_SHAPED = {op.name for op in (o.dynamic_broadcast_in_dim, o.dynamic_iota, o.dynamic_reshape)}
+_FIRST_SIZE = {f"stablehlo.dynamic_{name}": 2 for name in ("conv", "gather", "pad")}
+_FIRST_SIZE[o.dynamic_iota.name] = 0
+_EVALUATED = CONSTANT_OPS | full_names("""add and broadcast_in_dim clamp compare concatenate convert
+    divide get_dimension_size maximum minimum multiply or remainder reshape select sign slice
+    subtract""")
+"""All that JAX's own refinement computes. It stops at a pad, a negate or a not."""
 
 
 def hides_size(new: Node) -> bool:
     """Whether a new op computes from sizes and constants alone, but refinement cannot follow it."""
-    is_copy = new.origin is not None
-    if is_copy or new.op in _EVALUATED or new.rank > 1:
+    if new.is_copy or new.op in _EVALUATED or new.rank > 1:
         return False
     if not new.type.is_static or not (new.dtype.is_integer or new.dtype.is_bool):
         return False
@@ -54,8 +47,42 @@ def _is_size(x: Node) -> bool:
     if x.op != "argument":
         return x.op == "stablehlo.get_dimension_size"
     owner = x.region.owner if x.region else None
-    notes = owner.attrs.get("arg_attrs") if owner and owner.op == "func.func" else None
-    return notes is not None and "jax.global_constant" in notes[x.index]
+    return isinstance(owner, Function) and "jax.global_constant" in owner.argument_attrs[x.index]
+
+
+def is_dynamic(op: Node) -> bool:
+    types = (x.type for x in (*op.operands, *op.results))
+    return any(not type.is_static and type.text.startswith("tensor") for type in types)
+
+
+def size_operands(op: Node) -> range:
+    """The places of the operands that refinement needs as constants."""
+    if op.op in (CUSTOM_CALL, "func.call"):
+        is_assertion = op.attrs.get("call_target_name") == "shape_assertion"
+        return range(len(op.operands) if is_assertion or is_dynamic(op) else 0)
+    return range(_FIRST_SIZE.get(op.op, 1), len(op.operands) if op.op in TAKE_SHAPES else 0)
+
+
+def static_form(op: Node, *sizes: Any) -> Node | None:
+    """One of `TAKE_SHAPES`, with these lists as attributes. None if they are out of range."""
+    (x, *_), name, first = op.operands, op.op.removeprefix("stablehlo."), sizes[0]
+    if name == "dynamic_iota":
+        return o.iota(first, op.dtype, op.attrs["iota_dimension"])
+    if name == "dynamic_reshape":
+        return o.reshape(x, first)
+    if name == "dynamic_broadcast_in_dim":
+        return o.broadcast_in_dim(x, first, op.attrs["broadcast_dimensions"])
+    if name == "dynamic_conv":
+        return o.convolution(x, op.operands[1], op.dtype, **op.attrs, padding=first)
+    if name == "dynamic_pad":
+        return o.pad(x, op.operands[1], *sizes) if min(sizes[2], default=0) >= 0 else None
+    starts, limits, strides = sizes if sizes[1:] else ([0] * x.rank, first, [1] * x.rank)
+    rows = zip(starts, limits, strides, x.shape, strict=True)
+    if not all(0 <= a <= b and step > 0 and not DYNAMIC != n < b for a, b, step, n in rows):
+        return None
+    if name == "dynamic_gather":
+        return o.gather(x, op.operands[1], slice_sizes=first, **op.attrs)
+    return o.slice_(x, *sizes)
 
 
 def size_of(x: Node, d: int) -> Size:
@@ -66,7 +93,7 @@ def size_of(x: Node, d: int) -> Size:
         if x.op in _SHAPED:
             size = entry_of(x.operands[-1], d)
             return (x, d) if size is None else size
-        if x.op == transpose.name:
+        if x.op == o.transpose.name:
             source, e = x.operands[0], x.attrs["permutation"][d]
         elif x.op in ELEMENTWISE_OPS and x.operands[-1].rank == x.rank:
             source, e = x.operands[-1], d
@@ -80,11 +107,11 @@ def size_of(x: Node, d: int) -> Size:
 
 def entry_of(shape: Node, d: int) -> int | Node | None:
     """Element `d` of a shape operand, if it is at hand."""
-    if shape.op == concatenate.name and all(piece.type.is_static for piece in shape.operands):
+    if shape.op == o.concatenate.name and all(piece.type.is_static for piece in shape.operands):
         shape, d = [(piece, k) for piece in shape.operands for k in range(piece.size)][d]
     if (array := shape.value) is not None:
         return int(array[d])
-    is_scalar = shape.op == reshape.name and shape.operands[0].type is shape.type.with_shape(())
+    is_scalar = shape.op == o.reshape.name and shape.operands[0].type is shape.type.with_shape(())
     return shape.operands[0] if is_scalar and shape.dtype.is_integer else None
 
 
@@ -94,10 +121,10 @@ def is_same_size(a: Size | None, b: Size) -> bool:
 
 def _identity(size: Size | None) -> Size | None:
     """Equal for sizes that are known to be equal."""
-    while isinstance(size, Node) and size.op == convert.name:
+    while isinstance(size, Node) and size.op == o.convert.name:
         if not size.dtype.holds(size.operands[0].dtype):
             break
         size = size.operands[0]
-    if isinstance(size, Node) and size.op == get_dimension_size.name:
+    if isinstance(size, Node) and size.op == o.get_dimension_size.name:
         return size.operands[0], size.attrs["dimension"]
     return size

@@ -1,17 +1,9 @@
-"""The barrier that several expansions use, and where IREE fails on one."""
+"""Helpers for hiding and finding a value's producer, and the barriers that IREE gets wrong."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from hlo_opt import Node, build, expansion, form
-from hlo_opt.ops import (
-    bitcast_convert,
-    case,
-    dynamic_slice,
-    if_,
-    reshape,
-    slice_,
-    while_,
-)
+from hlo_opt.ops import bitcast_convert, case, dynamic_slice, if_, reshape, slice_, while_
 from hlo_opt.patterns import any_of
 
 BARRIER = "stablehlo.optimization_barrier"
@@ -22,6 +14,13 @@ _ALIASING = {BARRIER, *(op.name for op in (bitcast_convert, dynamic_slice, resha
 def barrier(x: Node) -> Node:
     """Keeps a compiler from matching the op that computes `x` together with its user."""
     return build(BARRIER, [x], x.type)
+
+
+def look_through(x: Node, ops: Container[str]) -> Node:
+    """Follows first operands up to the first value that none of `ops` produces."""
+    while x.op in ops:
+        x = x.operands[0]
+    return x
 
 
 def _is_carried(x: Node) -> bool:

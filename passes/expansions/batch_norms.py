@@ -1,6 +1,6 @@
 """The batch norms, as the specification's formulas, computed in at least 32 bits."""
 
-from hlo_opt import Node, attribute_value, element_type, expansion
+from hlo_opt import Node, element_type, expansion
 from hlo_opt.ops import broadcast_to, cast, divide, extents, other_dims, sqrt
 from hlo_opt.patterns import any_of
 
@@ -14,8 +14,8 @@ class _Norm:
         self.root, narrow = root, root.operands[0].dtype
         self.dtype = narrow if narrow.bits >= 32 else element_type("f32")
         self.operands = [cast(x, self.dtype) for x in root.operands]
-        self.epsilon: float = attribute_value(root.attrs["epsilon"])
-        self.feature: int = attribute_value(root.attrs["feature_index"])
+        self.epsilon: float = root.attrs["epsilon"]
+        self.feature: int = root.attrs["feature_index"]
         self.shape = extents(self.operands[0])
         self.others = other_dims(len(self.shape), [self.feature])
 

@@ -1,15 +1,7 @@
 """Ops that some targets take only on other element types, to which the bits are cast."""
 
 from hlo_opt import ElementType, Node, element_type, expansion, form
-from hlo_opt.ops import (
-    bitcast_convert,
-    cast,
-    convert,
-    convolution,
-    get_dimension_size,
-    reduce_window,
-    reverse,
-)
+from hlo_opt import ops as o
 from hlo_opt.patterns import DIMS, DTYPE, X, any_of
 
 from .retyping import Retyping
@@ -19,10 +11,10 @@ def _signed(dtype: ElementType) -> ElementType:
     return element_type(f"i{dtype.bits}") if dtype.is_unsigned else dtype
 
 
-AS_SIGNED = Retyping(_signed, bitcast_convert, bitcast_convert)
+AS_SIGNED = Retyping(_signed, o.bitcast_convert, o.bitcast_convert)
 
 
-@form(reverse(X, DIMS))
+@form(o.reverse(X, DIMS))
 def unsigned_reverse(x: Node) -> bool:
     """reverse of unsigned integers"""
     return x.dtype.is_unsigned
@@ -34,7 +26,7 @@ def reverse_as_signed(root: Node) -> list[Node]:
     return AS_SIGNED(root)
 
 
-@form(any_of(reduce_window)())
+@form(any_of(o.reduce_window)())
 def unsigned_reduce_window(root: Node) -> bool:
     """reduce_window of unsigned integers"""
     return any(result.dtype.is_unsigned for result in root.results)
@@ -49,7 +41,7 @@ def reduce_window_as_signed(root: Node) -> list[Node] | None:
     return AS_SIGNED(root)
 
 
-@form(any_of(convolution)())
+@form(any_of(o.convolution)())
 def unsigned_convolution(root: Node) -> bool:
     """convolution of unsigned integers"""
     return root.dtype.is_unsigned and all(x.dtype is root.dtype for x in root.operands)
@@ -61,7 +53,7 @@ def convolve_as_signed(root: Node) -> list[Node]:
     return AS_SIGNED(root)
 
 
-@form(convert(X, DTYPE))
+@form(o.convert(X, DTYPE))
 def unsigned_from_scalar(x: Node, dtype: ElementType) -> bool:
     """convert of a signed scalar to unsigned"""
     # IREE keeps a loop's counter out of tensors, and then fails to convert it.
@@ -71,10 +63,10 @@ def unsigned_from_scalar(x: Node, dtype: ElementType) -> bool:
 @expansion(unsigned_from_scalar)
 def convert_scalar_as_signed(x: Node, dtype: ElementType) -> Node:
     """convert(x, uiN) -> unsigned(convert(x, iN))"""
-    return bitcast_convert(cast(x, _signed(dtype)), dtype)
+    return o.bitcast_convert(o.cast(x, _signed(dtype)), dtype)
 
 
-@form(any_of(get_dimension_size)(X))
+@form(any_of(o.get_dimension_size)(X))
 def unsigned_dimension_size(x: Node) -> bool:
     """get_dimension_size of unsigned integers"""
     return x.dtype.is_unsigned

@@ -1,22 +1,11 @@
 """Ops on booleans, which a compiler may take for integers of one bit, or for whole bytes."""
 
 from hlo_opt import ElementType, Node, element_type, expansion, form
-from hlo_opt.ops import (
-    add,
-    bitcast_convert,
-    broadcast_to,
-    compare,
-    convert,
-    extents,
-    ramp,
-    reduce_with,
-    shift_left,
-    shift_right_logical,
-)
+from hlo_opt import ops as o
 from hlo_opt.patterns import DTYPE, X, Y
 
 
-@form(add(X, Y))
+@form(o.add(X, Y))
 def boolean_add(x: Node) -> bool:
     """add of booleans"""
     return x.dtype.is_bool
@@ -28,7 +17,7 @@ def add_booleans_by_or(x: Node, y: Node) -> Node:
     return x | y
 
 
-@form(bitcast_convert(X, DTYPE))
+@form(o.bitcast_convert(X, DTYPE))
 def boolean_bitcast(x: Node, dtype: ElementType) -> bool:
     """bitcast_convert between booleans and a wider type"""
     return x.dtype.is_bool != dtype.is_bool
@@ -39,8 +28,8 @@ def bitcast_booleans_by_shifts(x: Node, dtype: ElementType) -> Node:
     """bitcast_convert(x, i1) -> (x >> iota) & 1, and back by a sum of shifted bits"""
     word = element_type(f"i{max(x.dtype.bits, dtype.bits)}")
     if dtype.is_bool:
-        shape = [*extents(x), word.bits]
-        words = broadcast_to(bitcast_convert(x, word), shape, range(x.rank))
-        return compare(shift_right_logical(words, ramp(shape, word, x.rank)) & 1, 0, "NE")
-    bits = shift_left(convert(x, word), ramp(extents(x), word, x.rank - 1))
-    return bitcast_convert(reduce_with(add, bits, 0, [x.rank - 1]), dtype)
+        shape = [*o.extents(x), word.bits]
+        words = o.broadcast_to(o.bitcast_convert(x, word), shape, range(x.rank))
+        return o.compare(o.shift_right_logical(words, o.ramp(shape, word, x.rank)) & 1, 0, "NE")
+    bits = o.shift_left(o.convert(x, word), o.ramp(o.extents(x), word, x.rank - 1))
+    return o.bitcast_convert(o.reduce_with(o.add, bits, 0, [x.rank - 1]), dtype)

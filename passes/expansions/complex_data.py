@@ -4,20 +4,7 @@ from collections.abc import Iterable
 from operator import attrgetter
 
 from hlo_opt import Node, Type, expansion, form, region, splat_value
-from hlo_opt.ops import (
-    bitcast_convert,
-    cast,
-    complex_,
-    concatenate,
-    constant,
-    imag,
-    pad,
-    real,
-    reduce,
-    reduce_window,
-    reshape,
-    slice_,
-)
+from hlo_opt import ops as o
 from hlo_opt.patterns import ANY, X, any_of
 
 from .extensions import CONTRACTION
@@ -25,7 +12,7 @@ from .extensions import CONTRACTION
 _COMPLEX = attrgetter("is_complex")
 
 
-@form(bitcast_convert(X, ANY))
+@form(o.bitcast_convert(X, ANY))
 def complex_bitcast(x: Node) -> bool:
     """bitcast_convert of complex numbers"""
     return x.dtype.is_complex
@@ -36,14 +23,14 @@ def bitcast_complex_parts(root: Node, x: Node) -> Node:
     """bitcast_convert(z) -> complex(bitcast_convert([real(z), imag(z)]))"""
     if x.type is root.type:
         return x
-    pairs = concatenate([reshape(part(x), [*x.shape, 1]) for part in (real, imag)], x.rank)
-    pairs = bitcast_convert(pairs, root.dtype.real)
+    pairs = o.concatenate([o.reshape(part(x), [*x.shape, 1]) for part in (o.real, o.imag)], x.rank)
+    pairs = o.bitcast_convert(pairs, root.dtype.real)
     starts, strides = [0] * root.rank, [1] * pairs.rank
-    parts = (slice_(pairs, [*starts, i], [*root.shape, i + 1], strides) for i in range(2))
-    return complex_(*(reshape(part, root.shape) for part in parts))
+    parts = (o.slice_(pairs, [*starts, i], [*root.shape, i + 1], strides) for i in range(2))
+    return o.complex_(*(o.reshape(part, root.shape) for part in parts))
 
 
-@form(any_of(pad)())
+@form(any_of(o.pad)())
 def complex_pad(root: Node) -> bool:
     """pad of complex numbers"""
     return root.dtype.is_complex
@@ -53,7 +40,7 @@ def complex_pad(root: Node) -> bool:
 def pad_complex_parts(root: Node) -> Node:
     """pad(z, c) -> complex(pad(real(z), real(c)), pad(imag(z), imag(c)))"""
     type = root.type.with_dtype(root.dtype.real)
-    return complex_(*(root.rebuild(map(part, root.operands), type) for part in (real, imag)))
+    return o.complex_(*(root.rebuild(map(part, root.operands), type) for part in (o.real, o.imag)))
 
 
 @form(any_of("stablehlo.constant")(), on=_COMPLEX)
@@ -68,23 +55,25 @@ def join_constant_parts(root: Node) -> Node | None:
     """constant(z) -> complex(constant(real(z)), constant(imag(z)))"""
     if (values := root.value) is None:
         return None
-    return complex_(*(constant(part, root.dtype.real) for part in (values.real, values.imag)))
+    return o.complex_(*(o.constant(part, root.dtype.real) for part in (values.real, values.imag)))
 
 
 def _parts(values: Iterable[Node]) -> list[Node]:
-    return [y for x in values for y in ((real(x), imag(x)) if x.dtype.is_complex else (x,))]
+    return [y for x in values for y in ((o.real(x), o.imag(x)) if x.dtype.is_complex else (x,))]
 
 
 def _joined(parts: Iterable[Node], models: Iterable[Node]) -> list[Node]:
     left = iter(parts)
-    return [complex_(next(left), next(left)) if x.dtype.is_complex else next(left) for x in models]
+    return [
+        o.complex_(next(left), next(left)) if x.dtype.is_complex else next(left) for x in models
+    ]
 
 
 def _types(values: Iterable[Node]) -> list[Type]:
     return [x.type.with_dtype(x.dtype.real) for x in values for _ in range(1 + x.dtype.is_complex)]
 
 
-@form(any_of(reduce, reduce_window)(), on=_COMPLEX)
+@form(any_of(o.reduce, o.reduce_window)(), on=_COMPLEX)
 def complex_reduction(root: Node) -> bool:
     """reduce or reduce_window of complex numbers"""
     return any(x.dtype.is_complex for x in root.operands)
@@ -110,9 +99,9 @@ def complex_contraction(root: Node) -> bool:
 @expansion(complex_contraction, dynamic=True)
 def contract_complex_parts(root: Node) -> Node:
     """dot(a + bi, c + di) -> dot(a, c) - dot(b, d) + (dot(a, d) + dot(b, c))i"""
-    a, b, c, d = _parts(cast(x, root.dtype) for x in root.operands)
+    a, b, c, d = _parts(o.cast(x, root.dtype) for x in root.operands)
 
     def product(x: Node, y: Node) -> Node:
         return root.rebuild([x, y], root.type.with_dtype(root.dtype.real))
 
-    return complex_(product(a, c) - product(b, d), product(a, d) + product(b, c))
+    return o.complex_(product(a, c) - product(b, d), product(a, d) + product(b, c))

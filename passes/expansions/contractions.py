@@ -3,28 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
-from jaxlib.mlir.dialects import stablehlo
-
-from hlo_opt import DYNAMIC, DotDimensions, Node, attribute_value, element_type, expansion, form
-from hlo_opt.ops import (
-    add,
-    broadcast_to,
-    cast,
-    dot,
-    dot_general,
-    extents,
-    full_like,
-    or_,
-    reduce_precision,
-    reduce_with,
-    transpose,
-)
+from hlo_opt import DYNAMIC, DotAlgorithm, DotDimensions, Node, element_type, expansion, form
+from hlo_opt import ops as o
 from hlo_opt.patterns import ALGORITHM, ANY, DIMS, LHS, PRECISION, RHS, any_of
 
-_hlo: Any = stablehlo
 
-
-@form(dot_general(LHS, RHS, ANY, DIMS, ANY, ALGORITHM), bounded=True)
+@form(o.dot_general(LHS, RHS, ANY, DIMS, ANY, ALGORITHM), bounded=True)
 def dot_algorithm(algorithm: Any) -> bool:
     """dot_general with an algorithm"""
     return algorithm is not None
@@ -37,49 +21,48 @@ def dot_algorithm(algorithm: Any) -> bool:
     "but the compiler chooses how to multiply",
 )
 def spell_out_dot_algorithm(
-    root: Node, lhs: Node, rhs: Node, dims: DotDimensions, algorithm: Any
+    root: Node, lhs: Node, rhs: Node, dims: DotDimensions, algorithm: DotAlgorithm
 ) -> Node:
     """dot(a, b, algorithm) -> convert(dot(round(a), round(b)) in the accumulation type)"""
-    asked = _hlo.DotAlgorithm(algorithm)
-    total = root.dtype if root.dtype.is_complex else element_type(str(asked.accumulation_type))
+    total = root.dtype if root.dtype.is_complex else element_type(algorithm.accumulation_type)
     # Several products of narrow components imitate one of the unrounded operands.
-    if asked.num_primitive_operations == 1 and not total.is_complex:
-        lhs = _round(lhs, str(asked.lhs_precision_type))
-        rhs = _round(rhs, str(asked.rhs_precision_type))
+    if algorithm.num_primitive_operations == 1 and not total.is_complex:
+        lhs = _round(lhs, algorithm.lhs_precision_type)
+        rhs = _round(rhs, algorithm.rhs_precision_type)
     if lhs.dtype is not rhs.dtype or not total.holds(lhs.dtype):
-        lhs, rhs = cast(lhs, total), cast(rhs, total)
-    return cast(dot_general(lhs, rhs, total, dims, ["HIGHEST"] * 2), root.dtype)
+        lhs, rhs = o.cast(lhs, total), o.cast(rhs, total)
+    return o.cast(o.dot_general(lhs, rhs, total, dims, ["HIGHEST"] * 2), root.dtype)
 
 
 def _round(x: Node, precision: str) -> Node:
     if precision == "tf32":  # No tensor has this type.
-        return reduce_precision(cast(x, element_type("f32")), 8, 10)
-    return cast(x, element_type(precision))
+        return o.reduce_precision(o.cast(x, element_type("f32")), 8, 10)
+    return o.cast(x, element_type(precision))
 
 
-@expansion(dot(LHS, RHS, ANY, PRECISION), dynamic=True, quantized=True)
+@expansion(o.dot(LHS, RHS, ANY, PRECISION), dynamic=True, quantized=True)
 def expand_dot(root: Node, lhs: Node, rhs: Node, precision: Sequence[str] | None) -> Node:
     """dot(a, b) -> dot_general(a, b) over a's last dimension and b's first"""
-    return dot_general(lhs, rhs, root.dtype, DotDimensions([], [], [lhs.rank - 1], [0]), precision)
+    return o.dot_general(
+        lhs, rhs, root.dtype, DotDimensions([], [], [lhs.rank - 1], [0]), precision
+    )
 
 
 @expansion(any_of("stablehlo.einsum", "stablehlo.unary_einsum")(), dynamic=True)
 def expand_einsum(root: Node) -> Node | None:
     """einsum(a, b) -> transpose(dot_general(sum(a), sum(b))), and likewise for one operand"""
-    inputs, arrow, output = (
-        attribute_value(root.attrs["einsum_config"]).replace(" ", "").partition("->")
-    )
+    inputs, arrow, output = root.attrs["einsum_config"].replace(" ", "").partition("->")
     terms = inputs.split(",")
     if not arrow:
         output = "".join(sorted(c for c in inputs if c != "," and inputs.count(c) == 1))
     if not _is_plain(terms, output, root):
         return None
     summed = [
-        _sum_out(cast(x, root.dtype), term, output + "".join(terms[:i] + terms[i + 1 :]))
+        _sum_out(o.cast(x, root.dtype), term, output + "".join(terms[:i] + terms[i + 1 :]))
         for i, (x, term) in enumerate(zip(root.operands, terms, strict=True))
     ]
     x, labels = summed[0] if len(summed) == 1 else _contract(*summed[0], *summed[1], output)
-    return x if labels == output else transpose(x, [labels.index(c) for c in output])
+    return x if labels == output else o.transpose(x, [labels.index(c) for c in output])
 
 
 def _is_plain(terms: list[str], output: str, root: Node) -> bool:
@@ -97,7 +80,9 @@ def _is_plain(terms: list[str], output: str, root: Node) -> bool:
 
 def _sum_out(x: Node, labels: str, needed: str) -> tuple[Node, str]:
     dims = [d for d, c in enumerate(labels) if c not in needed]
-    return reduce_with(add, x, 0, dims) if dims else x, "".join(c for c in labels if c in needed)
+    return o.reduce_with(o.add, x, 0, dims) if dims else x, "".join(
+        c for c in labels if c in needed
+    )
 
 
 def _contract(a: Node, left: str, b: Node, right: str, output: str) -> tuple[Node, str]:
@@ -105,10 +90,10 @@ def _contract(a: Node, left: str, b: Node, right: str, output: str) -> tuple[Nod
     summed = [c for c in left if c in right and c not in output]
     dims = ([term.index(c) for c in group] for group in (batch, summed) for term in (left, right))
     free = [c for c in left + right if c not in batch + summed]
-    return dot_general(a, b, a.dtype, DotDimensions(*dims)), "".join(batch + free)
+    return o.dot_general(a, b, a.dtype, DotDimensions(*dims)), "".join(batch + free)
 
 
-@form(any_of(dot, dot_general)(LHS, RHS))
+@form(any_of(o.dot, o.dot_general)(LHS, RHS))
 def empty_contraction(lhs: Node, rhs: Node) -> bool:
     """a dot with an empty operand"""
     return 0 in (*lhs.shape, *rhs.shape)
@@ -117,10 +102,10 @@ def empty_contraction(lhs: Node, rhs: Node) -> bool:
 @expansion(empty_contraction)
 def sum_of_no_products(root: Node) -> Node:
     """dot(empty, empty) -> 0"""
-    return full_like(root, 0)
+    return o.full_like(root, 0)
 
 
-@form(dot_general(LHS, RHS, ANY, DIMS, ANY, ANY), way_out="give the sizes with --input-shape")
+@form(o.dot_general(LHS, RHS, ANY, DIMS, ANY, ANY), way_out="give the sizes with --input-shape")
 def dynamic_unbatched_dot(lhs: Node, rhs: Node, dims: DotDimensions) -> bool:
     """a dot_general of dynamic shape that has no batch, and is no product of two matrices"""
     is_plain = lhs.rank == rhs.rank == 2 and len(dims.lhs_contracting) == 1
@@ -130,11 +115,11 @@ def dynamic_unbatched_dot(lhs: Node, rhs: Node, dims: DotDimensions) -> bool:
 @expansion(dynamic_unbatched_dot, dynamic=True)
 def add_unit_batch(root: Node, lhs: Node, rhs: Node, dims: DotDimensions) -> Node:
     """dot(a, b) -> the sum over a batch of one of dot(a[None], b[None])"""
-    operands = [broadcast_to(x, [1, *extents(x)], range(1, x.rank + 1)) for x in (lhs, rhs)]
+    operands = [o.broadcast_to(x, [1, *o.extents(x)], range(1, x.rank + 1)) for x in (lhs, rhs)]
     contracting = ([d + 1 for d in side] for side in (dims.lhs_contracting, dims.rhs_contracting))
     batched = root.rebuild(
         operands,
         root.type.with_shape([1, *root.shape]),
         dot_dimension_numbers=DotDimensions([0], [0], *contracting),
     )
-    return reduce_with(or_ if root.dtype.is_bool else add, batched, 0, [0])
+    return o.reduce_with(o.or_ if root.dtype.is_bool else o.add, batched, 0, [0])

@@ -49,7 +49,7 @@ def convert_before_depthwise(root: Node) -> Node:
 
 
 def _dropped_converts(x: Node) -> list[Node]:
-    """From `x` up to the first whose loss changes the values; none if there is no such one."""
+    """The converts from `x` up to the first that IREE would wrongly drop; [] if there is none."""
     chain = []
     while x.op == convert.name and not x.dtype.is_complex:
         chain.append(x)

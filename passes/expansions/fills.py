@@ -1,4 +1,4 @@
-"""IREE fills a buffer with 64-bit elements by a kernel, and fails if two ops start from that."""
+"""IREE fills a buffer with 64-bit elements by a kernel, and fails if two ops share that fill."""
 
 from hlo_opt import ElementType, Node, expansion, form, splat_value
 from hlo_opt import ops as o
@@ -13,7 +13,7 @@ def _is_wide(dtype: ElementType) -> bool:
 
 
 def _needs_kernel(fill: Node) -> bool:
-    """A pattern that repeats every 32 bits, such as zero, does not."""
+    """Whether the fill needs a kernel. One that repeats every 32 bits, such as zero, does not."""
     element = splat_value(fill)
     return _is_wide(fill.dtype) and (element is None or (raw := element.tobytes())[:4] != raw[4:])
 

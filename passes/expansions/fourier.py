@@ -4,29 +4,12 @@ import math
 from collections.abc import Sequence
 
 from hlo_opt import DYNAMIC, DotDimensions, ElementType, Node, expansion, form
-from hlo_opt.ops import (
-    cast,
-    compare,
-    complex_,
-    constant,
-    cosine,
-    dot_general,
-    extents,
-    fft,
-    full,
-    imag,
-    iota,
-    real,
-    remainder,
-    select,
-    sine,
-    transpose,
-)
+from hlo_opt import ops as o
 from hlo_opt.patterns import KIND, LENGTHS, X
 
 from .indices import I32
 
-FFT = fft(X, KIND, LENGTHS)
+FFT = o.fft(X, KIND, LENGTHS)
 MAX_MATRIX = 4096
 """The longest transform that becomes a matrix, whose size at run time is the square of this."""
 
@@ -44,7 +27,7 @@ def fft_by_dimension(x: Node, kind: str, lengths: Sequence[int]) -> Node | None:
 
 
 def _fits(x: Node, kind: str, lengths: Sequence[int]) -> bool:
-    """Only for real transforms does the verifier hold the lengths to the shape."""
+    """Whether the lengths match the shape. The verifier checks that only for real transforms."""
     pairs = zip(x.shape[-len(lengths) :], lengths, strict=True)
     return kind.endswith("RFFT") or all(extent in (n, DYNAMIC) for extent, n in pairs)
 
@@ -52,11 +35,13 @@ def _fits(x: Node, kind: str, lengths: Sequence[int]) -> bool:
 def _by_dimension(x: Node, kind: str, lengths: Sequence[int]) -> Node:
     is_inverse = kind.startswith("I")
     if not is_inverse:
-        x = fft(x, kind, lengths[-1:])
+        x = o.fft(x, kind, lengths[-1:])
     for d, length in enumerate(lengths[:-1], x.rank - len(lengths)):
         swap = [{d: x.rank - 1, x.rank - 1: d}.get(i, i) for i in range(x.rank)]
-        x = transpose(fft(transpose(x, swap), "IFFT" if is_inverse else "FFT", [length]), swap)
-    return fft(x, kind, lengths[-1:]) if is_inverse else x
+        x = o.transpose(
+            o.fft(o.transpose(x, swap), "IFFT" if is_inverse else "FFT", [length]), swap
+        )
+    return o.fft(x, kind, lengths[-1:]) if is_inverse else x
 
 
 @form(FFT, way_out=f"precompile expands lengths up to {MAX_MATRIX}; pad a longer one")
@@ -92,27 +77,27 @@ def _as_dot(root: Node, x: Node, kind: str, lengths: Sequence[int]) -> Node | No
     if n > MAX_MATRIX or DYNAMIC in (x.shape[-1], root.shape[-1]):
         return None
     if n == 0:
-        return full([*extents(x)[:-1], 0], 0, root.dtype)
-    j, k = (iota([x.shape[-1], root.shape[-1]], I32, d) for d in range(2))
+        return o.full([*o.extents(x)[:-1], 0], 0, root.dtype)
+    j, k = (o.iota([x.shape[-1], root.shape[-1]], I32, d) for d in range(2))
     cos, sin = _roots_of_unity(j * k if kind.startswith("I") else -(j * k), n, dtype)
     if kind == "IRFFT":  # Each entry stands for its mirror image too, unless it is its own.
-        copies = select(compare(remainder(j + j, n), 0, "EQ"), constant(1, dtype), 2)
+        copies = o.select(o.compare(o.remainder(j + j, n), 0, "EQ"), o.constant(1, dtype), 2)
         cos, sin = cos * copies, sin * copies
 
     def times(part: Node, matrix: Node) -> Node:
         dims = DotDimensions([], [], [x.rank - 1], [0])
-        total = dot_general(part, matrix, dtype, dims, ["HIGHEST"] * 2)
+        total = o.dot_general(part, matrix, dtype, dims, ["HIGHEST"] * 2)
         return total / n if kind.startswith("I") else total
 
     if kind == "RFFT":
-        return complex_(times(x, cos), times(x, sin))
-    a, b = real(x), imag(x)
+        return o.complex_(times(x, cos), times(x, sin))
+    a, b = o.real(x), o.imag(x)
     real_part = times(a, cos) - times(b, sin)
-    return real_part if kind == "IRFFT" else complex_(real_part, times(a, sin) + times(b, cos))
+    return real_part if kind == "IRFFT" else o.complex_(real_part, times(a, sin) + times(b, cos))
 
 
 def _roots_of_unity(powers: Node, n: int, dtype: ElementType) -> tuple[Node, Node]:
-    """The parts of exp(2πi powers / n). Whole turns go first, while they are still exact."""
-    within_half_a_turn = remainder(remainder(powers, n) + (n + n // 2), n) - n // 2
-    angle = cast(within_half_a_turn, dtype) * (math.tau / n)
-    return cosine(angle), sine(angle)
+    """The parts of exp(2πi powers / n). Whole turns are removed first, in exact integers."""
+    within_half_a_turn = o.remainder(o.remainder(powers, n) + (n + n // 2), n) - n // 2
+    angle = o.cast(within_half_a_turn, dtype) * (math.tau / n)
+    return o.cosine(angle), o.sine(angle)

@@ -1,27 +1,16 @@
 """Gathers for targets that misread some layouts and types of indices, or do not clamp them."""
 
-from hlo_opt import DYNAMIC, GatherDimensions, Node, element_type, expansion, form
-from hlo_opt.ops import (
-    bitcast_convert,
-    cast,
-    dynamic_slice,
-    dynamic_update_slice,
-    gather,
-    other_dims,
-    reshape,
-    reverse,
-    slice_,
-    transpose,
-)
+from hlo_opt import DYNAMIC, GatherDimensions, Node, expansion, form
+from hlo_opt import ops as o
 from hlo_opt.patterns import ANY, DIMS, INDICES, SIZES, X, any_of
 
 from ..analysis.ranges import is_within
 from .barriers import barrier
+from .floats import I64
 from .indices import clamped
 
-I64 = element_type("i64")
-_DROPPED = {op.name for op in (bitcast_convert, dynamic_slice, reshape, slice_)}
-any_gather = gather(X, INDICES, DIMS, SIZES, ANY)
+_DROPPED = {op.name for op in (o.bitcast_convert, o.dynamic_slice, o.reshape, o.slice_)}
+any_gather = o.gather(X, INDICES, DIMS, SIZES, ANY)
 
 
 @form(any_gather)
@@ -33,12 +22,12 @@ def gather_late_batching(dims: GatherDimensions) -> bool:
 @expansion(gather_late_batching, dynamic=True, quantized=True)
 def move_index_vector_last(root: Node, x: Node, indices: Node, dims: GatherDimensions) -> Node:
     """gather(x, i) -> gather(x, transpose(i)), with the index vector last"""
-    order = [*other_dims(indices.rank, [dims.index_vector_dim]), dims.index_vector_dim]
+    order = [*o.other_dims(indices.rank, [dims.index_vector_dim]), dims.index_vector_dim]
     moved = dims._replace(
         start_indices_batching_dims=[order.index(d) for d in dims.start_indices_batching_dims],
         index_vector_dim=indices.rank - 1,
     )
-    return root.rebuild([x, transpose(indices, order)], dimension_numbers=moved)
+    return root.rebuild([x, o.transpose(indices, order)], dimension_numbers=moved)
 
 
 @form(any_gather)
@@ -50,7 +39,7 @@ def gather_unsigned_indices(indices: Node) -> bool:
 @expansion(gather_unsigned_indices, dynamic=True, quantized=True)
 def sign_gather_indices(root: Node, x: Node, indices: Node) -> Node:
     """gather(x, unsigned i) -> gather(x, i as i64, saturated)"""
-    return root.rebuild([x, cast(clamped(indices, *I64.limits), I64)], indices_are_sorted=False)
+    return root.rebuild([x, o.cast(clamped(indices, *I64.limits), I64)], indices_are_sorted=False)
 
 
 @form(any_gather, way_out="give the sizes with --input-shape")
@@ -88,15 +77,15 @@ def gather_along_second_dimension(
     if not x.type.is_static:
         return None
     shifted = dims._replace(collapsed_slice_dims=(0, 1), start_index_map=(1,))
-    operands = [reshape(x, (1, *x.shape)), indices]
+    operands = [o.reshape(x, (1, *x.shape)), indices]
     return root.rebuild(operands, dimension_numbers=shifted, slice_sizes=(1, *sizes))
 
 
 def _starts(root: Node) -> tuple[Node, ...]:
-    return root.operands[1 + (root.op == dynamic_update_slice.name) :]
+    return root.operands[1 + (root.op == o.dynamic_update_slice.name) :]
 
 
-@form(any_of(dynamic_slice, dynamic_update_slice)())
+@form(any_of(o.dynamic_slice, o.dynamic_update_slice)())
 def narrow_start_indices(root: Node) -> bool:
     """a dynamic slice or update at unsigned or narrow indices whose high bit may be set"""
     odd = [i for i in _starts(root) if i.dtype.is_unsigned or i.dtype.bits < 32]
@@ -106,14 +95,14 @@ def narrow_start_indices(root: Node) -> bool:
 @expansion(narrow_start_indices, dynamic=True, quantized=True)
 def widen_start_indices(root: Node) -> Node:
     """dynamic_slice(x, i) -> dynamic_slice(x, i as i64, saturated); also updates"""
-    starts = [cast(clamped(i, *I64.limits), I64) for i in _starts(root)]
+    starts = [o.cast(clamped(i, *I64.limits), I64) for i in _starts(root)]
     return root.rebuild([*root.operands[: -len(starts)], *starts])
 
 
 def _is_strided(x: Node) -> bool:
     """IREE merges the slices, and drops the reshapes and casts that move nothing."""
     while x.op in _DROPPED:
-        if x.op in (slice_.name, dynamic_slice.name):
+        if x.op in (o.slice_.name, o.dynamic_slice.name):
             extents = zip(x.shape[::-1], x.operands[0].shape[::-1], strict=True)
             taken = next((part for part, whole in extents if whole != 1), 0)  # Of the last axis.
             if x.size != 1 and (taken == 1 or max(x.attrs.get("strides") or [1]) > 1):
@@ -122,7 +111,7 @@ def _is_strided(x: Node) -> bool:
     return False
 
 
-@form(any_of(gather, reverse)(X), contextual=True)
+@form(any_of(o.gather, o.reverse)(X), contextual=True)
 def indexed_strided_slice(x: Node) -> bool:
     """gather or reverse of a slice whose neighbouring elements lie apart"""
     return _is_strided(x)

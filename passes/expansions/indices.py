@@ -11,7 +11,7 @@ I32 = element_type("i32")
 
 
 def clamped(x: Node, low: int, high: int) -> Node:
-    """`x` brought within limits, which its type need not hold."""
+    """Clamps `x` to limits that may lie outside the range of its type."""
     if is_within(x, low, high):
         return x
     least, most = x.dtype.limits

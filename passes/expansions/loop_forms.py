@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 
-from hlo_opt import Node, Region, expansion, form, region
+from hlo_opt import Node, Region, expansion, form, inputs, region
 from hlo_opt.ops import select, while_
 from hlo_opt.patterns import ANY, BODY, INITS
 
-from ..analysis.regions import inputs
 from .barriers import BARRIER
 
 

@@ -2,16 +2,16 @@
 
 from hlo_opt import Node, expansion, form
 from hlo_opt.ops import convert, dynamic_broadcast_in_dim, extents, full, multiply, select
-from hlo_opt.patterns import MASK, X
+from hlo_opt.patterns import MASK, X, any_of
 
 from ..analysis.views import VIEW_OPS
+from .barriers import look_through
 
 _VIEWS = VIEW_OPS | {dynamic_broadcast_in_dim.name}
 
 
 def _is_mask(x: Node) -> bool:
-    while x.op in _VIEWS:
-        x = x.operands[0]
+    x = look_through(x, _VIEWS)
     return x.op == convert.name and x.operands[0].dtype.is_bool
 
 
@@ -19,11 +19,11 @@ def _selected(mask: Node) -> Node:
     x, *others = mask.operands
     if mask.op in _VIEWS:
         return mask.rebuild([_selected(x), *others])
-    # Zero first: other ops share it more often, so that is where a second run would leave it.
+    # Build the zero first: other ops share it more often, so this order keeps the pass idempotent.
     return select(x, *[full(extents(x), n, mask.dtype) for n in (0, 1)][::-1])
 
 
-@form(multiply(X, MASK), contextual=True)
+@form(multiply(X, MASK(any_of(convert, *_VIEWS)())), contextual=True)
 def mask_product(mask: Node) -> bool:
     """a product of floats with a converted boolean"""
     return mask.dtype.is_float and _is_mask(mask)

@@ -1,4 +1,4 @@
-"""Ops that move elements in a way that another op has the usual name for."""
+"""Data-movement ops that are canonicalised to another op, such as a broadcast that transposes."""
 
 from collections.abc import Sequence
 

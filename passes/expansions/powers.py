@@ -3,44 +3,29 @@
 import math
 
 from hlo_opt import Node, expansion, form, splat_value
-from hlo_opt.ops import (
-    abs_,
-    cbrt,
-    compare,
-    exponential,
-    floor,
-    full_like,
-    is_finite,
-    log,
-    power,
-    select,
-    shift_right_logical,
-)
+from hlo_opt import ops as o
 from hlo_opt.patterns import X, Y, any_of
 
 from ..analysis.ranges import is_within
+from .barriers import look_through
 from .floats import F64, has_sign_bit, is_standard_float, widened, with_sign_of
 
 _MAX_MULTIPLIED = 16
 """Up to this exponent, products are more accurate than exp and log."""
 _DIGIT_BITS = 5
-_MOVES = {
-    f"stablehlo.{name}" for name in ("broadcast_in_dim", "dynamic_broadcast_in_dim", "reshape")
-}
+_MOVES = {"stablehlo.broadcast_in_dim", "stablehlo.dynamic_broadcast_in_dim", "stablehlo.reshape"}
 
 
 def _number(x: Node) -> float | None:
     """The value of a splat, even through the `convert` that exporters leave to be folded."""
-    source = x
-    while source.op in _MOVES:
-        source = source.operands[0]
+    source = look_through(x, _MOVES)
     if source.op == "stablehlo.convert" and not source.operands[0].dtype.is_complex:
         source = source.operands[0]
     value = splat_value(source)
     return None if value is None else float(value.astype(x.dtype.numpy))
 
 
-@form(power(X, Y))
+@form(o.power(X, Y))
 def power_of_any_base(x: Node, y: Node) -> bool:
     """power of floats that may differ from exp(y log x), as for a negative base or 0 ** 0"""
     if not is_standard_float(x.dtype):
@@ -60,12 +45,12 @@ def _multiplied(x: Node, n: int) -> Node:
 
 
 def _power(x: Node, y: Node) -> Node:
-    is_whole = compare(floor(y), y, "EQ")
-    is_odd = is_whole & compare(floor(y / 2), y / 2, "NE")
-    is_one = compare(y, 0, "EQ") | compare(select(is_whole, abs_(x), x), 1, "EQ")
-    size = select(is_one, 1, exponential(y * log(abs_(x))))
-    is_complex = compare(x, 0, "LT") & is_finite(x) & ~is_whole
-    return select(is_complex, math.nan, select(is_odd & has_sign_bit(x), -size, size))
+    is_whole = o.compare(o.floor(y), y, "EQ")
+    is_odd = is_whole & o.compare(o.floor(y / 2), y / 2, "NE")
+    is_one = o.compare(y, 0, "EQ") | o.compare(o.select(is_whole, o.abs_(x), x), 1, "EQ")
+    size = o.select(is_one, 1, o.exponential(y * o.log(o.abs_(x))))
+    is_complex = o.compare(x, 0, "LT") & o.is_finite(x) & ~is_whole
+    return o.select(is_complex, math.nan, o.select(is_odd & has_sign_bit(x), -size, size))
 
 
 @expansion(power_of_any_base, dynamic=True)
@@ -76,7 +61,7 @@ def power_by_cases(x: Node, y: Node) -> Node:
     return widened(_power, x, y)
 
 
-@form(power(X, Y))
+@form(o.power(X, Y))
 def large_integer_power(y: Node) -> bool:
     """power of integers whose exponent may be 64 or more"""
     return y.dtype.is_integer and not is_within(y, y.dtype.limits[0], 63)
@@ -85,22 +70,22 @@ def large_integer_power(y: Node) -> bool:
 @expansion(large_integer_power, dynamic=True)
 def power_by_digits(x: Node, y: Node) -> Node:
     """x ** y -> x ** (y % 32) * (x ** 32) ** (y / 32)"""
-    radix, base, product = 2**_DIGIT_BITS, x, full_like(x, 1)
+    radix, base, product = 2**_DIGIT_BITS, x, o.full_like(x, 1)
     for shift in range(0, y.dtype.bits, _DIGIT_BITS):
-        product *= power(base, shift_right_logical(y, shift) & (radix - 1))
-        base = power(base, radix)
+        product *= o.power(base, o.shift_right_logical(y, shift) & (radix - 1))
+        base = o.power(base, radix)
     if y.dtype.is_unsigned:
         return product
-    return select(compare(y, 0, "LT") & compare(abs_(x), 1, "NE"), 0, product)
+    return o.select(o.compare(y, 0, "LT") & o.compare(o.abs_(x), 1, "NE"), 0, product)
 
 
 def cbrt_formula(x: Node) -> Node:
-    guess = with_sign_of(x, exponential(log(abs_(x)) / 3))
+    guess = with_sign_of(x, o.exponential(o.log(o.abs_(x)) / 3))
     root = guess + (x / (guess * guess) - guess) / 3
-    return select(is_finite(x) & compare(x, 0, "NE"), root, x)
+    return o.select(o.is_finite(x) & o.compare(x, 0, "NE"), root, x)
 
 
-@form(any_of(cbrt)(X))
+@form(any_of(o.cbrt)(X))
 def narrow_cbrt(x: Node) -> bool:
     """cbrt in f16, bf16 or f32"""
     return is_standard_float(x.dtype) and x.dtype is not F64

@@ -1,17 +1,7 @@
 """`rng` of any type, from one in f32. How the numbers are made is the implementation's choice."""
 
 from hlo_opt import Node, element_type, expansion, form
-from hlo_opt.ops import (
-    bitcast_convert,
-    broadcast_to,
-    cast,
-    compare,
-    constant,
-    extents,
-    minimum,
-    reduce_precision,
-    select,
-)
+from hlo_opt import ops as o
 from hlo_opt.patterns import any_of
 
 from .floats import F32, F64
@@ -45,16 +35,16 @@ def wide_rng_from_f32(root: Node) -> Node:
 
 def _from_f32(root: Node) -> Node:
     (a, b, shape), dtype = root.operands, root.dtype
-    unit = root.rebuild([constant(0, F32), constant(1, F32), shape], root.type.with_dtype(F32))
+    unit = root.rebuild([o.constant(0, F32), o.constant(1, F32), shape], root.type.with_dtype(F32))
     if dtype.is_bool:
-        return broadcast_to(a, extents(unit))  # The only interval is [false, true).
+        return o.broadcast_to(a, o.extents(unit))  # The only interval is [false, true).
     if dtype.is_integer:
-        span = bitcast_convert(b - a, element_type(f"ui{dtype.bits}"))
-        offset = minimum(cast(unit * cast(span, F32), span.dtype), span - 1)
-        return a + bitcast_convert(offset, dtype)
-    unit, first, second = (cast(x, F64 if dtype is F64 else F32) for x in (unit, a, b))
+        span = o.bitcast_convert(b - a, element_type(f"ui{dtype.bits}"))
+        offset = o.minimum(o.cast(unit * o.cast(span, F32), span.dtype), span - 1)
+        return a + o.bitcast_convert(offset, dtype)
+    unit, first, second = (o.cast(x, F64 if dtype is F64 else F32) for x in (unit, a, b))
     if "NORMAL" in str(root.attrs["rng_distribution"]):
-        return cast(first + second * unit, dtype)
+        return o.cast(first + second * unit, dtype)
     # It may round up to b. IREE would skip the rounding of a `convert` before a comparison.
-    value = reduce_precision(first + (second - first) * unit, dtype.finfo.nexp, dtype.finfo.nmant)
-    return cast(select(compare(value, second, "LT"), value, first), dtype)
+    value = o.reduce_precision(first + (second - first) * unit, dtype.finfo.nexp, dtype.finfo.nmant)
+    return o.cast(o.select(o.compare(value, second, "LT"), value, first), dtype)

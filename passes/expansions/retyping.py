@@ -6,9 +6,9 @@ from hlo_opt import ElementType, Node, Region, Type, region
 
 
 class Retyping:
-    """Values of each type that `carrier` maps to another travel in that one.
+    """Runs an op on the element types that `carrier` maps its own types to.
 
-    `enter(x, dtype)` and `leave(x, dtype)` give a value as the carrier, and as its own type again.
+    `enter(x, dtype)` and `leave(x, dtype)` convert a value to the carrier type, and back.
     """
 
     def __init__(

@@ -4,7 +4,7 @@ That is the row scatter `x[i[n, 0], ...] = body(x[i[n, 0], ...], u[n, ...])`, of
 i32 indices that are all in bounds. Updates of one element keep their order throughout.
 
 A window that is partly out of bounds is dropped whole, as XLA does. The specification keeps the
-part that is inside, but a model's author has seen XLA's numbers.
+part that is inside, but the model's author validated XLA's results.
 """
 
 import math
@@ -12,38 +12,19 @@ from collections.abc import Sequence
 from functools import reduce
 
 from hlo_opt import Node, Region, ScatterDimensions, element_type, expansion, form
-from hlo_opt.ops import (
-    add,
-    and_,
-    broadcast_to,
-    cast,
-    compare,
-    concatenate,
-    dynamic_slice,
-    dynamic_update_slice,
-    full,
-    full_like,
-    iota,
-    other_dims,
-    reshape,
-    reshape_to,
-    scatter,
-    select,
-    slice_,
-    transpose,
-)
+from hlo_opt import ops as o
 from hlo_opt.patterns import ANY, BODY, DIMS, INDICES, INPUTS, UPDATES
 
 from ..analysis.ranges import is_within
 from ..analysis.views import inverse
-from .barriers import barrier
+from .barriers import barrier, look_through
 from .indices import I32, as_i32, clamped, repeat
 
 MAX_ROWS = I32.limits[1] - 2
 STATIC_SHAPES = "give the sizes with --input-shape, if they are dynamic"
 Terms = dict[int, Node]
 """For some dimensions of the input, a part of each update's coordinate."""
-any_scatter = scatter(INPUTS, INDICES, UPDATES, BODY, DIMS, ANY, ANY)
+any_scatter = o.scatter(INPUTS, INDICES, UPDATES, BODY, DIMS, ANY, ANY)
 
 
 def row_dimensions(rank: int) -> ScatterDimensions:
@@ -73,7 +54,7 @@ class _Rows:
     """A scatter's tensors as rows, of the dimensions that every window covers from end to end."""
 
     def __init__(self, x: Node, update: Node, dims: ScatterDimensions, is_variadic: bool) -> None:
-        windowed = other_dims(x.rank, dims.inserted_window_dims, dims.input_batching_dims)
+        windowed = o.other_dims(x.rank, dims.inserted_window_dims, dims.input_batching_dims)
         self.window = dict(zip(windowed, dims.update_window_dims, strict=True))
         self.whole = {
             d: axis
@@ -82,8 +63,8 @@ class _Rows:
             and update.shape[axis] == x.shape[d]
             and not is_variadic
         }
-        self.outer = other_dims(x.rank, [*self.whole])
-        self.axes = other_dims(update.rank, [*self.whole.values()])
+        self.outer = o.other_dims(x.rank, [*self.whole])
+        self.axes = o.other_dims(update.rank, [*self.whole.values()])
         self._x, self._update, self._dims = x, update, dims
         self.extents = [x.shape[d] for d in self.outer]
         self.grid = [update.shape[axis] for axis in self.axes]
@@ -92,26 +73,28 @@ class _Rows:
 
     def of_input(self, x: Node) -> Node:
         x = _permuted(x, [*self.outer, *self.whole])
-        return reshape_to(x, [math.prod(self.extents), *self.row])
+        return o.reshape_to(x, [math.prod(self.extents), *self.row])
 
     def of_update(self, u: Node) -> Node:
         u = _permuted(u, [*self.axes, *self.whole.values()])
-        return reshape_to(u, [math.prod(self.grid), *self.row])
+        return o.reshape_to(u, [math.prod(self.grid), *self.row])
 
     def restored(self, rows: Node) -> Node:
-        rows = reshape_to(rows, [*self.extents, *self.row])
+        rows = o.reshape_to(rows, [*self.extents, *self.row])
         return _permuted(rows, inverse([*self.outer, *self.whole]))
 
     def index(self, indices: Node) -> tuple[Node, bool]:
         """The row of each update, and whether those out of bounds were all given the row -1."""
         shape, window, grid = self._x.shape, self.window, self.grid
         starts, offsets = _coordinates(indices, self._dims, window, self.axes, grid)
-        index = _row_major({d: shape[d] for d in self.outer}, starts, offsets) or full(grid, 0, I32)
+        index = _row_major({d: shape[d] for d in self.outer}, starts, offsets) or o.full(
+            grid, 0, I32
+        )
         sizes = {d: self._update.shape[window[d]] if d in window else 1 for d in self.outer}
         # With one coordinate and windows of one row, an index out of bounds is a row out of bounds.
         tests = [] if [*sizes.values()] == [1] else _bounds_tests(starts, sizes, shape)
-        index = select(reduce(and_, tests), index, -1) if tests else index
-        return reshape_to(index, [math.prod(grid), 1]), bool(tests)
+        index = o.select(reduce(o.and_, tests), index, -1) if tests else index
+        return o.reshape_to(index, [math.prod(grid), 1]), bool(tests)
 
 
 @expansion(scatter_general)
@@ -120,7 +103,7 @@ def scatter_to_rows(
 ) -> list[Node] | None:
     """scatter(x, i, u) -> scatter(x as rows, the row of each update, u as rows), shaped as x"""
     dtypes = [result.dtype for result in root.results]
-    inputs, updates = list(map(cast, inputs, dtypes)), list(map(cast, updates, dtypes))
+    inputs, updates = list(map(o.cast, inputs, dtypes)), list(map(o.cast, updates, dtypes))
     if 0 in (inputs[0].size, updates[0].size):
         return inputs
     rows = _Rows(inputs[0], updates[0], dims, is_variadic=len(inputs) > 1)
@@ -129,12 +112,14 @@ def scatter_to_rows(
     index, may_collide = rows.index(indices)
     xs, us = list(map(rows.of_input, inputs)), list(map(rows.of_update, updates))
     unique = root.attrs["unique_indices"] and not may_collide
-    new = scatter(xs, index, us, root.regions[0], row_dimensions(xs[0].rank), unique_indices=unique)
+    new = o.scatter(
+        xs, index, us, root.regions[0], row_dimensions(xs[0].rank), unique_indices=unique
+    )
     return list(map(rows.restored, new.results))
 
 
 def _permuted(x: Node, order: Sequence[int]) -> Node:
-    return x if list(order) == sorted(order) else transpose(x, order)
+    return x if list(order) == sorted(order) else o.transpose(x, order)
 
 
 def _coordinates(
@@ -144,21 +129,23 @@ def _coordinates(
 
     All have the shape `grid`, which is that of the updates along `axes`.
     """
-    batch = other_dims(indices.rank, [dims.index_vector_dim])
+    batch = o.other_dims(indices.rank, [dims.index_vector_dim])
     places = [place for place, axis in enumerate(axes) if axis not in dims.update_window_dims]
     offsets = {
-        d: iota(grid, I32, axes.index(axis))
+        d: o.iota(grid, I32, axes.index(axis))
         for d, axis in window.items()
         if axis in axes and grid[axes.index(axis)] > 1
     }
     for d, source in zip(dims.input_batching_dims, dims.scatter_indices_batching_dims, strict=True):
-        offsets[d] = iota(grid, I32, places[batch.index(source)])
+        offsets[d] = o.iota(grid, I32, places[batch.index(source)])
     starts, indices = {}, as_i32(indices)
     for k, d in enumerate(dims.scattered_dims_to_operand_dims):
         start = indices
         if len(dims.scattered_dims_to_operand_dims) > 1:
             start = _between(indices, dims.index_vector_dim, k, k + 1)
-        starts[d] = broadcast_to(reshape_to(start, [indices.shape[b] for b in batch]), grid, places)
+        starts[d] = o.broadcast_to(
+            o.reshape_to(start, [indices.shape[b] for b in batch]), grid, places
+        )
     return starts, offsets
 
 
@@ -167,14 +154,14 @@ def _row_major(extents: dict[int, int], starts: Terms, offsets: Terms) -> Node |
     index = None
     for d, extent in extents.items():
         terms = [index and index * extent, starts.get(d), offsets.get(d)]
-        index = reduce(add, filter(None, terms)) if any(terms) else None
+        index = reduce(o.add, filter(None, terms)) if any(terms) else None
     return index
 
 
 def _bounds_tests(starts: Terms, sizes: dict[int, int], shape: Sequence[int]) -> list[Node]:
-    """What must hold for a window to lie wholly inside, and is not known to."""
+    """The conditions for a window to lie wholly in bounds, without those known to hold."""
     return [
-        compare(start, 0, "GE") & compare(start, shape[d] - sizes[d], "LE")
+        o.compare(start, 0, "GE") & o.compare(start, shape[d] - sizes[d], "LE")
         for d, start in starts.items()
         if not is_within(start, 0, shape[d] - sizes[d])
     ]
@@ -183,7 +170,7 @@ def _bounds_tests(starts: Terms, sizes: dict[int, int], shape: Sequence[int]) ->
 def _between(x: Node, dimension: int, start: int, limit: int) -> Node:
     starts, limits = [0] * x.rank, list(x.shape)
     starts[dimension], limits[dimension] = start, limit
-    return slice_(x, starts, limits, [1] * x.rank)
+    return o.slice_(x, starts, limits, [1] * x.rank)
 
 
 @form(any_scatter, way_out=STATIC_SHAPES)
@@ -202,8 +189,8 @@ def scatter_into_spare_rows(
         return None
     # Not `pad`, on which IREE crashes if the type is complex.
     spares = [_between(x, 0, 0, 1) for x in inputs]
-    padded = [concatenate([spare, x, spare], 0) for x, spare in zip(inputs, spares, strict=True)]
-    scattered = scatter(padded, clamped(indices + 1, 0, rows + 1), updates, body, dims)
+    padded = [o.concatenate([spare, x, spare], 0) for x, spare in zip(inputs, spares, strict=True)]
+    scattered = o.scatter(padded, clamped(indices + 1, 0, rows + 1), updates, body, dims)
     return [_between(y, 0, 1, rows + 1) for y in scattered.results]
 
 
@@ -221,16 +208,16 @@ def scatter_to_loop(
     if scatter_general(root) or scatter_out_of_bounds(root):
         return None
     count = indices.shape[0]
-    column = reshape(indices, [count])
+    column = o.reshape(indices, [count])
 
     def element(x: Node, place: Node) -> Node:
-        return reshape(dynamic_slice(x, [place], [1]), [])
+        return o.reshape(o.dynamic_slice(x, [place], [1]), [])
 
     def step(n: Node, *xs: Node) -> list[Node]:
         place = element(column, n)
         values = body(*(element(x, place) for x in xs), *(element(u, n) for u in updates))
         pairs = zip(xs, values, strict=True)
-        return [dynamic_update_slice(x, reshape(v, [1]), [place]) for x, v in pairs]
+        return [o.dynamic_update_slice(x, o.reshape(v, [1]), [place]) for x, v in pairs]
 
     return repeat(count, step, *inputs)
 
@@ -249,19 +236,17 @@ def separate_scatter_inputs(root: Node, inputs: list[Node]) -> Node:
 
 
 def _copy(x: Node) -> Node:
-    return select(barrier(full([], True, element_type("i1"))), x, full_like(x, 0))
+    return o.select(barrier(o.full([], True, element_type("i1"))), x, o.full_like(x, 0))
 
 
-def _buffer(x: Node) -> Node:
-    while x.op == reshape.name:
-        x = x.operands[0]
-    return x
+def _buffers(*xs: Node) -> set[Node]:
+    return {look_through(x, {o.reshape.name}) for x in xs}
 
 
 @form(any_scatter, contextual=True)
 def scatter_of_its_input(inputs: list[Node], indices: Node, updates: list[Node]) -> bool:
     """a scatter whose updates or indices are the tensor that it updates"""
-    return not set(map(_buffer, inputs)).isdisjoint(map(_buffer, (indices, *updates)))
+    return not _buffers(*inputs).isdisjoint(_buffers(indices, *updates))
 
 
 @expansion(scatter_of_its_input, dynamic=True)

@@ -3,22 +3,7 @@
 import math
 
 from hlo_opt import Node, element_type, expansion
-from hlo_opt.ops import (
-    broadcast_in_dim,
-    cast,
-    cholesky,
-    compare,
-    complex_,
-    constant,
-    dynamic_slice,
-    imag,
-    iota,
-    real,
-    select,
-    sqrt,
-    transpose,
-    triangular_solve,
-)
+from hlo_opt import ops as o
 from hlo_opt.patterns import LEFT, LOWER, TRANSPOSITION, UNIT, A, B
 
 from .indices import I32, repeat
@@ -26,7 +11,7 @@ from .indices import I32, repeat
 ROW, COLUMN = -2, -1
 
 
-@expansion(cholesky(A, LOWER))
+@expansion(o.cholesky(A, LOWER))
 def expand_cholesky(a: Node, lower: bool) -> Node:
     """cholesky(a) -> for each j: l = a[:, j] / sqrt(a[j, j]); a -= l · lᴴ; a[:, j] = l"""
     if not a.size:
@@ -36,21 +21,23 @@ def expand_cholesky(a: Node, lower: bool) -> Node:
     def eliminate(j: Node, x: Node) -> list[Node]:
         column = _line(x, COLUMN, j)
         pivot = _real(_line(column, ROW, j))
-        root = _over(cast(select(compare(pivot, 0, "GT"), sqrt(pivot), math.nan), x.dtype), column)
-        below = select(_is(column, ROW, "GT", j), column / root, 0)
-        column = select(_is(column, ROW, "EQ", j), root, below)
+        root = _over(
+            o.cast(o.select(o.compare(pivot, 0, "GT"), o.sqrt(pivot), math.nan), x.dtype), column
+        )
+        below = o.select(_is(column, ROW, "GT", j), column / root, 0)
+        column = o.select(_is(column, ROW, "EQ", j), root, below)
         rest = x - _over(column, x) * _over(_flip(_conjugate(column)), x)
         return [_advance(x, COLUMN, j, _over(column, x), "GT", rest)]
 
     [factor] = repeat(n, eliminate, _widen(a if lower else _flip(a)))
     # A failure reaches the last pivot. Callers expect it to fill the matrix, as it does on XLA.
-    last = constant(n - 1, I32)
+    last = o.constant(n - 1, I32)
     corner = _over(_real(_line(_line(factor, COLUMN, last), ROW, last)), factor)
-    factor = select(compare(corner, corner, "EQ"), factor, math.nan)
-    return cast(factor if lower else _flip(factor), a.dtype)
+    factor = o.select(o.compare(corner, corner, "EQ"), factor, math.nan)
+    return o.cast(factor if lower else _flip(factor), a.dtype)
 
 
-@expansion(triangular_solve(A, B, LEFT, LOWER, UNIT, TRANSPOSITION))
+@expansion(o.triangular_solve(A, B, LEFT, LOWER, UNIT, TRANSPOSITION))
 def expand_triangular_solve(
     a: Node, b: Node, left: bool, lower: bool, unit: bool, transposition: str
 ) -> Node:
@@ -70,41 +57,41 @@ def expand_triangular_solve(
         return [_advance(x, ROW, j, row, "GT" if lower else "LT", x - _over(column, x) * row)]
 
     [x] = repeat(n, substitute, _widen(b if left else _flip(b)))
-    return cast(x if left else _flip(x), b.dtype)
+    return o.cast(x if left else _flip(x), b.dtype)
 
 
 def _advance(x: Node, axis: int, j: Node, line: Node, later: str, rest: Node) -> Node:
     """`x` with `line` at `j`, and `rest` in the lines that are still to come."""
-    return select(_is(x, axis, "EQ", j), line, select(_is(x, axis, later, j), rest, x))
+    return o.select(_is(x, axis, "EQ", j), line, o.select(_is(x, axis, later, j), rest, x))
 
 
 def _is(x: Node, axis: int, direction: str, j: Node) -> Node:
     """How each element's row or column compares with `j`."""
-    return compare(iota(x.shape, I32, x.rank + axis), j, direction)
+    return o.compare(o.iota(x.shape, I32, x.rank + axis), j, direction)
 
 
 def _line(x: Node, axis: int, j: Node) -> Node:
     """Row or column `j` of each matrix, as a matrix."""
-    starts, sizes = [constant(0, I32)] * x.rank, list(x.shape)
+    starts, sizes = [o.constant(0, I32)] * x.rank, list(x.shape)
     starts[axis], sizes[axis] = j, 1
-    return dynamic_slice(x, starts, sizes)
+    return o.dynamic_slice(x, starts, sizes)
 
 
 def _over(line: Node, x: Node) -> Node:
-    return broadcast_in_dim(line, x.shape, range(x.rank))
+    return o.broadcast_in_dim(line, x.shape, range(x.rank))
 
 
 def _flip(x: Node) -> Node:
-    return transpose(x, [*range(x.rank - 2), x.rank - 1, x.rank - 2])
+    return o.transpose(x, [*range(x.rank - 2), x.rank - 1, x.rank - 2])
 
 
 def _widen(x: Node) -> Node:
-    return x if x.dtype.bits >= 32 else cast(x, element_type("f32"))
+    return x if x.dtype.bits >= 32 else o.cast(x, element_type("f32"))
 
 
 def _real(x: Node) -> Node:
-    return real(x) if x.dtype.is_complex else x
+    return o.real(x) if x.dtype.is_complex else x
 
 
 def _conjugate(x: Node) -> Node:
-    return complex_(real(x), -imag(x)) if x.dtype.is_complex else x
+    return o.complex_(o.real(x), -o.imag(x)) if x.dtype.is_complex else x

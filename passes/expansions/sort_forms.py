@@ -4,7 +4,7 @@ from hlo_opt import Node, expansion, form
 from hlo_opt.ops import broadcast_in_dim, compare, iota, slice_, sort
 from hlo_opt.patterns import X, any_of
 
-from .barriers import barrier
+from .barriers import barrier, look_through
 
 
 @form(any_of(sort)())
@@ -20,11 +20,11 @@ def count_sort_dimension_from_start(root: Node) -> Node:
 
 
 def _is_iota(x: Node) -> bool:
-    return _is_iota(x.operands[0]) if x.op == broadcast_in_dim.name else x.op == iota.name
+    return look_through(x, {broadcast_in_dim.name}).op == iota.name
 
 
 def _looks_like_top_k(op: Node) -> bool:
-    """All that IREE asks of a sort whose results are sliced."""
+    """Whether IREE would take this sort for a top-k if its results were sliced."""
     if op.op != sort.name or len(op.operands) != 2 or not any(map(_is_iota, op.operands)):
         return False
     tests = [inner for inner in op.regions[0].ops if inner.op == compare.name]
@@ -61,9 +61,7 @@ def separate_slice_from_sort(root: Node, x: Node) -> Node:
 
 
 def _is_broadcast_scalar(x: Node) -> bool:
-    if x.op != broadcast_in_dim.name:
-        return False
-    return not x.operands[0].rank or _is_broadcast_scalar(x.operands[0])
+    return x.op == broadcast_in_dim.name and not look_through(x, {broadcast_in_dim.name}).rank
 
 
 @form(any_of(sort)(), contextual=True)

@@ -1,4 +1,4 @@
-"""Integers of fewer than 8 bits are computed with as bytes, and only stored as they are.
+"""Computes on integers of fewer than 8 bits as bytes, and keeps the narrow type for storage.
 
 IREE reads and writes them well only a whole byte, or a long row, at a time.
 """
@@ -13,7 +13,7 @@ from .indices import clamped
 from .retyping import Retyping
 
 MIN_PACKED = 1024
-"""The elements from which a constant stays packed. IREE fails on the small ones that it inlines."""
+"""Constants of this many elements stay packed. IREE fails on the small ones that it inlines."""
 ROW = 64
 """Weights whose rows are a multiple of this are converted directly, which IREE can fuse."""
 UI8 = element_type("ui8")
@@ -37,12 +37,12 @@ def _by_bytes(x: Node) -> tuple[int, int] | None:
 
 
 def _is_narrowed(x: Node) -> bool:
-    """What an expansion leaves for the users of its op, which then take the bytes themselves."""
+    """Whether `x` is a convert down from bytes, which its users' expansions look through."""
     return x.op == o.convert.name and x.operands[0].dtype is _byte(x.dtype)
 
 
 def _is_packed(x: Node) -> bool:
-    """Whether it comes from outside, or is put together from whole bytes."""
+    """Whether `x` comes from outside the function, or is assembled from whole bytes."""
     if x.op == o.reshape.name:
         return _by_bytes(x) in (x.shape, x.operands[0].shape) and _is_packed(x.operands[0])
     if x.op == "argument":

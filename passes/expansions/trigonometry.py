@@ -9,22 +9,7 @@ from fractions import Fraction
 from itertools import pairwise
 
 from hlo_opt import Node, expansion, form
-from hlo_opt.ops import (
-    abs_,
-    atan2,
-    bitcast_convert,
-    cast,
-    compare,
-    cosine,
-    full_like,
-    maximum,
-    minimum,
-    round_nearest_even,
-    select,
-    sign,
-    sine,
-    tan,
-)
+from hlo_opt import ops as o
 from hlo_opt.patterns import X, Y, any_of
 
 from ..analysis.ranges import is_never_negative
@@ -67,7 +52,7 @@ _TURN_TERMS[4:] = [sum(_TURN_TERMS[4:])]  # Their product is small enough to be 
 
 def _fraction(x: Node) -> Node:
     """The distance from the nearest integer, with its sign."""
-    return x - round_nearest_even(x)
+    return x - o.round_nearest_even(x)
 
 
 def _series(h: Node, powers: range) -> Node:
@@ -79,35 +64,35 @@ def _series(h: Node, powers: range) -> Node:
 
 def _single_sine(x: Node, phase: float) -> Node:
     """sin(x + π phase) of an f32, whose products with the digits fit in an f64."""
-    wide = cast(x, F64)
+    wide = o.cast(x, F64)
     first, *others = (_fraction(wide * term) for term in _TURN_TERMS)
     h = 2 * _fraction(sum(others, first + phase / 2 if phase else first))
-    return cast(_series(maximum(minimum(h, 1 - h), -1 - h), range(1, 14, 2)), F32)
+    return o.cast(_series(o.maximum(o.minimum(h, 1 - h), -1 - h), range(1, 14, 2)), F32)
 
 
 def _skip_whole_turns(x: Node) -> tuple[Node, list[Node]]:
     """x scaled to below 2**131, and the terms of 1/2π that are left, scaled the other way."""
-    digits = [full_like(x, digit) for digit in _HALF_TURN_DIGITS]
+    digits = [o.full_like(x, digit) for digit in _HALF_TURN_DIGITS]
     for skip in _SKIPS:
         scale = 2.0 ** (_DIGIT_BITS * skip)
-        is_large = compare(abs_(x), 2**53 * scale, "GE")
-        x = select(is_large, x / scale, x)
-        digits = [select(is_large, *pair) for pair in zip(digits[skip:], digits, strict=False)]
+        is_large = o.compare(o.abs_(x), 2**53 * scale, "GE")
+        x = o.select(is_large, x / scale, x)
+        digits = [o.select(is_large, *pair) for pair in zip(digits[skip:], digits, strict=False)]
     return x, [digit * 0.5 ** (_DIGIT_BITS * place + 1) for place, digit in enumerate(digits, 1)]
 
 
 def _double_sine(x: Node, phase: float) -> Node:
     """sin(x + π phase) of an f64. With no wider type, x is split and the sum kept within ±½."""
     x, terms = _skip_whole_turns(x)
-    high = bitcast_convert(bitcast_convert(x, I64) & -(2**_DIGIT_BITS), F64)
-    low, h, whole = x - high, full_like(x, phase), full_like(x, 0)
+    high = o.bitcast_convert(o.bitcast_convert(x, I64) & -(2**_DIGIT_BITS), F64)
+    low, h, whole = x - high, o.full_like(x, phase), o.full_like(x, 0)
     for turns in high * terms[0], *(low * a + high * b for a, b in pairwise(terms)):
         h += 2 * _fraction(turns)
-        nearest = round_nearest_even(h)
+        nearest = o.round_nearest_even(h)
         h, whole = h - nearest, whole + nearest
-    near_peak = sign(h) * _series(0.5 - abs_(h), range(0, 18, 2))
-    value = select(compare(abs_(h), 0.25, "GT"), near_peak, _series(h, range(1, 18, 2)))
-    return select(compare(_fraction(whole / 2), 0, "EQ"), value, -value)
+    near_peak = o.sign(h) * _series(0.5 - o.abs_(h), range(0, 18, 2))
+    value = o.select(o.compare(o.abs_(h), 0.25, "GT"), near_peak, _series(h, range(1, 18, 2)))
+    return o.select(o.compare(_fraction(whole / 2), 0, "EQ"), value, -value)
 
 
 def _shifted_sine(x: Node, phase: float) -> Node:
@@ -116,7 +101,7 @@ def _shifted_sine(x: Node, phase: float) -> Node:
 
 def sine_formula(x: Node) -> Node:
     # The reduction would lose the sign of a zero, and underflow near it.
-    return select(compare(abs_(x), 1e-9, "LT"), x, _shifted_sine(x, 0))
+    return o.select(o.compare(o.abs_(x), 1e-9, "LT"), x, _shifted_sine(x, 0))
 
 
 def cosine_formula(x: Node) -> Node:
@@ -129,16 +114,16 @@ def tan_formula(x: Node) -> Node:
 
 def atan2_formula(y: Node, x: Node) -> Node:
     """Gregory's series within π/8 of an axis or a diagonal, then reflections."""
-    a, b = abs_(x), abs_(y)
+    a, b = o.abs_(x), o.abs_(y)
     # On a diagonal, the quotient may be 0 / 0 or ∞ / ∞.
-    slope = select(compare(a, b, "EQ"), sign(a), minimum(a, b) / maximum(a, b))
-    is_diagonal = compare(slope, math.tan(math.pi / 8), "GT")
-    t = select(is_diagonal, (slope - 1) / (slope + 1), slope)
+    slope = o.select(o.compare(a, b, "EQ"), o.sign(a), o.minimum(a, b) / o.maximum(a, b))
+    is_diagonal = o.compare(slope, math.tan(math.pi / 8), "GT")
+    t = o.select(is_diagonal, (slope - 1) / (slope + 1), slope)
     terms = 20 if x.dtype is F64 else 9
     angle = t * polynomial(t * t, [(-1) ** k / (2 * k + 1) for k in range(terms)])
-    angle = select(is_diagonal, math.pi / 4 + angle, angle)
-    angle = select(compare(b, a, "GT"), math.pi / 2 - angle, angle)
-    return with_sign_of(y, select(has_sign_bit(x), math.pi - angle, angle))
+    angle = o.select(is_diagonal, math.pi / 4 + angle, angle)
+    angle = o.select(o.compare(b, a, "GT"), math.pi / 2 - angle, angle)
+    return with_sign_of(y, o.select(has_sign_bit(x), math.pi - angle, angle))
 
 
 TRIGONOMETRIC = {
@@ -148,7 +133,7 @@ TRIGONOMETRIC = {
 }
 
 
-@form(any_of(cosine, sine, tan)(X))
+@form(any_of(o.cosine, o.sine, o.tan)(X))
 def trigonometry_in_f32(x: Node) -> bool:
     """cosine, sine or tan in f32, or in bf16, which has the same range"""
     return x.dtype.name in ("f32", "bf16")
@@ -160,7 +145,7 @@ def trigonometry_as_series(root: Node, x: Node) -> Node:
     return widened(TRIGONOMETRIC[root.op], x)
 
 
-@form(atan2(Y, X))
+@form(o.atan2(Y, X))
 def narrow_atan2(x: Node) -> bool:
     """atan2 in f16, bf16 or f32"""
     return is_standard_float(x.dtype) and x.dtype is not F64
@@ -172,7 +157,7 @@ def atan2_as_series(y: Node, x: Node) -> Node:
     return widened(atan2_formula, y, x)
 
 
-@form(any_of(sine, tan)(X))
+@form(any_of(o.sine, o.tan)(X))
 def sine_of_negative(x: Node) -> bool:
     """sine or tan in f16, bf16 or f32 of a number that may be negative"""
     # IREE goes back to -π/2 for a small negative number, and so loses its digits.
@@ -182,4 +167,4 @@ def sine_of_negative(x: Node) -> bool:
 @expansion(sine_of_negative, dynamic=True)
 def sine_by_symmetry(root: Node, x: Node) -> Node:
     """sine(x) -> sign(x) * sine(abs(x)), and likewise tan"""
-    return sign(x) * root.rebuild([abs_(x)])
+    return o.sign(x) * root.rebuild([o.abs_(x)])

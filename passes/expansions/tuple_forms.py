@@ -1,4 +1,4 @@
-"""Tuples give way to their elements. Once calls are inlined, only a signature can keep one."""
+"""Replaces tuples by their elements. Once calls are inlined, only a signature can keep one."""
 
 from collections.abc import Sequence
 

@@ -51,12 +51,9 @@ def with_explicit_padding(root: Node) -> Node:
     """A reduce_window as the specification defines it."""
     count, slides = len(root.results), windows_of(root).values()
     inits = root.operands[count:]
-    amounts = (
-        [w.low for w in slides],
-        [w.high for w in slides],
-        [w.base_dilation - 1 for w in slides],
-    )
-    padded = [pad(x, init, *amounts) for x, init in zip(root.operands, inits, strict=False)]
+    low, high = [w.low for w in slides], [w.high for w in slides]
+    holes = [w.base_dilation - 1 for w in slides]
+    padded = [pad(x, init, low, high, holes) for x, init in zip(root.operands, inits, strict=False)]
     return root.rebuild([*padded, *inits], padding=None, base_dilations=None)
 
 

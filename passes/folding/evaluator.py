@@ -1,6 +1,6 @@
 """Computes the values of nodes, within a limit on work."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from math import prod
 from typing import Any, TypeVar
 
@@ -58,9 +58,9 @@ def pointwise(*names: str) -> Callable[[F], F]:
 
 
 class Evaluator:
-    def __init__(self, work: int) -> None:
+    def __init__(self, work: int, known: Mapping[Node, Any] | None = None) -> None:
         self.work = work
-        self._values: dict[Node, Any] = {}
+        self._values = dict(known or {})
 
     def spend(self, work: int) -> None:
         self.work -= work
@@ -123,14 +123,6 @@ class Evaluator:
 
 def can_evaluate(node: Node) -> bool:
     """Whether the op has a kernel, and gives tuples or tensors that NumPy can hold."""
-    if node.op not in KERNELS and node.op not in POINTWISE:
-        return False
-    try:
-        for result in node.results:
-            if not result.type.text.startswith("tuple<") and (
-                not result.type.is_plain or not result.dtype.numpy.itemsize
-            ):
-                return False
-    except TypeError:
-        return False
-    return True
+    types = (result.type for result in node.results)
+    has_kernel = node.op in KERNELS or node.op in POINTWISE
+    return has_kernel and all(type.has_array or type.text.startswith("tuple<") for type in types)

@@ -1,11 +1,8 @@
 """Ops on constants become constants, where that neither takes too long nor grows them too much."""
 
-from collections import Counter
-from collections.abc import Sequence
-
 import numpy as np
 
-from hlo_opt import CONSTANT_OPS, DYNAMIC, Array, Node, rule, splat_value
+from hlo_opt import CONSTANT_OPS, DYNAMIC, Array, Node, dies_with, inputs, rule, splat_value
 from hlo_opt.ops import broadcast_in_dim, constant, get_dimension_size, iota
 from hlo_opt.patterns import ANY, DIMENSION, X, any_of
 
@@ -59,7 +56,7 @@ def _fold(root: Node, max_work: int, max_growth: int) -> list[Node] | None:
     # A resource is kept out of the text on purpose, and a folded one would be put into it.
     if any(_bytes(x) > max_growth and not x.attrs["value"].is_inline for x in literals):
         return None
-    freed = _freed(root)
+    freed = dies_with(root)
     saved = sum(_bytes(x) for x in literals if x in freed)
     tight = saved + max_growth // REPETITION_SHARE
     room = tight if root.op in GENERATORS else saved + max_growth
@@ -80,7 +77,7 @@ def _fold(root: Node, max_work: int, max_growth: int) -> list[Node] | None:
     repeats = any(x.size < result.size for result, x in dense)
     if sum(_bytes(result) for result, _ in dense) <= (tight if repeats else room):
         return [constant(x, r.dtype, r.shape) for r, x in zip(root.results, values, strict=True)]
-    if repeats and len(values) == 1 and root.op not in SYMBOLIC and len(freed) > 1:
+    if repeats and len(values) == 1 and root.op not in SYMBOLIC and freed:
         return [_broadcast(values[0], root)] if values[0].nbytes <= room else None
     return None
 
@@ -89,19 +86,12 @@ def _bytes(value: Node) -> int:
     return value.size * -(-value.dtype.bits // 8)
 
 
-def _inputs(root: Node) -> list[Node]:
-    """The operands, and the values from outside that its regions use."""
-    if not root.regions or any(operand.op not in KNOWN for operand in root.operands):
-        return list(root.operands)
-    nodes = list(root.subtree())
-    inside = {region for node in nodes for region in node.regions}
-    return [x for node in nodes for x in node.operands if (x.owner or x).region not in inside]
-
-
 def _sources(root: Node) -> set[Node] | None:
     """The constants and symbolic ops that its inputs come from; None if there is any other."""
     found: set[Node] = set()
-    pending, symbolic = _inputs(root), 0
+    if any(operand.op not in KNOWN for operand in root.operands):
+        return None
+    pending, symbolic = list(inputs(root)), 0
     while pending:
         node = pending.pop()
         if node.op not in KNOWN or symbolic > MOST_SYMBOLIC:
@@ -111,17 +101,6 @@ def _sources(root: Node) -> set[Node] | None:
             symbolic += node.op in SYMBOLIC
             pending += node.operands
     return found
-
-
-def _freed(root: Node) -> Sequence[Node]:
-    """The root, and the ops that only it keeps alive."""
-    freed, lost = [root], Counter[Node]()
-    for node in freed:
-        for operand in node.operands:
-            lost[operand] += 1
-            if lost[operand] == operand.uses:
-                freed.append(operand)
-    return freed
 
 
 def _broadcast(value: Array, like: Node) -> Node:

@@ -102,10 +102,10 @@ def _fft(evaluator: Evaluator, node: Node, x: Array) -> Array:
 
 @kernel("batch_norm_inference")
 def _batch_norm(evaluator: Evaluator, node: Node, x: Array, *features: Array) -> Array:
-    dtype, dimension = node.dtype, node.attrs["feature_index"].value
+    dtype, dimension = node.dtype, node.attrs["feature_index"]
     evaluator.spend(4 * x.size)
     scale, offset, mean, variance = (along(vector, dimension, x.ndim) for vector in features)
-    epsilon = convert(np.array(node.attrs["epsilon"].value, np.float32), element_type("f32"), dtype)
+    epsilon = convert(np.array(node.attrs["epsilon"], np.float32), element_type("f32"), dtype)
     deviation = narrow(np.sqrt(widen(add(variance, epsilon, dtype), dtype)), dtype)
     centred = narrow(widen(x, dtype) - widen(mean, dtype), dtype)
     return add(multiply(scale, divide(centred, deviation, dtype), dtype), offset, dtype)

@@ -4,13 +4,10 @@ A layout is an order and a grouping of dimensions. `clusters` finds what could c
 `border` counts what that would save, and this module carries out the best of those plans.
 """
 
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
-from weakref import WeakKeyDictionary
+from collections.abc import Iterable, Sequence
 
-from hlo_opt import Graph, Node, global_rule, merge_common_ops, rule, splat_value
+from hlo_opt import Graph, Node, global_rule, merge_common_ops, splat_value
 from hlo_opt.ops import constant
-from hlo_opt.patterns import any_of
 
 from ..analysis.views import REARRANGING, VIEW_OPS, apply, move_of
 from ..rules.convolutions import (
@@ -20,9 +17,9 @@ from ..rules.convolutions import (
 )
 from ..rules.dots import absorb_transpose_into_dot, absorb_transpose_of_dot
 from .border import Borders, LayoutChange, route
-from .clusters import WIDE, Members, Users, clusters
+from .clusters import Users, clusters
 from .layout import there_and_back
-from .members import is_free, rebuilt
+from .members import Member, is_free, rebuilt
 
 COUNTED_ON = [
     merge_common_ops,
@@ -34,48 +31,29 @@ COUNTED_ON = [
 ]
 """The rules that remove the views which a plan takes to be free."""
 
-SINGLE_ROUNDS = 20
-"""How often to hand back after one round of plans. A global rule may not fire without end."""
-_rounds: WeakKeyDictionary[Graph, int] = WeakKeyDictionary()
-
 
 @global_rule(joins="assign-layouts")
 def choose_layouts(graph: Graph) -> bool:
     """view(f(view(x), ...)) -> f(x, ...), for whole clusters, where the border gets cheaper"""
-    changed = False
-    while _improve(graph):
-        changed, _rounds[graph] = True, _rounds.get(graph, 0) + 1
-        if _rounds[graph] <= SINGLE_ROUNDS:  # The other rules leave less for the next search.
-            break
-    return changed
-
-
-def _improve(graph: Graph) -> bool:
-    """Carries out one round of plans, and says whether the views got cheaper."""
     views = list(graph.nodes(*VIEW_OPS))
     if not any(view.op in REARRANGING for view in views):
         return False
-    if not (plans := _best_plans(views, _users(graph))):
+    if not (plans := _best_plans(views, graph.uses)):
         return False
     before = _cost(views)
     members = {node: change for plan in plans for node, change in plan.members.items()}
     outlets = {view for plan in plans for view in plan.outlets}
-    graph.apply([change_layout], only=outlets.union(members), members=members, outlets=outlets)
+    for op in (op for op in graph.nodes() if (op in outlets or op in members) and not op.dead):
+        new = apply(*route(op, (), op.region)) if op in outlets else _laid_out(op, members[op])
+        graph.try_replace(op, new)
     graph.apply(COUNTED_ON)
     # The target, or a limit on rewrites, may have refused a part.
     return _cost(graph.nodes(*VIEW_OPS)) < before
 
 
-@rule(any_of(*WIDE, *VIEW_OPS)(), joins=None)
-def change_layout(
-    root: Node, *, members: Members, outlets: Collection[Node]
-) -> Sequence[Node] | None:
-    """f(x) -> view⁻¹(f(view(x))), as choose-layouts planned"""
-    if root in outlets:
-        return [apply(*route(root, (), root.region))]
-    if root not in members:
-        return None
-    indices, layout, result = change = members[root]
+def _laid_out(root: Node, change: Member) -> Sequence[Node]:
+    """f(x) -> view⁻¹(f(view(x)))"""
+    indices, layout, result = change
     operands = list(root.operands)
     for index in indices:
         x = operands[index]
@@ -85,14 +63,6 @@ def change_layout(
             operands[index] = apply(*route(x, there_and_back(layout, x.shape)[0], root.region))
     results = zip(root.results, rebuilt(root, operands, change).results, strict=True)
     return [apply(new, there_and_back(result, old.shape)[1]) for old, new in results]
-
-
-def _users(graph: Graph) -> Users:
-    users = defaultdict(list)
-    for node in graph.nodes():
-        for index, operand in enumerate(node.operands):
-            users[operand].append((node, index))
-    return users
 
 
 def _cost(views: Iterable[Node]) -> tuple[int, int]:

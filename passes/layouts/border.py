@@ -6,7 +6,7 @@ from functools import lru_cache
 from math import prod
 from typing import NamedTuple
 
-from hlo_opt import Node, Region
+from hlo_opt import Node, Region, unused_after
 from hlo_opt.ops import broadcast, convolution, dot_general, other_dims, transpose
 
 from ..analysis.views import VIEW_OPS, Move, Shape, inverse, move_of, shortest
@@ -71,7 +71,7 @@ class Borders:
         }
         needs, released = _inflow(members, block)
         kept = {source for source, _, _ in needs}
-        dead = _dying(released, kept, block)
+        dead = set(unused_after(released, lambda op: op not in kept and is_movable(op, block)))
         outlets: list[Node] = []
         for value, use in self._outside(changed, members, dead):
             if not is_movable(user := use[0], block):
@@ -111,7 +111,7 @@ class Borders:
     ) -> Iterator[tuple[Node, Use]]:
         """The uses that still want these values as they are."""
         for value in values:
-            for user, index in self.users.get(value, ()):
+            for user, index in self.users(value):
                 if not (user in members and index in members[user].operands) and user not in dead:
                     yield value, (user, index)
 
@@ -160,21 +160,6 @@ def _from_new(layout: Layout, old: Shape, moves: Moves) -> tuple[Shape, Moves]:
     shape, moves = layout.shape(old), there_and_back(layout, old)[1] + moves
     direct = shortest(shape, moves)
     return shape, moves if direct is None else direct
-
-
-def _dying(released: dict[Node, int], kept: set[Node], block: Region | None) -> set[Node]:
-    """The views that lose all their uses. Adds what they release in turn."""
-    dead: set[Node] = set()
-    pending = [node for node in released if node.op in VIEW_OPS]
-    while pending:
-        node = pending.pop()
-        unused = released[node] == node.uses and node not in kept
-        if unused and node not in dead and is_movable(node, block):
-            dead.add(node)
-            source = node.operands[0]
-            released[source] = released.get(source, 0) + 1
-            pending.append(source)
-    return dead
 
 
 def _written(moves: Iterable[Move]) -> int:

@@ -4,7 +4,7 @@ Each reshape and transpose proposes two layouts: its operand's for the ops after
 for the ops before it. A proposal spreads from op to op as far as it fits.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import starmap
 
 from hlo_opt import Node, Region
@@ -19,7 +19,7 @@ MAX_PROPOSALS = 8
 
 Use = tuple[Node, int]
 """An op that uses a value, and as which operand."""
-Users = Mapping[Node, Sequence[Use]]
+Users = Callable[[Node], Sequence[Use]]
 Members = dict[Node, Member]
 
 CONTRACTING = frozenset({reduce.name, dot_general.name})
@@ -68,7 +68,7 @@ class _Search:
             if layout in tried or len(tried) == MAX_PROPOSALS or is_free(value):
                 continue
             self.tried[value] = (*tried, layout)
-            neighbours: Sequence[tuple[Node, int | None]] = self.users.get(value, ())
+            neighbours: Sequence[tuple[Node, int | None]] = self.users(value)
             # The result of a reduction or a dot does not tell the layout of its operands.
             if value not in members and value.op not in CONTRACTING:
                 neighbours = [(value, None), *neighbours]
@@ -106,4 +106,4 @@ class _Search:
         if node.op in self.reach or change.result.is_identity:
             return True
         # A reduction ends a narrow cluster if views, such as broadcasts, can take up the change.
-        return all(user.op in VIEW_OPS for x in node.results for user, _ in self.users.get(x, ()))
+        return all(user.op in VIEW_OPS for x in node.results for user, _ in self.users(x))

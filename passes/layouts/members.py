@@ -5,20 +5,8 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from hlo_opt import DotDimensions, Node, splat_value
-from hlo_opt.ops import (
-    ELEMENTWISE_OPS,
-    bitcast_convert,
-    clamp,
-    concatenate,
-    constant,
-    dot_general,
-    iota,
-    pad,
-    reduce,
-    reverse,
-    select,
-    slice_,
-)
+from hlo_opt import ops as o
+from hlo_opt.ops import ELEMENTWISE_OPS
 
 from ..analysis.views import VIEW_OPS
 from .layout import Axis, Layout, layout_of, there_and_back, without
@@ -30,9 +18,9 @@ MAX_CONSTANT = 1 << 14
 """Larger constants are weights, and are not copied for the sake of a layout."""
 
 CONSTANTS = frozenset({"stablehlo.constant", "arith.constant"})
-POINTWISE = ELEMENTWISE_OPS | CONSTANTS | {iota.name}
-STRUCTURAL = frozenset(op.name for op in (concatenate, pad, reverse, slice_))
-UNIFORM = ELEMENTWISE_OPS - {select.name, clamp.name, bitcast_convert.name}
+POINTWISE = ELEMENTWISE_OPS | CONSTANTS | {o.iota.name}
+STRUCTURAL = frozenset(op.name for op in (o.concatenate, o.pad, o.reverse, o.slice_))
+UNIFORM = ELEMENTWISE_OPS - {o.select.name, o.clamp.name, o.bitcast_convert.name}
 """The ops whose operands all have the result's shape."""
 
 
@@ -63,9 +51,9 @@ class Member(NamedTuple):
 
 def laid_out(node: Node) -> Sequence[int]:
     """The operands that have a layout: all but scalar bounds, predicates and fillers."""
-    if node.op in (reduce.name, pad.name):
+    if node.op in (o.reduce.name, o.pad.name):
         return range(len(node.operands) // 2)
-    if node.op in (select.name, clamp.name):
+    if node.op in (o.select.name, o.clamp.name):
         return [i for i, operand in enumerate(node.operands) if operand.rank == node.rank]
     return range(len(node.operands))
 
@@ -76,10 +64,10 @@ def member(node: Node, layout: Layout, side: int = 0) -> Member | None:
         return None
     if node.op in UNIFORM:
         return _throughout(len(node.operands), layout)
-    if node.op == dot_general.name:
+    if node.op == o.dot_general.name:
         result = _of_product(node.attrs["dot_dimension_numbers"], node.rank, layout, side)
         return Member([side], layout, result) if result else None
-    if node.op == reduce.name:
+    if node.op == o.reduce.name:
         result = without(layout, node.attrs["dimensions"])
         return Member(laid_out(node), layout, result) if result else None
     return Member(laid_out(node), layout, layout) if _fits(node, layout) else None
@@ -111,7 +99,7 @@ def _of_product(numbers: DotDimensions, rank: int, layout: Layout, side: int) ->
 def _fits(node: Node, layout: Layout) -> bool:
     if node.op in CONSTANTS:
         return node.size <= MAX_CONSTANT and node.value is not None
-    if node.op == concatenate.name:
+    if node.op == o.concatenate.name:
         return layout.leads(node.attrs["dimension"]) is not None
     if len(node.operands) == 1 and node.operands[0].rank != node.rank:  # A bitcast between widths.
         return False
@@ -122,12 +110,12 @@ def _worked_on(node: Node) -> Sequence[int]:
     """The dimensions along which the op is not elementwise."""
     if node.op in ELEMENTWISE_OPS:
         return ()
-    if node.op == slice_.name:
+    if node.op == o.slice_.name:
         whole = node.operands[0].shape
         return [d for d, n in enumerate(node.shape) if n != whole[d]]
-    if node.op == pad.name:
+    if node.op == o.pad.name:
         return [d for d in range(node.rank) if any(sizes[d] for sizes in node.attrs.values())]
-    if node.op == reverse.name:
+    if node.op == o.reverse.name:
         return tuple(node.attrs["dimensions"])
     return [node.attrs["iota_dimension"]]
 
@@ -137,7 +125,7 @@ def rebuilt(node: Node, operands: Sequence[Node], change: Member) -> Node:
     if (values := node.value) is not None:
         for _, order in there_and_back(change.layout, node.shape)[1]:
             values = values if order is None else values.transpose(order)
-        return constant(values.reshape(change.layout.shape(node.shape)), node.dtype)
+        return o.constant(values.reshape(change.layout.shape(node.shape)), node.dtype)
     types = [x.type.with_shape(change.result.shape(x.shape)) for x in node.results]
     return node.rebuild(operands, types, **_attributes(node, change))
 
@@ -152,21 +140,21 @@ def _attributes(node: Node, change: Member) -> dict[str, Any]:
 
     if node.op in ELEMENTWISE_OPS:
         return {}
-    if node.op in (reduce.name, reverse.name):
+    if node.op in (o.reduce.name, o.reverse.name):
         old = set(attrs["dimensions"])
         return {"dimensions": [d for d, axis in enumerate(layout.axes) if old & set(axis.dims)]}
-    if node.op == dot_general.name:
+    if node.op == o.dot_general.name:
         dims, (side,) = list(attrs["dot_dimension_numbers"]), change.operands
         dims[side::2] = [[layout.places[d] for d in part] for part in dims[side::2]]
         return {"dot_dimension_numbers": dims}
     shape = layout.shape(node.shape)
-    if node.op == slice_.name:
+    if node.op == o.slice_.name:
         whole = {
             "start_indices": [0] * len(shape),
             "limit_indices": shape,
             "strides": [1] * len(shape),
         }
         return {name: moved(name, others) for name, others in whole.items()}
-    if node.op == pad.name:
+    if node.op == o.pad.name:
         return {name: moved(name, [0] * len(shape)) for name in attrs}
     return {name: layout.leads(d) for name, d in attrs.items()}  # A concatenate or an iota.

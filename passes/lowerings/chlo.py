@@ -4,10 +4,8 @@ Run on the program itself, that pass would drop annotations and leave ops of the
 """
 
 from collections.abc import Mapping, Sequence
-from functools import reduce
+from functools import partial, reduce
 from typing import Any
-
-from jaxlib.mlir import ir
 
 from hlo_opt import (
     DYNAMIC,
@@ -17,20 +15,19 @@ from hlo_opt import (
     Region,
     Target,
     Type,
-    attribute_value,
     build,
     custom_call,
     lowering,
     op_names,
     ops,
+    region,
     register_graph_pass,
-    run_native,
-    walk,
+    rewritten_natively,
 )
 from hlo_opt.patterns import any_of
 
 from ..fitting import DEFAULT, TargetOption
-from .splicing import as_results, body_of, copy_op, data_operands, splice, with_one_producer
+from .signatures import as_results, data_operands, with_one_producer
 from .topk import top_k
 
 Formulas = dict[tuple[Any, ...], Region | None]
@@ -53,7 +50,7 @@ def lower_chlo(root: Node, *, target: Target, formulas: Formulas) -> Sequence[No
     if target.ops[root.op]:
         return None
     if root.op == "chlo.top_k":
-        return with_one_producer(root, top_k(root.operands[0], attribute_value(root.attrs["k"])))
+        return with_one_producer(root, top_k(root.operands[0], root.attrs["k"]))
     types = [result.type for result in root.results]
     values = _expand(root.op, root.operands, types, root.attrs, root.regions, formulas)
     return values and with_one_producer(root, values)
@@ -92,28 +89,37 @@ def _expand(
     on_scalars = name not in _NOT_ELEMENTWISE and not all(t.is_static for t in (*types, *results))
     if on_scalars:
         attrs = dict(attrs)
-        shape, operands = _broadcast(
-            operands, attribute_value(attrs.pop("broadcast_dimensions", None))
-        )
+        shape, operands = _broadcast(operands, attrs.pop("broadcast_dimensions", None))
         types, results = [t.with_shape(()) for t in types], [t.with_shape(()) for t in results]
 
-    key = (name, *types, *results, *attrs.items())
+    key = (name, *types, *results, repr(attrs))
     if key not in formulas:
         formulas[key] = _formula(name, types, results, attrs, regions)
     if (formula := formulas[key]) is None:
         return None
 
-    def on_tensors(node: Node, inputs: list[Node], inner: list[Region]) -> Sequence[Node]:
-        if node.op == "stablehlo.constant":
-            return [ops.broadcast_to(copy_op(node, inputs, inner)[0], shape)]
-        if node.op in ("stablehlo.broadcast_in_dim", "stablehlo.reshape"):
+    values: dict[Node, Node] = {}
+
+    def copy(node: Node, inputs: list[Node]) -> Sequence[Node]:
+        if node.op == _PLACEHOLDER:
+            return regions[0](*inputs)
+        if on_scalars and node.op in ("stablehlo.broadcast_in_dim", "stablehlo.reshape"):
             return inputs
-        return [build(node.op, inputs, node.type.with_shape(operands[0].shape), node.attrs)]
+        if on_scalars and inputs:
+            return [build(node.op, inputs, node.type.with_shape(operands[0].shape), node.attrs)]
+        inner = [region([x.type for x in r.arguments], partial(splice, r)) for r in node.regions]
+        new = build(node.op, inputs, [result.type for result in node.results], node.attrs, inner)
+        return [ops.broadcast_to(new, shape)] if on_scalars else new.results
 
-    def as_it_is(node: Node, inputs: list[Node], inner: list[Region]) -> Sequence[Node]:
-        return regions[0](*inputs) if node.op == _PLACEHOLDER else copy_op(node, inputs, inner)
+    def splice(body: Region, *arguments: Node) -> list[Node]:
+        """Its ops are built anew, so that they get the location of the op that is replaced."""
+        values.update(zip(body.arguments, arguments, strict=True))
+        for node in body.ops:
+            copies = copy(node, [values[x] for x in node.operands])
+            values.update(zip(node.results, copies, strict=True))
+        return [values[result] for result in body.results]
 
-    return splice(formula, operands, on_tensors if on_scalars else as_it_is)
+    return splice(formula, *operands)
 
 
 def _formula(
@@ -125,36 +131,14 @@ def _formula(
 ) -> Region | None:
     """What jaxlib makes of one op, if that is StableHLO. A placeholder stands for its region."""
 
-    def native(types: Sequence[Type]) -> list[ir.Type]:
-        return [ir.Type.parse(type.text) for type in types]
+    def placeholder(body: Region) -> Region:
+        given, taken = ([x.type for x in side] for side in (body.results, body.arguments))
+        return region(taken, lambda *xs: build(_PLACEHOLDER, xs, given, {"call_target_name": "r"}))
 
-    module = ir.Module.parse(
-        f"func.func private @formula({', '.join(map(str, operands))})"
-        f" -> ({', '.join(map(str, results))})"
-    )
-    block = ir.Block.create_at_start(module.body.operations[0].regions[0], native(operands))
-    with ir.InsertionPoint(block):
-        op = ir.Operation.create(
-            name, native(results), list(block.arguments), dict(attrs), regions=len(regions)
-        )
-        ir.Operation.create("func.return", [], list(op.results))
-    for body, holder in zip(regions, op.regions, strict=True):
-        inner = ir.Block.create_at_start(holder, native([a.type for a in body.arguments]))
-        with ir.InsertionPoint(inner):
-            placeholder = ir.Operation.create(
-                _PLACEHOLDER,
-                native([result.type for result in body.results]),
-                list(inner.arguments),
-                {"call_target_name": ir.StringAttr.get("region")},
-            )
-            ir.Operation.create(body.nodes[-1].op, [], list(placeholder.results))
-    try:
-        module.operation.verify()
-        run_native(module, "func.func(chlo-legalize-to-stablehlo,cse)", verify=True)
-    except ir.MLIRError:
-        return None
-    is_plain = all(op.name.startswith(("stablehlo.", "func.")) for op in walk(module)[1:])
-    return body_of(module) if is_plain else None
+    alone = region(operands, lambda *xs: build(name, xs, results, attrs, map(placeholder, regions)))
+    formula = rewritten_natively(alone, "func.func(chlo-legalize-to-stablehlo,cse)")
+    is_plain = formula and all(op.op.startswith(("stablehlo.", "func.")) for op in formula.walk())
+    return formula if is_plain else None
 
 
 def _broadcast(

@@ -1,7 +1,5 @@
 """Constants of other dialects, and constants that are held as resources."""
 
-from jaxlib.mlir import ir
-
 from hlo_opt import (
     CONSTANT_OPS,
     Graph,
@@ -36,24 +34,18 @@ def lower_constant(root: Node) -> Node | None:
 @form(_CONSTANT, way_out="precompile turns those that are not quantised into literals")
 def dense_resource(root: Node) -> bool:
     """a constant held as a dense_resource"""
-    return _resource(root) is not None
+    return root.attrs["value"].resource is not None
 
 
 @form(_CONSTANT, way_out=_EXPORT_AGAIN)
 def elided_resource(root: Node) -> bool:
     """a constant whose values were left out of the file"""
-    return "<__elided__>" in str(_resource(root))
+    return bool(root.attrs["value"].is_elided)
 
 
 @expansion(dense_resource)
 def embed_resource(root: Node) -> Node:
     """dense_resource<name> -> dense<values>"""
-    if (literal := root.attrs["value"].inlined()) is None:
-        raise HloError(f"the file lacks the values of {_resource(root)}; {_EXPORT_AGAIN}", at=root)
+    if (literal := (held := root.attrs["value"]).inlined()) is None:
+        raise HloError(f"the file lacks the values of {held.resource}; {_EXPORT_AGAIN}", at=root)
     return build("stablehlo.constant", [], root.type, {"value": literal})
-
-
-def _resource(node: Node) -> ir.Attribute | None:
-    attribute = None if node.type.is_opaque else node.attrs["value"].attribute
-    is_literal = isinstance(attribute, ir.DenseElementsAttr)  # Printing one may take long.
-    return attribute if not is_literal and str(attribute).startswith("dense_resource") else None

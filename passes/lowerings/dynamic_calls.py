@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from hlo_opt import CustomCall, Node, build, custom_call, tensor
 from hlo_opt.ops import reduce_window
 
-from .splicing import as_results, called_computation, data_operands
+from .signatures import as_results, called_computation, data_operands
 
 
 @custom_call("stablehlo.dynamic_reduce_window")

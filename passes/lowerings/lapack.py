@@ -1,26 +1,13 @@
 """The LAPACK routines that StableHLO has an op for, as JAX calls them on the CPU."""
 
 from collections.abc import Sequence
-from typing import Any
-
-from jaxlib.mlir import ir
 
 from hlo_opt import CustomCall, Node, custom_call, element_type
-from hlo_opt.ops import (
-    cholesky,
-    compare,
-    extents,
-    minimum,
-    ramp,
-    real,
-    reduce_with,
-    select,
-    triangular_solve,
-)
+from hlo_opt import ops as o
 
 from ..analysis.names import FRONTEND
 from .column_major import as_read, as_written
-from .splicing import as_results, checked, data_operands
+from .signatures import as_results, checked, data_operands
 
 I32 = element_type("i32")
 _TYPES = {"s": "f32", "d": "f64", "c": "complex<f32>", "z": "complex<f64>"}
@@ -34,18 +21,18 @@ def lower_potrf(call: CustomCall) -> Sequence[Node]:
     _check_square(call, a)
     lower = _flag(call, "uplo", "LU") == "L"
     [a] = as_read(call, [a])
-    factor = _annotated(call, cholesky(a, lower))
+    factor = _annotated(call, o.cholesky(a, lower))
 
     matrix = [a.rank - 2, a.rank - 1]
-    row, column = (ramp(extents(a), I32, d) for d in matrix)
-    result = select(compare(row, column, "GE" if lower else "LE"), factor, a)
+    row, column = (o.ramp(o.extents(a), I32, d) for d in matrix)
+    result = o.select(o.compare(row, column, "GE" if lower else "LE"), factor, a)
 
     # A compiler that fills a failed factor with NaN, as XLA does, makes that pivot the first.
-    is_positive = compare(real(factor) if a.dtype.is_complex else factor, 0, "GT")
+    is_positive = o.compare(o.real(factor) if a.dtype.is_complex else factor, 0, "GT")
     none = I32.limits[1]
-    bad = select(compare(row, column, "EQ") & ~is_positive, row + 1, none)
-    first = reduce_with(minimum, bad, none, matrix)
-    return _results(call, result, select(compare(first, none, "EQ"), 0, first))
+    bad = o.select(o.compare(row, column, "EQ") & ~is_positive, row + 1, none)
+    first = o.reduce_with(o.minimum, bad, none, matrix)
+    return _results(call, result, o.select(o.compare(first, none, "EQ"), 0, first))
 
 
 @custom_call(*(f"lapack_{letter}trsm_ffi" for letter in _TYPES), consumes=[FRONTEND])
@@ -61,7 +48,7 @@ def lower_trsm(call: CustomCall) -> Sequence[Node]:
     if alpha and alpha[0].type is not a.type.with_shape(()):
         call.fail(f"expected alpha to be {a.type.with_shape(())}, but got {alpha[0].type}")
     a, b, *alpha = as_read(call, [a, b, *alpha])
-    solution = triangular_solve(
+    solution = o.triangular_solve(
         a,
         b * alpha[0] if alpha else b,
         left_side=left,
@@ -95,7 +82,7 @@ def _flag(call: CustomCall, name: str, letters: str) -> str:
 
 def _annotated(call: CustomCall, node: Node) -> Node:
     """Gives a new op the call's front-end attributes, but for the one that describes the call."""
-    entries: Any = call.node.annotations.get(FRONTEND, ())
-    if kept := {entry.name: entry.attr for entry in entries if entry.name != "num_batch_dims"}:
-        node.annotations = {FRONTEND: ir.DictAttr.get(kept)}
+    entries = call.node.annotations.get(FRONTEND, {})
+    if kept := {name: value for name, value in entries.items() if name != "num_batch_dims"}:
+        node.annotations = {FRONTEND: kept}
     return node

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from hlo_opt import CustomCall, HloError, Node, custom_call
+from hlo_opt import Array, CustomCall, HloError, Node, custom_call
 
 from ..analysis.names import FRONTEND, SHARDINGS
-from .splicing import checked
+from .signatures import checked
 
 MARKERS = ("Sharding", "annotate_device_placement", "mark_tensor")
 _MARKS = [*SHARDINGS, FRONTEND]
@@ -46,15 +46,15 @@ def drop_tensor_marker(call: CustomCall) -> Sequence[Node]:
 )
 def drop_shape_assertion(call: CustomCall) -> Sequence[Node]:
     """@shape_assertion(holds, ...) -> nothing"""
-    check_assertion(call)
+    check_assertion(call, [operand.value for operand in call.operands])
     return []
 
 
-def check_assertion(call: CustomCall) -> bool:
+def check_assertion(call: CustomCall, values: Sequence[Array | None]) -> bool:
     """Whether a shape assertion is known to hold. One that is known not to is an error."""
     if call.types or not call.operands or call.operands[0].type.text != "tensor<i1>":
         call.fail("expected a tensor<i1> as the first operand, and no results")
-    holds, *sizes = (operand.value for operand in call.operands)
+    holds, *sizes = values
     if holds is None or holds:
         return holds is not None
     known = {str(index): str(size) for index, size in enumerate(sizes) if size is not None}

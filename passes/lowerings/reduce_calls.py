@@ -1,22 +1,7 @@
 """@reduce_sum, @reduce_mean, @reduce_max, @reduce_min and @reduce_variance."""
 
 from hlo_opt import CustomCall, Node, custom_call
-from hlo_opt.ops import (
-    add,
-    and_,
-    broadcast_to,
-    cast,
-    extents,
-    imag,
-    maximum,
-    minimum,
-    multiply,
-    or_,
-    other_dims,
-    real,
-    reduce_with,
-    reshape,
-)
+from hlo_opt import ops as o
 
 from ..analysis.statistics import centred, mean, total
 from .formula import Formula
@@ -31,7 +16,7 @@ def lower_reduce_sum(call: CustomCall) -> Node:
     if dtype.is_bool:
         reduction.fail("the result has element type i1, but expected one that can hold a sum")
     is_exact = dtype.is_integer and not x.dtype.real.is_float
-    x = cast(x, dtype) if is_exact else reduction.inexact_x()
+    x = o.cast(x, dtype) if is_exact else reduction.inexact_x()
     return reduction.result(total(x, reduction.dims))
 
 
@@ -55,8 +40,8 @@ def lower_reduce_max(call: CustomCall) -> Node:
     """@reduce_max -> reduce(maximum, x, lowest)"""
     reduction = Reduction(call)
     x = reduction.ordered_x()
-    combine = or_ if x.dtype.is_bool else maximum
-    return reduction.result(reduce_with(combine, x, min(x.dtype.limits), reduction.dims))
+    combine = o.or_ if x.dtype.is_bool else o.maximum
+    return reduction.result(o.reduce_with(combine, x, min(x.dtype.limits), reduction.dims))
 
 
 @custom_call("reduce_min", pure=True)
@@ -64,14 +49,14 @@ def lower_reduce_min(call: CustomCall) -> Node:
     """@reduce_min -> reduce(minimum, x, highest)"""
     reduction = Reduction(call)
     x = reduction.ordered_x()
-    combine = and_ if x.dtype.is_bool else minimum
-    return reduction.result(reduce_with(combine, x, max(x.dtype.limits), reduction.dims))
+    combine = o.and_ if x.dtype.is_bool else o.minimum
+    return reduction.result(o.reduce_with(combine, x, max(x.dtype.limits), reduction.dims))
 
 
 def _squared_magnitude(x: Node) -> Node:
     if x.dtype.is_complex:
-        return add(_squared_magnitude(real(x)), _squared_magnitude(imag(x)))
-    return multiply(x, x)
+        return o.add(_squared_magnitude(o.real(x)), _squared_magnitude(o.imag(x)))
+    return o.multiply(x, x)
 
 
 class Reduction(Formula):
@@ -90,7 +75,9 @@ class Reduction(Formula):
 
     def _with_unit_dimensions(self, value: Node) -> Node:
         if value.type.is_static:
-            return reshape(value, [1 if d in self.dims else n for d, n in enumerate(self.x.shape)])
+            return o.reshape(
+                value, [1 if d in self.dims else n for d, n in enumerate(self.x.shape)]
+            )
         # IREE takes a dynamic broadcast more readily than a dynamic reshape.
-        shape = [1 if d in self.dims else n for d, n in enumerate(extents(self.x))]
-        return broadcast_to(value, shape, other_dims(self.x.rank, self.dims))
+        shape = [1 if d in self.dims else n for d, n in enumerate(o.extents(self.x))]
+        return o.broadcast_to(value, shape, o.other_dims(self.x.rank, self.dims))

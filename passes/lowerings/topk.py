@@ -3,20 +3,10 @@
 from collections.abc import Sequence
 
 from hlo_opt import DYNAMIC, CustomCall, Node, build, custom_call, element_type, region, tensor
-from hlo_opt.ops import (
-    Extent,
-    cast,
-    compare,
-    constant,
-    extents,
-    ramp,
-    reshape,
-    shape_tensor,
-    slice_,
-    sort,
-)
+from hlo_opt import ops as o
+from hlo_opt.ops import Extent
 
-from .splicing import as_results, called_computation, data_operands
+from .signatures import as_results, called_computation, data_operands
 
 I32, I64 = element_type("i32"), element_type("i64")
 
@@ -51,7 +41,7 @@ def lower_approx_top_k(call: CustomCall) -> Sequence[Node]:
     k = _count(call, inputs[0], dimension, k)
     if not call.config.get("aggregate_to_topk", True):
         k = _count(call, inputs[0], dimension, _result_extent(call, dimension % inputs[0].rank))
-    ordered = sort(inputs, comparator, dimension, is_stable=True)
+    ordered = o.sort(inputs, comparator, dimension, is_stable=True)
     return as_results(call, [_first(k, x, dimension) for x in ordered.results])
 
 
@@ -59,19 +49,21 @@ def top_k(x: Node, k: Extent, largest: bool = True) -> list[Node]:
     """The k extreme elements along the last dimension, and their indices. Ties keep their order."""
     direction, order = "GT" if largest else "LT", "TOTALORDER" if x.dtype.is_float else None
     scalars = [tensor((), dtype) for dtype in (x.dtype, x.dtype, I32, I32)]
-    comparator = region(scalars, lambda a, b, *_: compare(a, b, direction, order))
-    ordered = sort([x, ramp(extents(x), I32, x.rank - 1)], comparator, x.rank - 1, is_stable=True)
+    comparator = region(scalars, lambda a, b, *_: o.compare(a, b, direction, order))
+    ordered = o.sort(
+        [x, o.ramp(o.extents(x), I32, x.rank - 1)], comparator, x.rank - 1, is_stable=True
+    )
     return [_first(k, result, -1) for result in ordered.results]
 
 
 def _first(k: Extent, x: Node, dimension: int) -> Node:
-    limits = extents(x)
+    limits = o.extents(x)
     limits[dimension] = k
     shape = [DYNAMIC if isinstance(n, Node) else n for n in limits]
     starts, strides = [0] * x.rank, [1] * x.rank
     if x.type.is_static and DYNAMIC not in shape:
-        return slice_(x, starts, shape, strides)
-    bounds = [constant(starts, I64), shape_tensor(limits), constant(strides, I64)]
+        return o.slice_(x, starts, shape, strides)
+    bounds = [o.constant(starts, I64), o.shape_tensor(limits), o.constant(strides, I64)]
     return build("stablehlo.real_dynamic_slice", [x, *bounds], x.type.with_shape(shape))
 
 
@@ -89,7 +81,7 @@ def _count(call: CustomCall, x: Node, dimension: int, k: Extent) -> Extent:
         if k.rank or not k.dtype.is_integer:
             call.fail(f"expected k to be an integer scalar, but got {k.type}")
         if k.value is None:
-            return cast(k, I64)
+            return o.cast(k, I64)
         k = int(k.value)
     if k < 0 or k > x.shape[dimension] != DYNAMIC:
         call.fail(f"cannot take {k} elements along dimension {dimension % x.rank} of {x.type}")
@@ -103,4 +95,4 @@ def _result_extent(call: CustomCall, dimension: int) -> Extent:
         return shape[dimension]
     if not (indices := call.config.get("indices_of_shape_operands")):
         call.fail("expected the shape of the results, as aggregate_to_topk is false")
-    return reshape(slice_(call.operands[indices[0]], [dimension], [dimension + 1], [1]), ())
+    return o.reshape(o.slice_(call.operands[indices[0]], [dimension], [dimension + 1], [1]), ())

@@ -1,94 +1,90 @@
 """Scalar arguments that pass a size, as in older JAX exports. Those become constants."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import Any
 
-from jaxlib.mlir import ir
+from hlo_opt import DYNAMIC, Function, Graph, HloError, InputShapes, Node, Type, warn
+from hlo_opt.ops import ELEMENTWISE_OPS, constant
 
-from hlo_opt import DYNAMIC, HloError, InputShapes, Type, attribute_value, warn
-from hlo_opt.ops import ELEMENTWISE_OPS
-
-from .sizes import argument_types, gives_an_extent, is_dynamic, size_uses
+from ..analysis.sizes import is_dynamic, size_operands
 
 _COPYING = {"stablehlo.reshape", "stablehlo.convert", "stablehlo.concatenate"}
 _FILLING = {"stablehlo.dynamic_iota", "stablehlo.dynamic_broadcast_in_dim"}
 
 
-def bind_sizes(function: ir.Operation, types: Sequence[Type], shapes: InputShapes) -> None:
+def bind_sizes(
+    graph: Graph, function: Function, types: Sequence[Type], shapes: InputShapes
+) -> None:
     """Binds those that were given a value, and the leading ones that must be a size."""
-    block, declared = function.regions[0].blocks[0], argument_types(function)
-    pairs = [
-        zip(old.shape, new.shape, strict=True) for old, new in zip(declared, types, strict=True)
-    ]
-    sizes = {size for pair in pairs for extent, size in pair if extent == DYNAMIC}
+    rows = list(zip(function.body.arguments, types, strict=True))
+    sizes = {type.shape[d] for x, type in rows for d, n in enumerate(x.shape) if n == DYNAMIC}
     is_leading = True
-    for index, (argument, type) in enumerate(zip(block.arguments, types, strict=True)):
+    for index, (argument, type) in enumerate(rows):
         is_leading &= not type.rank and type.dtype.is_signed
         size = shapes.value_of(index, type)
-        if size is None and is_leading and sizes and _is_size(function, index):
+        if size is None and is_leading and sizes and _is_size(graph, function, argument):
             if len(sizes) > 1:
                 problem = f"arg{index} is a size; say which with --input-shape arg{index}=N"
                 raise HloError(problem, at=function)
             [size] = sizes
             warn(f"arg{index} is taken to be the size {size}, and is no longer read", function)
         if size is not None:
-            value = ir.Attribute.parse(f"dense<{size}> : {type}")
-            with ir.InsertionPoint.at_block_begin(block), function.location:
-                op = ir.Operation.create(
-                    "stablehlo.constant", [argument.type], [], {"value": value}
-                )
-            argument.replace_all_uses_with(op.result)
+            graph.replace(argument, constant(size, type.dtype))
 
 
-def binding_hint(function: ir.Operation) -> str:
+def binding_hint(graph: Graph, function: Function) -> str:
     """The end of a message about a shape that stays dynamic, if an argument may be why."""
-    arguments = function.regions[0].blocks[0].arguments
-    for index, type in enumerate(argument_types(function)):
-        if not type.rank and type.dtype.is_integer and gives_an_extent(arguments[index]):
-            return f"; if arg{index} is always the same, give it with --input-shape arg{index}=N"
+    for x in function.body.arguments:
+        if not x.rank and x.dtype.is_integer and _gives_an_extent(graph, x):
+            name = f"arg{x.index}"
+            return f"; if {name} is always the same, give it with --input-shape {name}=N"
     return ""
 
 
-def _is_size(function: ir.Operation, index: int) -> bool:
+def _is_size(graph: Graph, function: Function, argument: Node) -> bool:
     """That an argument decides a shape is not enough: in `x[:k]`, `k` is data."""
-    argument = function.regions[0].blocks[0].arguments[index]
-    own, last = _attributes(function, index), _attributes(function, -1)
-    is_jax_size = _is_older_jax(function.parent) and not own
-    # Some versions write this on every argument that is data.
-    if "jax.global_constant" in own or (is_jax_size and last.get("mhlo.sharding") == ""):
-        return bool(size_uses(argument))
-    return gives_an_extent(argument) and (
-        is_jax_size or any(map(_meets_an_argument, _filled_to(argument)))
-    )
+    own, last = function.argument_attrs[argument.index], function.argument_attrs[-1]
+    # JAX lets no data decide a shape. Newer exports have this mark, and pass no size to `main`.
+    module = graph.modules[0].attrs
+    is_jax = module.get("sym_name", "").startswith("jit_")
+    is_older_jax = is_jax and "jax.uses_shape_polymorphism" not in module
+    # Some versions write an empty sharding on every argument that is data.
+    is_unmarked = is_older_jax and not own
+    if "jax.global_constant" in own or (is_unmarked and last.get("mhlo.sharding") == ""):
+        return bool(_size_uses(graph, argument))
+    dynamic = {x for x in function.body.arguments if not x.type.is_static}
+    users = (op for x in _filled_to(graph, argument) if is_dynamic(x) for op in graph.users(x))
+    meets = (op.op in ELEMENTWISE_OPS and not dynamic.isdisjoint(op.operands) for op in users)
+    return _gives_an_extent(graph, argument) and (is_unmarked or any(meets))
 
 
-def _attributes(function: ir.Operation, argument: int) -> Any:
-    rows = attribute_value(function.attributes.get("arg_attrs"))
-    return rows[argument] if rows else {}
-
-
-def _is_older_jax(module: Any) -> bool:
-    """JAX lets no data decide a shape. Newer exports have this mark, and pass no size to `main`."""
-    name = attribute_value(module.attributes.get("sym_name")) or ""
-    return name.startswith("jit_") and "jax.uses_shape_polymorphism" not in module.attributes
-
-
-def _filled_to(size: Any) -> Iterator[Any]:
+def _filled_to(graph: Graph, size: Node) -> Iterator[Node]:
     """The iotas and broadcasts that have this very value as an extent."""
-    for use in size.uses:
-        op = use.owner.operation
-        if op.name in _FILLING and use.operand_number == len(op.operands) - 1:
-            yield op.result
-        elif op.name in _COPYING:
-            yield from _filled_to(op.result)
+    for op in graph.users(size):
+        if op.op in _FILLING and op.operands[-1] is size:
+            yield op
+        elif op.op in _COPYING:
+            yield from _filled_to(graph, op)
 
 
-def _meets_an_argument(value: Any) -> bool:
-    """Whether an elementwise op needs it to have the shape of a dynamic argument."""
-    function = value.owner.operation.parent
-    arguments = function.regions[0].blocks[0].arguments if function.name == "func.func" else ()
-    dynamic = {x for x in arguments if "?" in str(x.type)}
-    users = [use.owner.operation for use in value.uses]
-    return is_dynamic(value.owner.operation) and any(
-        op.name in ELEMENTWISE_OPS and not dynamic.isdisjoint(op.operands) for op in users
+def _size_uses(graph: Graph, value: Node) -> dict[Node, set[int]]:
+    """The size operands, by op, that are this static integer or are computed from it."""
+    seen, pending, places = {value}, [value], defaultdict[Node, set[int]](set)
+    while pending:
+        for op in graph.users(value := pending.pop()):
+            if found := {place for place in size_operands(op) if op.operands[place] is value}:
+                places[op] |= found
+            elif not is_dynamic(op):
+                integers = {x for x in op.results if x.dtype.is_integer or x.dtype.is_bool}
+                pending += integers - seen
+                seen |= integers
+    return places
+
+
+def _gives_an_extent(graph: Graph, value: Node) -> bool:
+    """Whether a dynamic extent comes from this integer. In x[i : i + 2], none comes from i."""
+    return any(
+        any(DYNAMIC in result.shape for result in op.results)
+        and (op.op != "stablehlo.real_dynamic_slice" or not found >= {1, 2})
+        for op, found in _size_uses(graph, value).items()
     )

@@ -6,7 +6,7 @@ from hlo_opt import CONSTANT_OPS, Node, Region, body_fingerprint, copy_ops, rule
 from hlo_opt.ops import case, convert, if_, not_, select
 from hlo_opt.patterns import ANY, CHOICE, NO, PRED, YES, any_of, splat
 
-from ..analysis.regions import EVERY_TYPE, number_values, orders_effects, trimmed
+from ..analysis.regions import EVERY_TYPE, number_values, orders_effects
 
 _branch = any_of(if_, case)
 
@@ -23,7 +23,7 @@ def merge_equal_branches(root: Node) -> Sequence[Node] | None:
     """case(i, f, ..., f) -> f(); also if"""
     if len({len(branch.ops) for branch in root.regions}) > 1:
         return None
-    bodies = {body_fingerprint(Node(root.op, (), [], regions=(b,))) for b in root.regions}
+    bodies = set(map(body_fingerprint, root.regions))
     return _inlined(root, root.regions[0]) if len(bodies) == 1 else None
 
 
@@ -58,7 +58,7 @@ def drop_branch_results(root: Node) -> Sequence[Node] | None:
         if orders_effects(result) and not root.pure:
             continue
         if not result.uses:
-            aliases[result] = Node("unused", (), [result.type])
+            aliases[result] = result
         elif len(set(values)) == 1 and values[0].region not in root.regions:
             aliases[result] = values[0]
         elif (twin := first.setdefault(tuple(values), result)) is not result:
@@ -76,7 +76,7 @@ def hoist_from_branches(root: Node) -> Node | None:
         if op is twin:
             copy_ops([op], copies)
         copies[op] = copies[twin]
-    branches = [trimmed(b, b.results, aliases=copies, without=twins) for b in root.regions]
+    branches = [b.rebuild(b.results, aliases=copies, without=twins) for b in root.regions]
     return root.rebuild(root.operands, regions=branches)
 
 
@@ -108,7 +108,7 @@ def _inlined(root: Node, branch: Region) -> Sequence[Node] | None:
 
 def _without_results(root: Node, aliases: Mapping[Node, Node]) -> list[Node]:
     kept = [result for result in root.results if result not in aliases]
-    branches = [trimmed(b, [b.results[result.index] for result in kept]) for b in root.regions]
+    branches = [b.rebuild([b.results[result.index] for result in kept]) for b in root.regions]
     new = root.rebuild(root.operands, [result.type for result in kept], branches)
     values = dict(zip(kept, new.results, strict=True))
     return [values.get(value, value) for value in (aliases.get(r, r) for r in root.results)]

@@ -4,15 +4,7 @@ from collections.abc import Sequence
 from math import prod
 
 from hlo_opt import Node, rule, splat_value
-from hlo_opt.ops import (
-    ELEMENTWISE_OPS,
-    broadcast,
-    broadcast_in_dim,
-    clamp,
-    constant,
-    iota,
-    select,
-)
+from hlo_opt.ops import ELEMENTWISE_OPS, broadcast, broadcast_in_dim, clamp, constant, iota, select
 from hlo_opt.patterns import ANY, X, any_of
 
 from ..analysis.views import Move, Shape, apply, move_of, shortest

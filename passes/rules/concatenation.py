@@ -5,15 +5,8 @@ from itertools import groupby
 from math import prod
 
 from hlo_opt import Node, rule, splat_value
-from hlo_opt.ops import (
-    ELEMENTWISE_OPS,
-    broadcast_in_dim,
-    concatenate,
-    constant,
-    reshape,
-    slice_,
-    transpose,
-)
+from hlo_opt import ops as o
+from hlo_opt.ops import ELEMENTWISE_OPS
 from hlo_opt.patterns import PIECES, D
 
 from ..analysis.boxes import (
@@ -31,7 +24,7 @@ from ..analysis.monoids import is_same_scalar
 from ..analysis.profitability import better, no_worse
 from ..analysis.views import Move, apply, is_spread, move_of
 
-any_concatenate = concatenate(PIECES, D)
+any_concatenate = o.concatenate(PIECES, D)
 
 
 @rule(any_concatenate, dynamic=True)
@@ -40,7 +33,7 @@ def drop_empty_pieces(pieces: Sequence[Node], d: int) -> Node | None:
     kept = [x for x in pieces if x.shape[d]] or pieces[:1]
     if len(kept) == 1:
         return kept[0]
-    return concatenate(kept, d) if len(kept) < len(pieces) else None
+    return o.concatenate(kept, d) if len(kept) < len(pieces) else None
 
 
 @rule(any_concatenate, dynamic=True)
@@ -76,13 +69,13 @@ def concatenate_to_pad(root: Node, pieces: Sequence[Node], d: int) -> Node | Non
         return None
     start = sum(y.shape[d] for y in pieces[: inner[0]])
     box = replaced(whole(root.shape), d, steps(start, x.shape[d]))
-    return place(x, constant(splat_value(edges[0]), x.dtype), box, root.shape)
+    return place(x, o.constant(splat_value(edges[0]), x.dtype), box, root.shape)
 
 
 @rule(any_concatenate)
 def concatenate_reshapes(root: Node, pieces: Sequence[Node], d: int) -> Node | None:
     """concatenate(reshape(x), reshape(y)) -> reshape(concatenate(x, y))"""
-    sources = [x.operands[0] for x in pieces if x.op == reshape.name]
+    sources = [x.operands[0] for x in pieces if x.op == o.reshape.name]
     if len(sources) < 2 or not root.size or not sources[0].type.is_static:
         return None
     shape, outer = sources[0].shape, prod(root.shape[:d])
@@ -90,7 +83,7 @@ def concatenate_reshapes(root: Node, pieces: Sequence[Node], d: int) -> Node | N
         rest = prod(replaced(shape, e, 1))
         if rest and prod(shape[:e]) == outer and not any(x.size % rest for x in pieces):
             parts = [reshaped(x, replaced(shape, e, x.size // rest)) for x in pieces]
-            if new := better(root, reshaped(concatenate(parts, e), root.shape)):
+            if new := better(root, reshaped(o.concatenate(parts, e), root.shape)):
                 return new
     return None
 
@@ -98,7 +91,7 @@ def concatenate_reshapes(root: Node, pieces: Sequence[Node], d: int) -> Node | N
 @rule(any_concatenate)
 def concatenate_views(root: Node, pieces: Sequence[Node], d: int) -> Node | None:
     """concatenate(broadcast(x), broadcast(y)) -> broadcast(concatenate(x, y)); transposes too"""
-    if not all(x.op in (broadcast_in_dim.name, transpose.name) for x in pieces):
+    if not all(x.op in (o.broadcast_in_dim.name, o.transpose.name) for x in pieces):
         return None
     dims, sources = move_of(pieces[0]).dims or (), [x.operands[0] for x in pieces]
     if d not in dims or any(move_of(x).dims != dims for x in pieces):
@@ -107,7 +100,7 @@ def concatenate_views(root: Node, pieces: Sequence[Node], d: int) -> Node | None
     for x, source in zip(pieces, sources, strict=True):
         if not source.type.is_static or source.shape != replaced(sources[0].shape, e, x.shape[d]):
             return None
-    return better(root, apply(concatenate(sources, e), [Move(root.shape, dims)]))
+    return better(root, apply(o.concatenate(sources, e), [Move(root.shape, dims)]))
 
 
 @rule(any_concatenate)
@@ -118,7 +111,7 @@ def concatenate_elementwise(root: Node, pieces: Sequence[Node], d: int) -> Node 
         return None
     for x in pieces:
         types = [x.type.with_dtype(y.dtype) for y in first.operands]
-        if _given(x) != _given(first) or [y.type for y in x.operands] != types:
+        if x.attrs != first.attrs or [y.type for y in x.operands] != types:
             return None
     if any(y.dtype.is_quantized for y in first.operands):
         return None
@@ -126,13 +119,8 @@ def concatenate_elementwise(root: Node, pieces: Sequence[Node], d: int) -> Node 
     return better(root, first.rebuild([_joined(_merged(c, d), d) for c in columns], root.type))
 
 
-def _given(x: Node) -> dict[str, object]:
-    """The attributes that are present. One of MLIR's raises when compared with None."""
-    return {name: value for name, value in x.attrs.items() if value is not None}
-
-
 def _joined(pieces: Sequence[Node], d: int) -> Node:
-    return concatenate(pieces, d) if len(pieces) > 1 else pieces[0]
+    return o.concatenate(pieces, d) if len(pieces) > 1 else pieces[0]
 
 
 def _merged(pieces: Sequence[Node], d: int) -> list[Node]:
@@ -157,7 +145,7 @@ def _kind(x: Node, d: int) -> tuple[object, ...] | None:
         return "splat", element.tobytes()
     if not x.size:
         return None
-    if x.op == slice_.name and x.operands[0].type.is_static:
+    if x.op == o.slice_.name and x.operands[0].type.is_static:
         return "slice", x.operands[0], replaced(box_of(x), d, range(0))
     if is_spread(x, d):
         return "broadcast", x.operands[0], x.attrs["broadcast_dimensions"]
@@ -166,10 +154,10 @@ def _kind(x: Node, d: int) -> tuple[object, ...] | None:
 
 def _stretched(x: Node, shape: Sequence[int], d: int) -> Node:
     if (element := splat_value(x)) is not None:
-        return constant(element, x.dtype, shape)
+        return o.constant(element, x.dtype, shape)
     if is_spread(x, d):
         return x.rebuild(x.operands, x.type.with_shape(shape))
-    return broadcast_in_dim(x, shape, range(x.rank))
+    return o.broadcast_in_dim(x, shape, range(x.rank))
 
 
 def _merged_slices(slices: Sequence[Node], d: int) -> list[Node]:

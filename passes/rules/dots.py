@@ -1,9 +1,7 @@
 """Dots absorb the ops that only rearrange their operands and results."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Mapping, Sequence
-
-from jaxlib.mlir.dialects import stablehlo
+from collections.abc import Hashable, Iterator, Sequence
 
 from hlo_opt import DotDimensions, Graph, Node, global_rule, rule
 from hlo_opt.ops import constant, convolution, dot, dot_general, other_dims, reshape, transpose
@@ -18,13 +16,10 @@ any_dot = any_of(dot_general)
 
 def _commutes(product: Node) -> bool:
     """An algorithm may treat the two operands differently."""
-    if product.attrs["algorithm"] is None:
+    if (how := product.attrs["algorithm"]) is None:
         return True
-    how = stablehlo.DotAlgorithm(product.attrs["algorithm"])
-    return bool(
-        how.lhs_precision_type == how.rhs_precision_type
-        and how.lhs_component_count == how.rhs_component_count
-    )
+    is_alike: bool = how.lhs_precision_type == how.rhs_precision_type
+    return is_alike and how.lhs_component_count == how.rhs_component_count
 
 
 def _precision(product: Node, swapped: bool) -> Sequence[str] | None:
@@ -127,17 +122,8 @@ def _described(product: Node, swapped: bool) -> tuple[Hashable, list[Axis]]:
     axes += [(None, d) for d in other_dims(b.rank, rb, rc)]
     axes = [(j, i) if swapped else (i, j) for i, j in axes]
     contracted = frozenset(zip(*(lc, rc)[::step], strict=True))
-    how = product.dtype, _precision(product, swapped), str(product.attrs["algorithm"])
+    how = product.dtype, _precision(product, swapped), product.attrs["algorithm"]
     return (product.region, product.operands[::step], frozenset(axes), contracted, how), axes
-
-
-@rule(any_dot(), joins=None)
-def transpose_equal_dot(root: Node, *, twins: Mapping[Node, tuple[Node, list[int]]]) -> Node | None:
-    """dot(b, a) -> transpose(dot(a, b)), for each pair that merge-commuted-dots finds"""
-    if root not in twins:
-        return None
-    twin, order = twins[root]
-    return twin if order == sorted(order) else transpose(twin, order)
 
 
 @global_rule()
@@ -147,8 +133,11 @@ def merge_commuted_dots(graph: Graph) -> bool:
     for node in graph.nodes(dot_general.name):
         if node.type.is_plain and not node.annotations:
             by_operands[frozenset(node.operands)].append(node)
-    twins = dict(pair for dots in by_operands.values() if dots[1:] for pair in _twins(dots))
-    return bool(twins) and graph.apply([transpose_equal_dot], only=twins, twins=twins)
+    changed = False
+    for node, (twin, order) in [x for ds in by_operands.values() if ds[1:] for x in _twins(ds)]:
+        new = twin if order == sorted(order) else transpose(twin, order)
+        changed |= graph.try_replace(node, new)
+    return changed
 
 
 def _twins(dots: Sequence[Node]) -> Iterator[tuple[Node, tuple[Node, list[int]]]]:

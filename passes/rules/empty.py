@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from hlo_opt import Graph, Node, global_rule, rule
+from hlo_opt import Graph, Node, global_rule
 from hlo_opt.ops import ELEMENTWISE_OPS, constant
-from hlo_opt.patterns import any_of
 
 from ..analysis.views import VIEW_OPS
 
@@ -18,16 +17,13 @@ def _is_empty(node: Node) -> bool:
     return node.op in _OPS and node.pure and node.results[0].size == 0
 
 
-@rule(any_of(*_OPS)(), joins=None)
-def empty_to_constant(root: Node) -> list[Node] | None:
-    """f(...) -> constant, for each op that drop-empty-ops finds"""
-    if not _is_empty(root):
-        return None
-    return [constant(np.empty(r.shape, r.dtype.numpy), r.dtype) for r in root.results]
-
-
 @global_rule()  # Such ops are rare: one look for them costs less than a rule tried on every op.
 def drop_empty_ops(graph: Graph) -> bool:
     """each op whose results have no elements -> constant"""
     suspects = [node for node in graph.nodes() if node.type.size == 0 or node.regions]
-    return any(map(_is_empty, suspects)) and graph.apply([empty_to_constant])
+    changed = False
+    for op in (op for op in suspects if _is_empty(op) and not op.dead):
+        if all(x.type.is_plain for x in op.operands) and all(x.type.has_array for x in op.results):
+            empty = [constant(np.empty(x.shape, x.dtype.numpy), x.dtype) for x in op.results]
+            changed |= graph.try_replace(op, empty)
+    return changed

@@ -1,206 +1,83 @@
-"""Private functions. Editing the module is costly, so each rule first decides from the nodes."""
+"""Private functions: dead ones go, equal ones merge, and signatures lose what nothing uses."""
 
-import re
-from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from functools import partial
-from typing import Any, NamedTuple
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from typing import Any
 
-from jaxlib.mlir import ir
-
-from hlo_opt import (
-    CannotCopy,
-    Graph,
-    Node,
-    body_fingerprint,
-    callee_of,
-    drop_unused_functions,
-    entry_points,
-    global_rule,
-    symbol_tables,
-    walk,
-)
+from hlo_opt import Function, Graph, Node, body_fingerprint, function_of, global_rule
 
 from ..analysis.regions import orders_effects
-from ..inline import inline
-
-_CALLEE = {"func.call": "callee", "stablehlo.composite": "decomposition"}
-_REFERENCE = re.compile(r'@(?:"([^"]*)"|([\w$.]+))')
-
-
-class Private(NamedTuple):
-    """A function that is no entry point, and that only calls and composites refer to."""
-
-    function: Node
-    calls: list[Node]
-    callers: set[str]
-
-
-class Kept(NamedTuple):
-    arguments: list[int]
-    results: list[int]
+from ..inline import inline_calls
 
 
 @global_rule()
 def drop_dead_functions(graph: Graph) -> bool:
     """a private function that no entry point reaches -> nothing"""
-    dead = _private_functions(graph)
-    while reached := [name for name, f in dead.items() if not f.callers <= dead.keys()]:
-        for name in reached:
-            del dead[name]
-    before = len(graph.functions)
-    if dead:
-        graph.edit(drop_unused_functions)
-    return len(graph.functions) < before
+    return graph.remove_unused_functions()
 
 
 @global_rule()
 def merge_equal_functions(graph: Graph) -> bool:
     """private f, g with the same signature and body -> f"""
-    changed = False
-    while twins := _twins(_private_functions(graph)):  # Their callers may then be equal too.
-        graph.edit(partial(_redirect, twins))
-        changed = True
+    private, first, changed = _private(graph), dict[Hashable, Function](), False
+    pending = list(private)
+    for function in (f for f in pending if not f.dead):
+        attrs = {n: v for n, v in function.attrs.items() if n not in ("sym_name", "function_type")}
+        key = function.region, repr(sorted(attrs.items())), body_fingerprint(function)
+        twin = first.setdefault(key, function)
+        if twin is not function and not twin.dead:
+            callers = map(function_of, graph.callers(function))  # Those may now be equal too.
+            pending += [caller for caller in dict.fromkeys(callers) if caller in private]  # type: ignore[misc]
+            graph.retarget(function, twin.name)
+            graph.remove(function)
+            changed = True
     return changed
 
 
 @global_rule()
 def trim_signatures(graph: Graph) -> bool:
     """private f(x, unused) -> (y, unused) becomes f(x) -> y"""
-    changed = False
-    while plans := {n: k for n, f in _private_functions(graph).items() if (k := _kept(f))}:
-        graph.edit(partial(_trim, plans))
-        graph.apply([])  # Drops the ops left unused, which may free more arguments and results.
-        changed = True
-    return changed
+    private, trimmed = _private(graph), False
+    pending = dict(private)
+    with graph.listening() as changed:
+        while pending:
+            if _trim(graph, pending.popitem()[0]):
+                graph.settle()  # That may leave other arguments and results unused.
+                arguments = (x for x in changed if x.op == "argument")
+                owners = (*map(graph.callee, changed), *map(function_of, arguments))
+                pending |= {f: None for f in owners if f and f in private}
+                changed.clear()
+                trimmed = True
+    return trimmed
 
 
 @global_rule(joins="inline")
 def inline_freed_calls(graph: Graph) -> bool:
     """call(f) -> f's body, once f is no longer recursive or can take the call's annotations"""
-    kept = {f.attrs["sym_name"].value for f in graph.functions if "no_inline" in f.attrs}
-    if all(callee_of(node) in kept for node in graph.nodes("func.call")):
-        return False
-
-    def inlines(module: ir.Module) -> bool:
-        before = [callee for _, callee in _calls(module)]
-        inline(module)
-        return before != [callee for _, callee in _calls(module)]
-
-    return graph.edit(inlines)
+    return any(graph.nodes("func.call")) and inline_calls(graph)
 
 
-def _private_functions(graph: Graph) -> dict[str, Private]:
-    """Empty if some reference might be out of sight."""
-    table, *nested = symbol_tables(graph.module)
-    private = table.keys() - entry_points(table).keys()
-    bodies = sum(len(op.regions[0].blocks) > 0 for op in table.values())
-    others = [op for op in graph.module.body if op.operation.name != "func.func"]
-    if not private or nested or bodies != len(graph.functions) or any(o.regions for o in others):
-        return {}
-    functions = {function.attrs["sym_name"].value: function for function in graph.functions}
-    calls, callers = defaultdict(list), defaultdict(set)
-    for op in (graph.module.operation, *others):
-        private -= set(_symbols(op.attributes[name] for name in op.attributes))
-    try:
-        for name, function in functions.items():
-            for node in function.subtree():
-                if callee := callee_of(node):
-                    calls[callee].append(node)
-                    callers[callee].add(name)
-                rest = [v for key, v in node.attrs.items() if key != _CALLEE.get(node.op)]
-                private.difference_update(_symbols([*rest, *node.annotations.values()]))
-    except CannotCopy:
-        return {}
-    return {n: Private(f, calls[n], callers[n]) for n, f in functions.items() if n in private}
+def _private(graph: Graph) -> dict[Function, None]:
+    """Those that are no entry point, and that only calls and composites refer to."""
+    entries = set(graph.entry_points)
+    return {f: None for f in graph.functions if f not in entries and graph.is_only_called(f)}
 
 
-def _symbols(attributes: Iterable[Any]) -> Iterator[str]:
-    for attribute in attributes:
-        if isinstance(attribute, ir.FlatSymbolRefAttr):
-            yield attribute.value
-        elif isinstance(attribute, ir.ArrayAttr):
-            yield from _symbols(attribute)
-        elif isinstance(attribute, ir.DictAttr) and "@" in (text := str(attribute)):
-            # Taking out an entry of complex type would abort the process.
-            yield from (quoted or bare for quoted, bare in _REFERENCE.findall(text))
-
-
-def _twins(functions: Mapping[str, Private]) -> dict[str, str]:
-    first: dict[Hashable, str] = {}
-    twins = {}
-    for name, (function, _, _) in functions.items():
-        signature = frozenset(item for item in function.attrs.items() if item[0] != "sym_name")
-        if (twin := first.setdefault((signature, body_fingerprint(function)), name)) != name:
-            twins[name] = twin
-    return twins
-
-
-def _redirect(twins: Mapping[str, str], module: ir.Module) -> None:
-    for op, callee in _calls(module):
-        if callee in twins:
-            op.attributes[_CALLEE[op.name]] = ir.FlatSymbolRefAttr.get(twins[callee])
-    functions = next(symbol_tables(module))
-    for name in twins:
-        functions[name].erase()
-
-
-def _calls(module: ir.Module) -> list[tuple[ir.Operation, str]]:
-    calls = [op for op in walk(module) if op.name in _CALLEE]
-    return [(op, ir.FlatSymbolRefAttr(op.attributes[_CALLEE[op.name]]).value) for op in calls]
-
-
-def _kept(private: Private) -> Kept | None:
-    """The places of the signature to keep, unless that is all of them."""
-    function, calls, _ = private
+def _trim(graph: Graph, function: Function) -> bool:
+    calls, body = graph.callers(function), function.body
     # Any other attribute of a call may describe its operands or results by their places.
     if not calls or any(call.attrs.keys() != {"callee"} or call.annotations for call in calls):
-        return None
-
-    def places(values: Sequence[Node], uses: Iterable[int], attribute: str) -> list[int]:
-        described = function.attrs.get(attribute) or [()] * len(values)
-        rows = enumerate(zip(values, uses, described, strict=True))
-        return [i for i, (x, used, notes) in rows if used or len(notes) or orders_effects(x)]
-
-    body = function.regions[0]
-    result_uses = [sum(call.results[i].uses for call in calls) for i in range(len(body.results))]
-    kept = Kept(
-        places(body.arguments, [argument.uses for argument in body.arguments], "arg_attrs"),
-        places(body.results, result_uses, "res_attrs"),
-    )
-    return kept if sum(map(len, kept)) < len(body.arguments) + len(body.results) else None
+        return False
+    used = (any(call.results[i].uses for call in calls) for i in range(len(body.results)))
+    if results := _unneeded(body.results, used, function.result_attrs):
+        graph.remove_results(function, results)
+    uses = (x.uses for x in body.arguments)
+    if arguments := _unneeded(body.arguments, uses, function.argument_attrs):
+        graph.remove_arguments(function, arguments)
+    return bool(results or arguments)
 
 
-def _trim(plans: Mapping[str, Kept], module: ir.Module) -> None:
-    for call, callee in reversed(_calls(module)):
-        if callee in plans:
-            _narrow(call, *plans[callee])
-    functions = next(symbol_tables(module))
-    for name, (arguments, results) in plans.items():
-        attributes, block = functions[name].attributes, functions[name].regions[0].blocks[0]
-        types = [block.arguments[i].type for i in arguments]
-        returned = _narrow(block.operations[len(block.operations) - 1].operation, results, [])
-        for index in sorted(set(range(len(block.arguments))) - set(arguments), reverse=True):
-            block.erase_argument(index)
-        signature = ir.FunctionType.get(types, [value.type for value in returned.operands])
-        attributes["function_type"] = ir.TypeAttr.get(signature)
-        for key, places in (("arg_attrs", arguments), ("res_attrs", results)):
-            if key in attributes:
-                described = ir.ArrayAttr(attributes[key])
-                attributes[key] = ir.ArrayAttr.get([described[i] for i in places])
-
-
-def _narrow(op: ir.Operation, operands: Sequence[int], results: Sequence[int]) -> ir.Operation:
-    """Replaces an op by one with only these operands and results."""
-    new = ir.Operation.create(
-        op.name,
-        [op.results[i].type for i in results],
-        [op.operands[i] for i in operands],
-        {name: op.attributes[name] for name in op.attributes},
-        loc=op.location,
-        ip=ir.InsertionPoint(op),
-    ).operation
-    for index, value in zip(results, new.results, strict=True):
-        op.results[index].replace_all_uses_with(value)
-    op.erase()
-    return new
+def _unneeded(
+    values: Sequence[Node], uses: Iterable[int], attrs: Sequence[Mapping[str, Any]]
+) -> list[int]:
+    rows = enumerate(zip(values, uses, attrs, strict=True))
+    return [i for i, (x, used, notes) in rows if not (used or notes or orders_effects(x))]

@@ -7,6 +7,7 @@ from hlo_opt import (
     Region,
     callee_of,
     copy_ops,
+    inputs,
     loop_is_entered,
     rule,
     splat_value,
@@ -16,7 +17,7 @@ from hlo_opt.ops import while_
 from hlo_opt.patterns import BODY, COND, INITS
 
 from ..analysis.names import SIZED_AT_RUN_TIME
-from ..analysis.regions import EVERY_TYPE, inputs, number_values, orders_effects, trimmed
+from ..analysis.regions import EVERY_TYPE, number_values, orders_effects
 
 _LOOP = while_(INITS, COND, BODY)
 _DIVISIONS = {"stablehlo.divide", "stablehlo.remainder"}
@@ -110,7 +111,7 @@ def hoist_invariants(root: Node, inits: Sequence[Node], cond: Region, body: Regi
         return None
     copies: dict[Node, Node] = {}
     copy_ops(hoisted, copies)
-    regions = [trimmed(r, r.results, r.arguments, copies, set(hoisted)) for r in root.regions]
+    regions = [r.rebuild(r.results, r.arguments, copies, set(hoisted)) for r in root.regions]
     return root.rebuild(inits, regions=regions)
 
 
@@ -176,7 +177,7 @@ def _without(loop: Node, dropped: Mapping[int, Node]) -> list[Node] | None:
     def copy(source: Region, results: Sequence[Node]) -> Region:
         own = source.arguments
         aliases = {own[i]: own[x.index] if x.owner is loop else x for i, x in dropped.items()}
-        return trimmed(source, results, [own[i] for i in kept], aliases)
+        return source.rebuild(results, [own[i] for i in kept], aliases)
 
     cond, body = loop.regions
     following = body.results

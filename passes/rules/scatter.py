@@ -7,16 +7,8 @@ to lie inside. Its dimension numbers are read as a gather's, which mean the same
 from math import prod
 
 from hlo_opt import GatherDimensions, Node, ScatterDimensions, element_type, rule
-from hlo_opt.ops import (
-    ELEMENTWISE_OPS,
-    constant,
-    dynamic_slice,
-    dynamic_update_slice,
-    other_dims,
-    reshape,
-    reverse,
-    scatter,
-)
+from hlo_opt import ops as o
+from hlo_opt.ops import ELEMENTWISE_OPS
 from hlo_opt.patterns import ANY, DIMS, INDICES, U, X
 
 from ..analysis.access import Lattice, lattice, scalar_starts, window_starts, without_vector
@@ -25,7 +17,7 @@ from ..analysis.profitability import no_worse
 from ..analysis.ranges import is_within
 from ..analysis.views import Move, Shape, apply, inverse, shortest
 
-single_scatter = scatter([X], INDICES, [U], ANY, DIMS, ANY, ANY)
+single_scatter = o.scatter([X], INDICES, [U], ANY, DIMS, ANY, ANY)
 
 
 @rule(single_scatter)
@@ -47,8 +39,8 @@ def scatter_to_pieces(
         return new
     if any(r != steps(r.start, len(r)) for r in box):
         return None
-    corner = [constant(r.start, element_type("i32" if x.size < 1 << 31 else "i64")) for r in box]
-    return no_worse(root, dynamic_update_slice(x, update, corner))
+    corner = [o.constant(r.start, element_type("i32" if x.size < 1 << 31 else "i64")) for r in box]
+    return no_worse(root, o.dynamic_update_slice(x, update, corner))
 
 
 @rule(single_scatter)
@@ -62,13 +54,13 @@ def scatter_to_update(
     sizes = _sizes(x, u, dims)
     if not all(is_within(i, 0, x.shape[d] - sizes[d]) for d, i in starts.items()) or not x.size:
         return None
-    zero = constant(0, indices.dtype)
+    zero = o.constant(0, indices.dtype)
     corner = [starts.get(d, zero) for d in range(x.rank)]
-    update = _combined(root, dynamic_slice(x, corner, sizes), reshaped(u, sizes))
-    return no_worse(root, dynamic_update_slice(x, update, corner))
+    update = _combined(root, o.dynamic_slice(x, corner, sizes), reshaped(u, sizes))
+    return no_worse(root, o.dynamic_update_slice(x, update, corner))
 
 
-@rule(scatter(X, INDICES(reshape(ANY, ANY)), U, ANY, DIMS, ANY, ANY))
+@rule(o.scatter(X, INDICES(o.reshape(ANY, ANY)), U, ANY, DIMS, ANY, ANY))
 def absorb_scatter_index_reshape(
     root: Node, x: list[Node], indices: Node, u: list[Node], dims: ScatterDimensions
 ) -> Node | None:
@@ -94,10 +86,10 @@ def _written(
 
 def _arranged(u: Node, places: Lattice, shape: Shape) -> Node:
     """The updates in the order of their places, and in `shape`."""
-    order = places.order() + other_dims(u.rank, places.order())
+    order = places.order() + o.other_dims(u.rank, places.order())
     moves = Move(tuple(u.shape[d] for d in order), inverse(order)), Move(shape)
     fewest = shortest(u.shape, moves)
-    u = reverse(u, places.backwards()) if places.backwards() else u
+    u = o.reverse(u, places.backwards()) if places.backwards() else u
     if fewest is not None and all(move.dims is None for move in fewest):
         return reshaped(u, shape)
     return apply(u, fewest or moves)
@@ -105,7 +97,7 @@ def _arranged(u: Node, places: Lattice, shape: Shape) -> Node:
 
 def _sizes(x: Node, u: Node, dims: ScatterDimensions) -> list[int]:
     """The extent of a window in each dimension of `x`."""
-    windowed = other_dims(x.rank, dims.inserted_window_dims, dims.input_batching_dims)
+    windowed = o.other_dims(x.rank, dims.inserted_window_dims, dims.input_batching_dims)
     sizes = dict(zip(windowed, (u.shape[d] for d in dims.update_window_dims), strict=True))
     return [sizes.get(d, 1) for d in range(x.rank)]
 

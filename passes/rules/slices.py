@@ -1,11 +1,8 @@
 """Slices move up, towards the values that they read."""
 
-from collections.abc import Callable
-from functools import update_wrapper
-from inspect import signature
 from typing import Any
 
-from hlo_opt import Node, Rule, rule
+from hlo_opt import Node, rule
 from hlo_opt.ops import (
     ELEMENTWISE_OPS,
     broadcast_in_dim,
@@ -19,7 +16,7 @@ from hlo_opt.ops import (
     slice_,
     transpose,
 )
-from hlo_opt.patterns import ANY, X, Y, any_of, once
+from hlo_opt.patterns import ANY, X, Y, any_of, once, where
 
 from ..analysis.access import known_box, read
 from ..analysis.boxes import (
@@ -40,25 +37,24 @@ from ..analysis.slice_propagation import NARROWABLE, narrowed, narrowed_once
 from ..analysis.views import Move, apply, move_of, shortest
 
 any_slice = any_of(slice_)
-Hoist = Callable[[Node, Box], Node | None]
-_HOISTS: dict[str, Hoist] = {}
+MOST_UPDATES = 16
+"""How many updates a slice looks at. Without a limit, an unrolled loop takes quadratic time."""
 
 
-def _hoists(*ops: Any) -> Callable[[Hoist], Rule]:
-    """Makes a rule of a function that builds `x[box]` from the operands of `x`."""
-    source = any_of(*ops)()
+def _of(*ops: Any) -> Any:
+    """A slice that has elements, of an X that one of these ops gives."""
+    return where(any_slice(X(any_of(*ops)())), lambda root: root.size)
 
-    def define(hoist: Hoist) -> Rule:
-        def fire(root: Node, x: Node) -> Node | None:
-            return no_worse(root, hoist(x, box_of(root))) if root.size else None
 
-        # The rule has the name, equation and source of `hoist`, but the parameters of `fire`.
-        vars(fire)["__signature__"] = signature(fire)
-        update_wrapper(fire, hoist)
-        _HOISTS.update(dict.fromkeys(source.ops, hoist))
-        return rule(any_slice(X(source)))(fire)
-
-    return define
+def _of_view(x: Node, box: Box) -> Node | None:
+    """`x[box]`, as a view of a slice."""
+    operand, dims = x.operands[0], move_of(x).dims or ()
+    if x.op == reshape.name:
+        inner = before_reshape(operand.shape, x.shape, box)
+        return None if inner is None else reshaped(take(operand, inner), shape_of(box))
+    inner, move = before_move(operand.shape, dims, box), Move(shape_of(box), dims)
+    moves = shortest(shape_of(inner), (move,))
+    return apply(take(operand, inner), [move] if moves is None else moves)
 
 
 @rule(any_slice(X), quantized=True)
@@ -85,71 +81,76 @@ def slice_concatenate(root: Node, x: Node) -> Node | None:
     return no_worse(root, concatenate(pieces, x.attrs["dimension"]))
 
 
-@_hoists(pad)
-def slice_pad(x: Node, box: Box) -> Node:
+@rule(_of(pad))
+def slice_pad(root: Node, x: Node) -> Node | None:
     """pad(x, v)[box] -> pad(x[..], v), or only one of x[..] and v"""
+    box = box_of(root)
     (operand, value), placed = x.operands, box_of(x)
     kept = take(operand, tuple(map(common, placed, box)))
-    return place(kept, value, tuple(map(common, box, placed)), shape_of(box))
+    return no_worse(root, place(kept, value, tuple(map(common, box, placed)), shape_of(box)))
 
 
-@_hoists(broadcast_in_dim, transpose)
-def slice_view(x: Node, box: Box) -> Node:
+@rule(_of(broadcast_in_dim, transpose))
+def slice_view(root: Node, x: Node) -> Node | None:
     """broadcast(x)[box] -> broadcast(x[..]), and likewise for a transpose"""
-    operand, dims = x.operands[0], move_of(x).dims or ()
-    inner = before_move(operand.shape, dims, box)
-    move = Move(shape_of(box), dims)
-    moves = shortest(shape_of(inner), (move,))
-    return apply(take(operand, inner), [move] if moves is None else moves)
+    return no_worse(root, _of_view(x, box_of(root)))
 
 
-@_hoists(reshape)
-def slice_reshape(x: Node, box: Box) -> Node | None:
+@rule(_of(reshape))
+def slice_reshape(root: Node, x: Node) -> Node | None:
     """reshape(x)[box] -> reshape(x[..]), where the same elements are a slice of x"""
-    inner = before_reshape(x.operands[0].shape, x.shape, box)
-    return None if inner is None else reshaped(take(x.operands[0], inner), shape_of(box))
+    return no_worse(root, _of_view(x, box_of(root)))
 
 
-@_hoists(reverse)
-def slice_reverse(x: Node, box: Box) -> Node:
+@rule(_of(reverse))
+def slice_reverse(root: Node, x: Node) -> Node | None:
     """reverse(x)[box] -> reverse(x[..])"""
+    box = box_of(root)
     inner, dims = list(box), x.attrs["dimensions"]
     for d in dims:
         inner[d] = steps(x.shape[d] - 1 - box[d][-1], len(box[d]), box[d].step)
     part, dims = take(x.operands[0], tuple(inner)), [d for d in dims if len(box[d]) > 1]
-    return reverse(part, dims) if dims else part
+    return no_worse(root, reverse(part, dims) if dims else part)
 
 
-@_hoists(iota)
-def slice_iota(x: Node, box: Box) -> Node | None:
+@rule(_of(iota))
+def slice_iota(root: Node, x: Node) -> Node | None:
     """iota[:n] -> iota"""
+    box = box_of(root)
     d = x.attrs["iota_dimension"]
-    return iota(shape_of(box), x.dtype, d) if box[d] == range(len(box[d])) else None
+    return no_worse(root, iota(shape_of(box), x.dtype, d) if box[d] == range(len(box[d])) else None)
 
 
-@_hoists(dynamic_update_slice)
-def slice_update(x: Node, box: Box) -> Node | None:
+@rule(_of(dynamic_update_slice))
+def slice_update(root: Node, x: Node) -> Node | None:
     """update(x, u, constant)[box] -> u[..] if box is inside the update, x[box] if outside"""
-    operand, update, *starts = x.operands
-    placed = known_box(operand, starts, update.shape)
-    if placed is None:
+    box, source = box_of(root), x
+    for _ in range(MOST_UPDATES):
+        if source.op != x.op or not all(y.type.is_plain for y in source.operands):
+            break
+        operand, update, *starts = source.operands
+        if (placed := known_box(operand, starts, update.shape)) is None:
+            break
+        if shape_of(inner := tuple(map(common, placed, box))) == shape_of(box):
+            return no_worse(root, take(update, inner))
+        if all(inner):
+            break
+        source = operand
+    else:
         return None
-    inner = tuple(map(common, placed, box))
-    if shape_of(inner) == shape_of(box):
-        return take(update, inner)
-    return None if all(inner) else take(operand, box)
+    return None if source is x else no_worse(root, take(source, box))
 
 
-@_hoists(gather)
-def slice_gather(x: Node, box: Box) -> Node | None:
+@rule(_of(gather))
+def slice_gather(root: Node, x: Node) -> Node | None:
     """gather(x, constant)[box] -> x[..], where the indices in box are evenly spaced"""
-    return read(x, box)
+    return no_worse(root, read(x, box_of(root)))
 
 
-@_hoists(*ELEMENTWISE_OPS)
-def slice_elementwise(x: Node, box: Box) -> Node | None:
+@rule(_of(*ELEMENTWISE_OPS))
+def slice_elementwise(root: Node, x: Node) -> Node | None:
     """f(x, y)[box] -> f(x[box], y[box]), where all but one of the new slices vanish"""
-    return narrowed_once(x, box) if x.uses == 1 else None
+    return no_worse(root, narrowed_once(x, box_of(root)) if x.uses == 1 else None)
 
 
 @rule(any_slice(X(once(any_of(*NARROWABLE)()))))
@@ -161,5 +162,5 @@ def narrow_to_slice(root: Node, x: Node) -> Node | None:
 @rule(reshape(once(Y(any_slice(X(any_of(reshape, transpose, broadcast_in_dim, gather)())))), ANY))
 def hoist_reshaped_slice(root: Node, x: Node, y: Node) -> Node | None:
     """reshape(view(x)[box]) -> reshape(x[..]), even if the view has other users"""
-    part = _HOISTS[x.op](x, box_of(y)) if root.size else None
+    part = (read if x.op == gather.name else _of_view)(x, box_of(y)) if root.size else None
     return part and no_worse(root, reshaped(part, root.shape))

@@ -6,17 +6,7 @@ from math import prod
 import numpy as np
 
 from hlo_opt import DotDimensions, FastMath, Node, rule, splat_value
-from hlo_opt.ops import (
-    add,
-    broadcast_in_dim,
-    constant,
-    divide,
-    dot_general,
-    multiply,
-    negate,
-    other_dims,
-    reduce,
-)
+from hlo_opt import ops as o
 from hlo_opt.patterns import ANY, DIMS, FLOATS, INIT, INTEGERS, TERMS, C, X, Y, any_of, once, splat
 
 from ..analysis.monoids import combining_op, is_identity
@@ -25,7 +15,7 @@ from ..analysis.monoids import combining_op, is_identity
 def _is_sum(root: Node) -> bool:
     (terms, init), (body,) = root.operands, root.regions
     is_plain = terms.dtype is root.dtype and terms.size > root.size
-    return is_plain and combining_op(body) == add.name and is_identity(init, body)
+    return is_plain and combining_op(body) == o.add.name and is_identity(init, body)
 
 
 def _of_copies(root: Node, terms: Node, x: Node) -> Node | None:
@@ -38,10 +28,10 @@ def _of_copies(root: Node, terms: Node, x: Node) -> Node | None:
     copies = terms.size // prod(shape)
     if not 1 < copies <= (root.dtype.finfo.max if root.dtype.is_float else root.dtype.limits[1]):
         return None
-    return root.rebuild([broadcast_in_dim(x, shape, places), root.operands[1]]) * copies
+    return root.rebuild([o.broadcast_in_dim(x, shape, places), root.operands[1]]) * copies
 
 
-OF_COPIES = reduce([TERMS(once(broadcast_in_dim(X, ANY, ANY)))], [ANY], ANY, ANY)
+OF_COPIES = o.reduce([TERMS(once(o.broadcast_in_dim(X, ANY, ANY)))], [ANY], ANY, ANY)
 
 
 @rule(OF_COPIES, on=INTEGERS)
@@ -56,7 +46,7 @@ def sum_of_copies(root: Node, terms: Node, x: Node) -> Node | None:
     return _of_copies(root, terms, x) if root.dtype.bits >= 16 else None
 
 
-@rule(reduce([once(multiply(X, Y))], [ANY], DIMS, ANY))
+@rule(o.reduce([once(o.multiply(X, Y))], [ANY], DIMS, ANY))
 def sum_of_products(root: Node, x: Node, y: Node, dims: Sequence[int]) -> Node | None:
     """sum(x * y) -> dot(x, y)"""
     # Compilers do not round the products of a narrow dot, and by default cut wide ones short.
@@ -65,18 +55,18 @@ def sum_of_products(root: Node, x: Node, y: Node, dims: Sequence[int]) -> Node |
         return None
     if np.signbit(splat_value(root.operands[1])):  # A dot starts from 0.0, and never gives -0.0.
         return None
-    kept, summed = other_dims(x.rank, dims), sorted(dims)
-    return dot_general(x, y, x.dtype, DotDimensions(kept, kept, summed, summed), ["HIGHEST"] * 2)
+    kept, summed = o.other_dims(x.rank, dims), sorted(dims)
+    return o.dot_general(x, y, x.dtype, DotDimensions(kept, kept, summed, summed), ["HIGHEST"] * 2)
 
 
-@rule(reduce([once(negate(X))], [INIT], ANY, ANY), needs=FastMath.NSZ)
+@rule(o.reduce([once(o.negate(X))], [INIT], ANY, ANY), needs=FastMath.NSZ)
 def negate_after_sum(root: Node, x: Node, init: Node) -> Node | None:
     """sum(-x) -> -sum(x)"""
     return -root.rebuild([x, init]) if _is_sum(root) else None
 
 
 @rule(
-    reduce([TERMS(once(any_of(multiply, divide)(X, C(splat(ANY)))))], [INIT], ANY, ANY),
+    o.reduce([TERMS(once(any_of(o.multiply, o.divide)(X, C(splat(ANY)))))], [INIT], ANY, ANY),
     needs=FastMath.REASSOC | FastMath.NSZ,
 )
 def scale_after_sum(root: Node, terms: Node, x: Node, c: Node, init: Node) -> Node | None:
@@ -84,5 +74,5 @@ def scale_after_sum(root: Node, terms: Node, x: Node, c: Node, init: Node) -> No
     # A narrow sum is often scaled first so that it does not overflow.
     if not root.dtype.is_float or root.dtype.bits < 32 or not _is_sum(root):
         return None
-    scale = constant(splat_value(c), root.dtype, root.shape)
+    scale = o.constant(splat_value(c), root.dtype, root.shape)
     return terms.rebuild([root.rebuild([x, init]), scale], root.type)

@@ -6,8 +6,6 @@ from hlo_opt import Node, Region, rule
 from hlo_opt.ops import broadcast_in_dim, cast, reduce, reduce_window, sort
 from hlo_opt.patterns import ANY, COMPARATOR, DIMENSION, XS, any_of
 
-from ..analysis.regions import trimmed
-
 
 def _arguments_read(body: Region, results: Iterable[Node]) -> set[int]:
     """The places of the arguments that these results of a pure region depend on."""
@@ -26,7 +24,7 @@ def _needed_with(body: Region, live: set[int]) -> list[int]:
 
 def _narrowed(body: Region, arguments: Sequence[int], results: Sequence[int]) -> Region:
     # The arguments left out reach only ops that are dropped as dead.
-    return trimmed(body, [body.results[i] for i in results], [body.arguments[i] for i in arguments])
+    return body.rebuild([body.results[i] for i in results], [body.arguments[i] for i in arguments])
 
 
 @rule(any_of(reduce, reduce_window)())

@@ -3,37 +3,12 @@
 from collections.abc import Mapping
 
 from hlo_opt import CONSTANT_OPS, FastMath, Node, rule, splat_value
-from hlo_opt.ops import (
-    add,
-    broadcast_in_dim,
-    constant,
-    convolution,
-    divide,
-    dot_general,
-    multiply,
-    other_dims,
-    reshape,
-    rsqrt,
-    subtract,
-)
-from hlo_opt.patterns import (
-    ANY,
-    PRODUCT,
-    A,
-    B,
-    C,
-    S,
-    T,
-    X,
-    Y,
-    any_of,
-    once,
-    splat,
-)
+from hlo_opt import ops as o
+from hlo_opt.patterns import ANY, PRODUCT, A, B, C, S, T, X, Y, any_of, once, splat
 
 # A negative scale turns a sum of 0.0 into -0.0 only if it is applied last.
 DISTRIBUTES = FastMath.REASSOC | FastMath.NSZ
-any_product = any_of(dot_general, convolution)
+any_product = any_of(o.dot_general, o.convolution)
 Axes = Mapping[int, int]
 """For some dimensions of a tensor, the dimension of the weights that runs along with each."""
 
@@ -50,7 +25,7 @@ def _is_constant(x: Node) -> bool:
 
 def _weights(product: Node) -> int | None:
     """Which operand of a dot or convolution is a constant that nothing else uses."""
-    sides = {dot_general.name: (1, 0), convolution.name: (1,)}.get(product.op, ())
+    sides = {o.dot_general.name: (1, 0), o.convolution.name: (1,)}.get(product.op, ())
     for side in sides:
         if _is_constant(w := product.operands[side]) and w.uses == 1 and _is_scalable(product):
             return side
@@ -58,17 +33,17 @@ def _weights(product: Node) -> int | None:
 
 
 def _output_axes(product: Node, side: int) -> Axes:
-    if product.op == convolution.name:
+    if product.op == o.convolution.name:
         dims = product.attrs["dimension_numbers"]
         return {dims.output_feature: dims.kernel_output_feature}
     batch, contracted = product.attrs["dot_dimension_numbers"][side::2]
-    free = other_dims(product.operands[side].rank, batch, contracted)
+    free = o.other_dims(product.operands[side].rank, batch, contracted)
     first = product.rank - len(free) if side else len(batch)
     return dict([*enumerate(batch), *enumerate(free, first)])
 
 
 def _input_axes(product: Node, side: int) -> Axes:
-    if product.op == convolution.name:
+    if product.op == o.convolution.name:
         dims, groups = product.attrs["dimension_numbers"], product.attrs["feature_group_count"]
         return {dims.input_feature: dims.kernel_input_feature} if groups == 1 else {}
     dims = product.attrs["dot_dimension_numbers"]
@@ -82,7 +57,7 @@ def _input_axes(product: Node, side: int) -> Axes:
 def _spread(c: Node) -> tuple[Node, dict[int, int]] | None:
     """The constant that `c` is or broadcasts, and its extents above 1 by where they go in `c`."""
     places = range(c.rank)
-    if c.op == broadcast_in_dim.name:
+    if c.op == o.broadcast_in_dim.name:
         c, places = c.operands[0], c.attrs["broadcast_dimensions"]
     if not _is_constant(c) or not c.type.is_plain:
         return None
@@ -92,7 +67,7 @@ def _spread(c: Node) -> tuple[Node, dict[int, int]] | None:
 def _along(c: Node, axes: Axes, w: Node) -> Node | None:
     """The constant `c` in the shape of the weights, if it varies only along `axes`."""
     if (element := splat_value(c)) is not None:
-        return constant(element, w.dtype, w.shape)
+        return o.constant(element, w.dtype, w.shape)
     if not c.size or not (spread := _spread(c)):
         return None
     source, extents = spread
@@ -104,9 +79,9 @@ def _along(c: Node, axes: Axes, w: Node) -> Node | None:
         first = values[tuple(slice(None if d in axes else 1) for d in extents)]
         if (values != first).any():
             return None
-        source = constant(first.copy(), w.dtype)
-    source = source if source.rank == len(kept) else reshape(source, [extents[d] for d in kept])
-    return broadcast_in_dim(source, w.shape, [axes[d] for d in kept])
+        source = o.constant(first.copy(), w.dtype)
+    source = source if source.rank == len(kept) else o.reshape(source, [extents[d] for d in kept])
+    return o.broadcast_in_dim(source, w.shape, [axes[d] for d in kept])
 
 
 def _with_operand(node: Node, side: int, x: Node) -> Node:
@@ -119,7 +94,7 @@ def _only_for(x: Node, user: Node) -> bool:
 
 def _scaled(scaling: Node, y: Node, c: Node) -> Node | None:
     """`y * c` or `y / c`, as `scaling` does, where `y` is a product, perhaps with a bias."""
-    has_bias = y.op in (add.name, subtract.name)
+    has_bias = y.op in (o.add.name, o.subtract.name)
     for place, product in enumerate(y.operands if has_bias else [y]):
         if (side := _weights(product)) is None or not _only_for(product, scaling):
             continue
@@ -135,7 +110,7 @@ def _scaled(scaling: Node, y: Node, c: Node) -> Node | None:
     return None
 
 
-LAYER = Y(once(any_of(dot_general, convolution, add, subtract)()))
+LAYER = Y(once(any_of(o.dot_general, o.convolution, o.add, o.subtract)()))
 
 
 @rule(LAYER * C, needs=DISTRIBUTES)
@@ -144,7 +119,7 @@ def multiply_weights(root: Node, y: Node, c: Node) -> Node | None:
     return _scaled(root, y, c)
 
 
-@rule(divide(LAYER, C), needs=DISTRIBUTES)
+@rule(o.divide(LAYER, C), needs=DISTRIBUTES)
 def divide_weights(root: Node, y: Node, c: Node) -> Node | None:
     """(dot(x, W) + B) / C -> dot(x, W / C) + B / C, and likewise for a convolution"""
     return _scaled(root, y, c)
@@ -156,7 +131,7 @@ def move_input_scale_into_weights(root: Node) -> Node | None:
     if (side := _weights(root)) is None:
         return None
     w, scaled = root.operands[side], root.operands[1 - side]
-    if scaled.op != multiply.name or not _only_for(scaled, root):
+    if scaled.op != o.multiply.name or not _only_for(scaled, root):
         return None
     for x, c in (scaled.operands, scaled.operands[::-1]):
         # Between two constants that do not fold, the scale would go to and fro.
@@ -169,17 +144,17 @@ def move_input_scale_into_weights(root: Node) -> Node | None:
 def fold_batch_norm(root: Node, y: Node) -> Node | None:
     """batch_norm_inference(convolution(x, W), constants) -> convolution(x, W * S) + B"""
     _, gamma, beta, mean, variance = root.operands
-    feature, side = root.attrs["feature_index"].value, _weights(y)
+    feature, side = root.attrs["feature_index"], _weights(y)
     if side is None or not all(map(_is_constant, (gamma, beta, mean, variance))):
         return None
     if (axis := _output_axes(y, side).get(feature)) is None:
         return None
-    w, scale = y.operands[side], gamma * rsqrt(variance + root.attrs["epsilon"].value)
-    scaled = _with_operand(y, side, w * broadcast_in_dim(scale, w.shape, [axis]))
-    return scaled + broadcast_in_dim(beta - mean * scale, y.shape, [feature])
+    w, scale = y.operands[side], gamma * o.rsqrt(variance + root.attrs["epsilon"])
+    scaled = _with_operand(y, side, w * o.broadcast_in_dim(scale, w.shape, [axis]))
+    return scaled + o.broadcast_in_dim(beta - mean * scale, y.shape, [feature])
 
 
-offset = any_of(add, subtract)
+offset = any_of(o.add, o.subtract)
 
 
 @rule(offset(Y(once(offset(X, B))), C), needs=DISTRIBUTES)
@@ -195,7 +170,7 @@ def merge_biases(root: Node, y: Node, x: Node, b: Node, c: Node) -> Node | None:
 
 
 def _times(x: Node, s: Node, t: Node) -> Node:
-    first, second = (constant(splat_value(c), x.dtype, x.shape) for c in (s, t))
+    first, second = (o.constant(splat_value(c), x.dtype, x.shape) for c in (s, t))
     return x * (first * second)
 
 
@@ -211,7 +186,7 @@ def merge_operand_scales(root: Node, a: Node, s: Node, b: Node, t: Node) -> Node
 def merge_result_scale(root: Node, product: Node, t: Node) -> Node | None:
     """dot(a * S, b) * T -> dot(a * (S * T), b)"""
     for side, scaled in enumerate(product.operands):
-        if scaled.op == multiply.name and _only_for(scaled, root) and _is_scalable(product):
+        if scaled.op == o.multiply.name and _only_for(scaled, root) and _is_scalable(product):
             for x, s in (scaled.operands, scaled.operands[::-1]):
                 if splat_value(s) is not None:
                     return _with_operand(product, side, _times(x, s, t))

@@ -12,7 +12,7 @@ import click
 
 from hlo_opt.check.worker import Worker
 from hlo_opt.pipeline.steps import resolve
-from hlo_opt.rewrite.rule import RULES
+from hlo_opt.support.registry import registry
 from hlo_opt.support.usage import UsageError
 from hlo_opt.support.wording import gist
 
@@ -64,7 +64,8 @@ class Campaign:
         click.echo("Firings by rule:")
         for name, count in self.tally.firings.most_common():
             click.echo(f"{count:8} {name}")
-        click.echo(f"Never fired: {', '.join(sorted(RULES.keys() - self.tally.firings)) or 'none'}")
+        idle = sorted(registry().rules.keys() - self.tally.firings)
+        click.echo(f"Never fired: {', '.join(idle) or 'none'}")
         click.echo(f"Distinct failures: {len(self.failures)}")
         for path, count in self.failures.most_common():
             click.echo(f"{count:8} {path}")

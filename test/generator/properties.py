@@ -11,7 +11,7 @@ from hlo_opt.check.equivalence import Checker
 from hlo_opt.check.explain import explain
 from hlo_opt.check.program import Program
 from hlo_opt.check.settings import Settings
-from hlo_opt.check.verdict import BROKEN_PROMISE, Outcome
+from hlo_opt.check.verdict import NAN_OR_INF, Outcome
 from hlo_opt.ir.bindings import new_context
 from hlo_opt.ir.diagnostics import HloError, listening
 from hlo_opt.pipeline.runner import Runner
@@ -124,8 +124,8 @@ def violation(program, pipeline, worker, tally):
     tally.changed += 1
     settings = Settings(ENGINES, timeout=5, fast_math=pipeline.fast_math)
     (finding,) = Checker(before, settings, worker).check(after).findings
-    if BROKEN_PROMISE in finding.notes:
-        tally.unchecked[BROKEN_PROMISE] += 1
+    if NAN_OR_INF in finding.notes:
+        tally.unchecked[NAN_OR_INF] += 1
     elif finding.outcome is Outcome.DIFFER:
         return failure("agrees", next(explain(finding)).message)
     if finding.outcome is Outcome.UNCHECKED:

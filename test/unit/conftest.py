@@ -6,15 +6,10 @@ from typing import NamedTuple
 import pytest
 from differential import Judge
 
-from hlo_opt import optimize
+from hlo_opt import Registry, optimize
 from hlo_opt.cli import main, opt
 from hlo_opt.cli.equiv import command as equiv_command
 from hlo_opt.pipeline.plugins import load_installed
-from hlo_opt.pipeline.registry import PASSES
-from hlo_opt.rewrite.rule import RULES
-from hlo_opt.targets.custom_calls import LOWERINGS
-from hlo_opt.targets.files import TARGETS
-from hlo_opt.targets.forms import EXPANSIONS, FORMS
 
 INPUTS = Path(__file__).parents[1] / "cli" / "Inputs"
 PROGRAM = """\
@@ -48,23 +43,14 @@ def damaged():
     return optimize(PROGRAM, "").bytecode.replace(b"negate\0", b"nega\xffe\0")
 
 
-def pytest_collection_finish():
-    """Rules that test files define must not join the real pipelines."""
-    for name, rule in list(RULES.items()):
-        if not rule.function.__module__.startswith("hlo_opt"):
-            del RULES[name]
-
-
 @pytest.fixture(autouse=True)
 def forgetting(monkeypatch):
     """Forgets what a test registers, and hides the settings of whoever runs the tests."""
     monkeypatch.setenv("HLO_OPT_ISOLATED", "1")
     load_installed()
-    tables = [(t, t.copy()) for t in (PASSES, RULES, FORMS, EXPANSIONS, LOWERINGS, TARGETS)]
-    yield
-    for table, saved in tables:
-        table.clear()
-        table.update(saved)
+    monkeypatch.setattr(Registry, "installed", Registry())  # Some tests install plug-ins.
+    with Registry():
+        yield
 
 
 @pytest.fixture

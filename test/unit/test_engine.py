@@ -5,20 +5,31 @@ from collections import Counter
 import pytest
 from jaxlib.mlir import ir
 
-from hlo_opt import FastMath, Graph, HloError, build, lowering, ops, region, rule, tensor, walk
+from hlo_opt import (
+    FastMath,
+    Graph,
+    HloError,
+    Registry,
+    build,
+    lowering,
+    ops,
+    region,
+    rule,
+    tensor,
+    walk,
+)
 from hlo_opt.ir.bindings import new_context
 from hlo_opt.ir.types import element_type
 from hlo_opt.patterns import ANY, BODY, BRANCHES, DIMS, INITS, XS, X, Y, any_of
 from hlo_opt.rewrite.firing import Rewriting, RuleError
-from hlo_opt.rewrite.node import current
-from hlo_opt.rewrite.rule import RULES
 
 V = "tensor<2xf32>"
 
 
 def local(pattern, function, kind=rule, **options):
     """A rule that leaves its name free for other tests."""
-    return RULES.pop(kind(pattern, **options)(function).name)
+    with Registry():
+        return kind(pattern, **options)(function)
 
 
 def function(body, result=V, arguments=f"%x: {V}, %y: {V}, %p: tensor<i1>"):
@@ -34,7 +45,7 @@ def rewrite(text, *rules, run=None):
         graph = Graph(module, run or Rewriting())
         graph.apply(rules)
         nodes = list(graph.nodes())
-        uses = Counter(current(operand) for node in nodes for operand in node.operands)
+        uses = Counter(operand for node in nodes for operand in node.operands)
         for node in nodes:
             assert node.uses == sum(uses[result] for result in node.results)
             arguments = [argument for inner in node.regions for argument in inner.arguments]

@@ -13,7 +13,7 @@ from jaxlib.mlir import ir
 from hlo_opt import element_type
 from hlo_opt.check.worker import Worker
 from hlo_opt.ir.bindings import hlo, new_context
-from hlo_opt.ir.constants import Literal, from_attribute, to_attribute
+from hlo_opt.ir.constants import from_attribute, literal_of, to_attribute
 from hlo_opt.ir.types import type_from_mlir
 from hlo_opt.pipeline.plugins import load_installed
 from hlo_opt.pipeline.runner import Runner
@@ -99,6 +99,8 @@ def module_of(cases, part=None):
             whole, types[-1] = types[-1], spell(operands[0][0], element_type(result).real)
             call, signature = f"stablehlo.{part} %z{number}", f"({whole}) -> {types[-1]}"
         lines.append(f"%r{number} = {call} : {signature}")
+    if not part:  # The interpreter, which asks for a part, knows no custom call.
+        lines.append("stablehlo.custom_call @keep(%form) : (tensor<complex<f64>>) -> ()")
     results, types = ", ".join(f"%r{n}" for n in range(len(cases))), ", ".join(types)
     body = "\n".join(lines)
     return ir.Module.parse(f"func.func @main() -> ({types}) {{{body}\nreturn {results} : {types}}}")
@@ -115,7 +117,7 @@ def fold(cases):
     *_, last = runner.module().body.operations[0].regions[0].blocks[0].operations
     sources = [(ir.OpResult(x).owner.operation, type_from_mlir(x.type)) for x in last.operands]
     return [
-        np.array(Literal(type, op).array) if op.name == "stablehlo.constant" else None
+        np.array(literal_of(op).array) if op.name == "stablehlo.constant" else None
         for op, type in sources
     ]
 
@@ -259,5 +261,5 @@ def test_fourier_transform_rounds_once(kind):
     runner = Runner(module)
     runner.run(resolve("fold"))
     constant, _ = runner.module().body.operations[0].regions[0].blocks[0].operations
-    folded = Literal(type_from_mlir(constant.result.type), constant.operation).array
+    folded = literal_of(constant).array
     assert np.abs(folded - expected).max() <= 2**-23 * np.abs(expected).max()

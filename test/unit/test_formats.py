@@ -13,7 +13,7 @@ from jaxlib.mlir import ir
 from running import run
 
 from hlo_opt.ir.bindings import new_context
-from hlo_opt.ir.kinds import artifact_version, kind_of
+from hlo_opt.ir.file_kinds import artifact_version, kind_of
 from hlo_opt.ir.source import Source
 from hlo_opt.ir.writing import to_bytecode
 

@@ -1,6 +1,7 @@
 """Imports point one way, and the names that users type mean one thing each."""
 
 import ast
+from graphlib import TopologicalSorter
 from importlib.util import resolve_name
 from pathlib import Path
 
@@ -8,7 +9,8 @@ import pytest
 
 import hlo_opt
 from hlo_opt.api import MEMBERS
-from hlo_opt.rewrite.rule import RULES
+from hlo_opt.rewrite.rule import all_rules
+from hlo_opt.support.registry import registry
 
 ROOT = Path(__file__).parents[2]
 LAYERS = [
@@ -69,6 +71,36 @@ def test_passes_leave_the_drivers_fields_alone():
 
 def test_a_name_means_one_rule_or_one_file():
     """`only=`, `disable=` and `--trace` take rules and families alike."""
-    families = {rule.function.__module__: rule.family for rule in RULES.values()}
-    names = [*RULES, *families.values()]
+    families = {rule.function.__module__: rule.family for rule in all_rules()}
+    names = [*registry().rules, *families.values()]
     assert {name for name in names if names.count(name) > 1} == set()
+
+
+def test_no_modules_import_each_other():
+    """Also inside functions, and for annotations alone."""
+    needs = {}
+    for path in [*(ROOT / "hlo_opt").rglob("*.py"), *(ROOT / "passes").rglob("*.py")]:
+        parts = path.relative_to(ROOT).parts
+        name = ".".join(parts).removesuffix(".py").removesuffix(".__init__")
+        nodes = ast.walk(ast.parse(path.read_bytes()))
+        needs[name] = {
+            dotted
+            for node in nodes
+            if isinstance(node, ast.ImportFrom)
+            for base in [resolve_name("." * node.level + (node.module or ""), ".".join(parts[:-1]))]
+            for dotted in (f"{base}.{alias.name}" for alias in node.names)
+        }
+    modules = {
+        name: {x if x in needs else x.rpartition(".")[0] for x in names}
+        for name, names in needs.items()
+    }
+    assert len(list(TopologicalSorter(modules).static_order())) >= len(needs)
+
+
+def test_only_passes_that_run_native_ones_touch_mlir():
+    texts = {
+        path.name: path.read_text(encoding="utf-8") for path in (ROOT / "passes").rglob("*.py")
+    }
+    assert [
+        name for name, text in texts.items() if "import ir" in text and "run_native" not in text
+    ] == []

@@ -9,11 +9,12 @@ from pathlib import Path
 
 import pytest
 
+from hlo_opt import Graph
 from hlo_opt.check.firings.checker import FiringChecker
 from hlo_opt.check.settings import Settings
 from hlo_opt.check.verdict import BLANK, Outcome
 from hlo_opt.jobs.checking import WORKER
-from hlo_opt.rewrite.rule import RULES
+from hlo_opt.support.registry import registry
 
 TESTS = Path(__file__).parents[1]
 _NORMS, _EXPORTERS = "test_norms.py", "test_exporters.py"
@@ -74,7 +75,9 @@ def test_values(cli, program, monkeypatch, path, words):
 
 def test_every_rule_is_checked_on_values(cli, monkeypatch):
     """Each rule's firings are checked in one input after another, until some have agreed."""
-    built_in = {n for n, r in RULES.items() if r.function.__module__.startswith("hlo_opt_passes")}
+    built_in = {
+        n for n, r in registry().rules.items() if r.function.__module__.startswith("hlo_opt_passes")
+    }
     pending = set(built_in)
     checker = FiringChecker(Settings(), WORKER, pending)
     monkeypatch.setattr("hlo_opt.check.firings.checker.FiringChecker", lambda *_: checker)
@@ -87,3 +90,20 @@ def test_every_rule_is_checked_on_values(cli, monkeypatch):
             pending -= {name for name, tally in checker.tallies.items() if tally.agreed}
     assert not built_in - checker.tallies.keys(), "these fire in no lit test"
     assert pending == INCOMPARABLE.keys()
+
+
+def test_the_worklist_leaves_nothing_for_a_sweep_of_every_op(cli, monkeypatch):
+    """The driver looks again only near what has changed, so this does what it leaves out."""
+    apply, missed = Graph.apply, []
+
+    def twice(graph, rules, **options):
+        changed = apply(graph, rules := list(rules), **options)
+        if not graph._drivers and options.get("only") is None and apply(graph, rules, **options):
+            missed.append(case.id)
+        return changed
+
+    monkeypatch.setattr(Graph, "apply", twice)
+    for case in CASES:
+        path, words = case.values
+        cli(path, *words)
+    assert missed == []

@@ -17,7 +17,7 @@ from hlo_opt import (
     region,
     tensor,
 )
-from hlo_opt.rewrite.node import OPS
+from hlo_opt.rewrite.schema import OPS
 
 F32, F64, I8, I32, I64 = map(element_type, ["f32", "f64", "i8", "i32", "i64"])
 SOURCE = """func.func @main(%x: tensor<?x3xf32>) {
@@ -67,6 +67,11 @@ APPROXIMATE = """cbrt cosine exponential exponential_minus_one log log_plus_one 
 INTEGERS = """add and_ maximum minimum multiply or_ xor divide power remainder shift_left
     shift_right_arithmetic shift_right_logical subtract"""
 ARGUMENTS = {
+    "dynamic_conv": lambda: (
+        *(f(1, 4, 4, 2), f(2, 2, 2, 3), i(2, 2), f(1, 5, 5, 3).type, CONV),
+        *((1, 1), (1, 1), (1, 1), (False, False), 1, 1, ("HIGH", "HIGH")),
+    ),
+    "dynamic_gather": lambda: (f(4), i(3), i(1), f(3).type, ((), (0,), (), (), (0,), 1), True),
     **dict.fromkeys(FLOATS.split(), lambda: (f(2),)),
     **dict.fromkeys(APPROXIMATE.split(), lambda: (f(2), accuracy())),
     **dict.fromkeys(INTEGERS.split(), lambda: (i(2), i(2))),

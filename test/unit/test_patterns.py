@@ -5,7 +5,20 @@ from test_engine import V, branch, function, local, rewrite
 from test_ops import accuracy, built, f
 
 from hlo_opt import UsageError, ops
-from hlo_opt.patterns import ANY, C, X, Y, any_of, elements, once, splat
+from hlo_opt.patterns import (
+    ANY,
+    C,
+    X,
+    Y,
+    any_of,
+    either,
+    elements,
+    near,
+    once,
+    optional,
+    splat,
+    through_views,
+)
 
 QUANTIZED = "tensor<2x!quant.uniform<i8:f32, 0.5>>"
 
@@ -125,3 +138,78 @@ def test_a_malformed_rule_is_refused_where_it_is_defined():
         local(-X, lambda y: y)
     with pytest.raises(UsageError, match="must be an op"):
         local(X, lambda x: x)
+
+
+def bindings(pattern, text):
+    """The op that X is bound to, and that of Y, in each way that the pattern matches."""
+    seen = []
+    rewrite(text, local(pattern, lambda x, y: seen.append((x.op, y and y.op))))
+    return {tuple(op and op.removeprefix("stablehlo.") for op in pair) for pair in seen}
+
+
+def test_a_long_commutative_pattern_matches_in_any_order():
+    """Written out, this polynomial of degree 12 would have 2**24 orders."""
+    pattern, lines = X, ["%p0 = stablehlo.sine %x : V"]
+    for n in range(1, 13):
+        pattern = pattern * X + float(n)
+        lines += [
+            f"%c{n} = stablehlo.constant dense<{n}.0> : V",
+            f"%m{n} = stablehlo.multiply {', '.join([f'%p{n - 1}', '%p0'][:: (-1) ** n])} : V",
+            f"%p{n} = stablehlo.add {', '.join([f'%m{n}', f'%c{n}'][:: (-1) ** (n // 2)])} : V",
+        ]
+    text = function("\n".join(lines).replace("%p12", "%r"))
+    assert matches(pattern, text)
+    assert not matches(pattern, text.replace("dense<3.0>", "dense<3.5>"))
+
+
+def test_either_goes_back_when_a_later_part_fails():
+    text = function("%a = stablehlo.sine %x : V\n%b = stablehlo.abs %a : V\n"
+                    "%r = stablehlo.subtract %b, %a : V")  # fmt: skip
+    assert bindings(either(Y(X), ops.abs_(X)) - X, text) == {("sine", None)}
+    assert not matches(either(ops.tanh(X), ops.negate(X)) - X, text)
+
+
+def test_an_optional_op_may_be_missing():
+    pattern = ops.tanh(optional(ops.subtract(X(ops.sine(ANY)), Y)))
+    sine = "%s = stablehlo.sine %x : V\n"
+    assert bindings(pattern, function(sine + "%r = stablehlo.tanh %s : V")) == {("sine", None)}
+    text = function(sine + "%d = stablehlo.subtract %s, %y : V\n%r = stablehlo.tanh %d : V")
+    assert bindings(pattern, text) == {("sine", "argument")}
+    assert not matches(pattern, text.replace("subtract", "add"))
+    assert matches(ops.tanh(optional(ops.subtract)(ops.sine(X))), text)
+
+
+def test_through_views_sees_past_reshapes_broadcasts_and_converts():
+    text = function(
+        """%s = stablehlo.sine %x : tensor<1x1xf16>
+        %a = stablehlo.reshape %s : (tensor<1x1xf16>) -> tensor<f16>
+        %b = stablehlo.convert %a : (tensor<f16>) -> tensor<f32>
+        %c = stablehlo.broadcast_in_dim %b, dims = [] : (tensor<f32>) -> V
+        %r = stablehlo.tanh %c : V""",
+        arguments="%x: tensor<1x1xf16>",
+    )
+    pattern = ops.tanh(through_views(ops.sine(X)))
+    assert matches(pattern, text)
+    assert not matches(pattern, text.replace("stablehlo.sine", "stablehlo.cosine"))
+    assert not matches(ops.tanh(ops.sine(X)), text)
+
+
+@pytest.mark.parametrize(
+    ("dtype", "same", "next"),
+    [
+        ("bf16", 0.796875, 0.80078125),
+        ("f16", 0.7978515625, 0.79833984375),
+        ("f32", 0.797884583, 0.797884643),
+        ("f64", 0.7978845608028654, 0.79788465),
+    ],
+)
+def test_near_is_the_number_as_each_type_rounds_it(dtype, same, next):
+    type = f"tensor<2x{dtype}>"
+    assert matches(X + near(0.7978846), with_constant(same, type=type))
+    assert not matches(X + near(0.7978846), with_constant(next, type=type))
+
+
+def test_near_matches_no_integer_and_no_number_that_the_type_loses():
+    assert not matches(X + near(1.0), with_constant(1, type="tensor<2xi32>"))
+    assert not matches(X + near(1e-12), with_constant(0.0, type="tensor<2xf16>"))
+    assert not matches(X + near(1e12), with_constant("0x7C00", type="tensor<2xf16>"))

@@ -21,7 +21,7 @@ def test_promises_are_kept(generator):
     assert sorted(set(promised) - generator.interface.promises()) == []
 
 
-def test_list_shrinks_only_on_request_and_says_so(generator, tmp_path, monkeypatch, capsys):
+def test_list_only_grows(generator, tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(generator, "reference", str)
     monkeypatch.setattr(generator, "REFERENCE", tmp_path / "reference.md")
     monkeypatch.setattr(generator, "PROMISES", listing := tmp_path / "promises.txt")
@@ -34,7 +34,6 @@ def test_list_shrinks_only_on_request_and_says_so(generator, tmp_path, monkeypat
 
     assert after() == ("rule old\n", "")
     assert after("--promise") == ("rule new\nrule old\n", "")
-    assert after("--break-promises") == ("rule new\n", "no longer promised: rule old\n")
 
 
 def test_each_exit_code_comes_about(cli):

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from hlo_opt.cli import check_rule, main
-from hlo_opt.rewrite.rule import RULES
+from hlo_opt.support.registry import registry
 
 WRONG = Path(__file__).parents[1] / "check" / "Inputs" / "wrong_rules.py"
 BEYOND_THE_GENERATOR = {
@@ -52,7 +52,7 @@ def test_built_in_rules_hold(check):
     code, out, err = check("--all", "--examples", 8)
     assert (code, out) == (0, "")
     held = set(re.findall(r"^(\S+): held on", err, re.MULTILINE))
-    simplifying = {name for name, rule in RULES.items() if rule.joins and rule.pattern}
+    simplifying = {name for name, rule in registry().rules.items() if rule.joins and rule.pattern}
     assert simplifying - held <= BEYOND_THE_GENERATOR
     assert "not checked, as it has no pattern: merge-common-ops" in err
 

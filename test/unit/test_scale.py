@@ -1,7 +1,11 @@
 """Long and deep programs exhaust no stack."""
 
+import re
 import subprocess
 import sys
+
+import pytest
+from shapes import SHAPES
 
 A, B = "tensor<2x3xf32>", "tensor<3x2xf32>"
 
@@ -53,3 +57,10 @@ def test_regions_three_hundred_deep_are_rewritten_and_copied():
     result = optimise(text, "collapse-shape-ops,canonicalize-reduction")
     assert result.count("stablehlo.case") == 300
     assert "tensor<6x1xf32>" in result and "stablehlo.return %arg3" in result
+
+
+@pytest.mark.parametrize(("shape", "results"), [("chained_loops", ":2"), ("chained_cases", "")])
+def test_dead_values_leave_a_long_chain_of_control_flow(shape, results):
+    """Each op passes on a value that is dead only once the next op has dropped it."""
+    result = optimise("\n".join(SHAPES[shape][0](150)), "optimize")
+    assert re.findall(r"^    %\d+(:\d)? = .*(?:while|case)", result, re.M) == [results] * 150

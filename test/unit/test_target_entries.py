@@ -16,9 +16,9 @@ from differential import AGREES, FAILS, WRONG, Result
 from directives import assert_wanted_on
 
 from hlo_opt.check.worker import CannotCheck
+from hlo_opt.support.registry import registry
 from hlo_opt.support.toml import read_toml
-from hlo_opt.targets.files import LISTS, TARGETS
-from hlo_opt.targets.forms import FORMS
+from hlo_opt.targets.files import LISTS
 
 FOLDER = Path(__file__).parents[1] / "targets"
 CASES = [
@@ -58,9 +58,11 @@ def test_entry(cli, judges, path):
 
 @pytest.mark.parametrize("target", ["iree", "xla"])
 def test_every_entry_has_a_program(target):
-    settings = read_toml(TARGETS[target])
+    settings = read_toml(registry().targets[target])
     tested = {name_of(path) for path in (FOLDER / target).glob("*.mlir")}
     refused = {key: [e[1:] for e in settings.get(key, ()) if e[0] == "!"] for key in LISTS}
-    forms = [name for name in FORMS if any(fnmatchcase(name, e) for e in refused["forms"])]
+    forms = [
+        name for name in registry().forms if any(fnmatchcase(name, e) for e in refused["forms"])
+    ]
     entries = [e.replace("?quant.*", "quantised") for key in LISTS for e in refused[key]]
     assert [e for e in entries + forms if not any(fnmatchcase(n, e) for n in tested)] == []

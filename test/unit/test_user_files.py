@@ -14,8 +14,8 @@ from jaxlib.mlir import ir
 from safetensors.numpy import save_file
 
 from hlo_opt.check.array_files import read_arrays
-from hlo_opt.check.assignment import from_file
-from hlo_opt.check.own_names import slots
+from hlo_opt.check.array_matching import from_file
+from hlo_opt.check.signature_names import slots
 from hlo_opt.ir.bindings import new_context
 from hlo_opt.ir.diagnostics import HloError
 from hlo_opt.ir.source import Source

@@ -40,7 +40,7 @@ def function_name(line: str) -> str | None:
 
 
 def blocks(output: str, test: str) -> dict[Key, list[Directive]]:
-    """What lies outside functions is checked with the next function, or else the last."""
+    """One block for each function. Other lines join the next function's block, or the last."""
     found: dict[Key, list[Directive]] = {}
     for part, text in enumerate(re.split(rf"(?m)^{SPLIT_MARKER}$", output)):
         lines, key, seen = iter(text.split("\n")), Key(part, ""), Counter[str]()
@@ -74,7 +74,7 @@ def _function(header: str, lines: Iterator[str], test: str) -> Iterator[Directiv
 class _Captures:
     """Names values after their ops, so that a new op renames few others.
 
-    The names are in lower case, lest `[[ADD:` be read as a directive with the prefix ADD.
+    The names are in lower case, so that `[[ADD:` is not read as a directive with the prefix ADD.
     """
 
     def __init__(self, test: str) -> None:

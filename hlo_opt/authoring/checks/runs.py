@@ -24,7 +24,7 @@ class RunLine:
 
     @property
     def prefixes(self) -> list[str]:
-        """Those of the checks that it reads."""
+        """The FileCheck prefixes that this line reads."""
         lists = [_PREFIXES.findall(flags) or ["CHECK"] for flags in _CHECKER.findall(self.text)]
         return [name for names in lists for name in ",".join(names).split(",") if name]
 
@@ -47,7 +47,7 @@ class RunLine:
         return [command[1:] for command in commands]
 
     def run(self, test: Path, scratch: Path) -> str:
-        """What reaches FileCheck."""
+        """Runs the commands, and returns the text that FileCheck would get."""
         test = test.absolute()
         meanings = {"s": test, "S": test.parent, "p": test.parent, "t": scratch / "t", "%": "%"}
         data = b""

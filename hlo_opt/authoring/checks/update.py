@@ -1,4 +1,4 @@
-"""Puts new checks in the place of the old, and leaves the rest of a test as it is."""
+"""Replaces a test's CHECK lines, and leaves the rest of the test as it is."""
 
 import re
 from collections import defaultdict
@@ -16,7 +16,7 @@ _SUFFIX = r"(?:-(?:NEXT|SAME|NOT|DAG|LABEL|EMPTY|COUNT-\d+))?(?:\{LITERAL\})?:"
 
 
 def updated(test: Path, text: str, skip: Callable[[RunLine], None]) -> str:
-    """The text with fresh checks. `skip` hears of each RUN line whose checks stay as they are."""
+    """The text with fresh checks. `skip` is called for each RUN line whose checks are kept."""
     outputs = _outputs(test, list(run_lines(text)), skip)
     mark = "\ufeff" * text.startswith("\ufeff")
     newline = "\r\n" if text.partition("\n")[0].endswith("\r") else "\n"

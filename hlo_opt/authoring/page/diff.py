@@ -1,4 +1,4 @@
-"""Compares two printed programs line by line, whatever their values are numbered."""
+"""Diffs two printed programs line by line, ignoring how their values are numbered."""
 
 import re
 from bisect import bisect_left
@@ -12,7 +12,7 @@ CONTEXT = 2
 MAX_ROWS = 3000
 MAX_COLUMNS = 400
 MAX_DEPTH = 12
-"""Of matching between matched lines. Each level costs at most n log n."""
+"""The recursion limit for matching between matched lines. Each level costs at most n log n."""
 
 _VALUE = re.compile(r'"[^"]*"|(%[\w$.-]+)')
 _RESULTS = re.compile(r"\s*%[^=\"]*=")
@@ -77,7 +77,7 @@ def compare(before: Listing, after: Listing) -> Diff:
     partner, paired = dict(pairs), {j for _, j in pairs}
 
     def rewired(i: int, j: int) -> list[int]:
-        """If the old source and the new are both shown as changed, their user need not be."""
+        """The operands with a new producer, unless both producers are already shown as changed."""
         operands = enumerate(zip(before.sources[i], after.sources[j], strict=True))
         return [
             place

@@ -1,21 +1,19 @@
 """The dataflow around a firing, before it and after it."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 
 from hlo_opt.ir.constants import CONSTANT_OPS
 from hlo_opt.rewrite.firing import Firing
-from hlo_opt.rewrite.node import ARGUMENT, OPS, CannotCopy, Node, current
+from hlo_opt.rewrite.node import ARGUMENT, Node
 from hlo_opt.rewrite.pattern import splat_value
+from hlo_opt.rewrite.schema import OPS
+from hlo_opt.rewrite.uses import dies_with
 from hlo_opt.support.wording import counted
 
 MAX_NODES = 20
 MAX_USERS = 2
-USER_WINDOW = 2000
-"""Nodes count their users but do not list them, so this many ops are searched."""
 
 
 @dataclass
@@ -36,12 +34,12 @@ def neighbourhood(firing: Firing) -> tuple[list[Box], list[Box]]:
     ends = [*values, *(node for node in firing.fresh if not node.pure)]
     needed = _above(ends, fresh.__contains__)
     reused = [node for node in needed if node not in fresh]
-    within = [inner for node in needed if node in fresh for inner in node.subtree()]
-    removed = _dying(root, {*reused, *(source for op in within for source in _sources(op))})
+    removed = {root, *dies_with(root, ends)}
     # An op that the pattern looked through may live on for another user.
     crossed = removed | set(_sources(root)).difference(reused)
     matched = _above([root], crossed.__contains__)
-    users = _users(root)
+    used = (user for result in root.results for user, _ in result.used_by if not user.dead)
+    users = list(islice(dict.fromkeys(used), MAX_USERS))
     others = root.uses - sum(_sources(user).count(root) for user in users)
 
     def draw(nodes: list[Node], results: list[Node]) -> list[Box]:
@@ -53,7 +51,7 @@ def neighbourhood(firing: Firing) -> tuple[list[Box], list[Box]]:
         boxes = []
         for node in [*drawn, *users]:
             role = "added" if node in fresh else "removed" if node in removed else "kept"
-            sources = [outputs.get(x) or x.owner or x for x in map(current, node.operands)]
+            sources = [outputs.get(x) or x.owner or x for x in node.operands]
             boxes.append(_box(node, role, [index[x] for x in sources if x in index]))
         if hidden:
             boxes.append(Box("more", counted(len(hidden), "more op")))
@@ -67,7 +65,7 @@ def neighbourhood(firing: Firing) -> tuple[list[Box], list[Box]]:
 
 
 def _sources(node: Node) -> list[Node]:
-    return [operand.owner or operand for operand in map(current, node.operands)]
+    return [operand.owner or operand for operand in node.operands]
 
 
 def _above(ends: Iterable[Node], is_crossed: Callable[[Node], bool]) -> list[Node]:
@@ -82,33 +80,11 @@ def _above(ends: Iterable[Node], is_crossed: Callable[[Node], bool]) -> list[Nod
     return found
 
 
-def _dying(root: Node, reused: set[Node]) -> set[Node]:
-    """The root, and the ops that only it keeps alive."""
-    dying, lost = [root], Counter[Node]()
-    for node in dying:
-        for source in _sources(node):
-            lost[source] += 1
-            if source.pure and lost[source] == source.uses and source not in reused:
-                dying.append(source)
-    return {node for node in dying if node.op != ARGUMENT}
-
-
-def _users(root: Node) -> list[Node]:
-    nodes = root.region.nodes if root.region else []
-    start = nodes.index(root) if root in nodes else 0
-    window = nodes[start : start + USER_WINDOW]
-    users = (node for node in window if not node.dead and root in _sources(node))
-    return list(islice(users, min(root.uses, MAX_USERS)))
-
-
 def _box(node: Node, role: str, inputs: list[int]) -> Box:
     op = f"argument {node.index}" if node.op == ARGUMENT else node.op.removeprefix("stablehlo.")
     types = [result.type.text for result in node.results[:4]]
     short = [text[7:-1] if text.startswith("tensor<") else text for text in types]
-    box = Box(role, op, ", ".join(short)[:200], inputs=inputs)
-    with suppress(CannotCopy):
-        box.detail = _detail(node)
-    return box
+    return Box(role, op, ", ".join(short)[:200], _detail(node), inputs)
 
 
 def _detail(node: Node) -> str:

@@ -11,17 +11,15 @@ from jaxlib.mlir import ir
 from hlo_opt.authoring.page.diff import MAX_COLUMNS, Diff, Listing, compare
 from hlo_opt.authoring.page.document import render
 from hlo_opt.authoring.page.neighbourhood import Box, neighbourhood
-from hlo_opt.cost.measure import measure
 from hlo_opt.ir.diagnostics import INPUT, HloError, position_of
-from hlo_opt.jobs.job import JobRun
-from hlo_opt.pipeline.plugins import load_installed
+from hlo_opt.jobs.job import JobRun, cost_of
 from hlo_opt.pipeline.runner import Runner
 from hlo_opt.pipeline.steps import Step
 from hlo_opt.rewrite.describe import describe
 from hlo_opt.rewrite.firing import Firing
 
 MAX_FIRINGS = 20
-"""That are drawn, of each rule in each step. All are counted."""
+"""How many firings are drawn for each rule in each step. All are counted."""
 MAX_ELEMENTS = 16
 MAX_MESSAGES = 20
 
@@ -99,7 +97,7 @@ class Recorder:
             self._step.seconds -= time.perf_counter() - start
 
     def _sample(self, firing: Firing) -> Sample:
-        if firing.rule.is_global:
+        if firing.is_edit:
             return Sample(firing.number, "", ([], []), None)
         place = ""
         if at := position_of(firing.root.location):
@@ -136,8 +134,7 @@ def _listing(module: ir.Module) -> Listing:
 
 
 def _cost(module: ir.Module) -> dict[str, int]:
-    load_installed()  # For the lowerings of custom calls, even with no pipeline.
-    cost = measure(module)
+    cost = cost_of(module)
     return {
         "ops": sum(cost.ops.values()),
         "flops": cost.flops,

@@ -1,7 +1,8 @@
 """Bisects over the sites of each edit, and keeps whatever is smaller and still interesting."""
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from jaxlib.mlir import ir
@@ -9,11 +10,12 @@ from jaxlib.mlir import ir
 from hlo_opt.authoring.reducer.edits import STAGES, Edit
 from hlo_opt.authoring.reducer.surgery import Surgery
 from hlo_opt.ir import reading
-from hlo_opt.ir.bindings import new_context
-from hlo_opt.ir.diagnostics import HloError
+from hlo_opt.ir.bindings import new_context, walk
+from hlo_opt.ir.diagnostics import HloError, listening
 from hlo_opt.ir.source import Source
 from hlo_opt.ir.symbols import symbol_name
 from hlo_opt.ir.writing import PrintOptions, to_text
+from hlo_opt.rewrite.graph import Graph
 
 Test = Callable[[bytes], str | None]
 """Says why a program is not interesting; None if it is."""
@@ -28,9 +30,10 @@ class Candidate:
 
     @staticmethod
     def of(module: ir.Module, locations: bool) -> "Candidate":
-        surgery, text = Surgery(module), to_text(module, PrintOptions(locations=locations))
-        functions = tuple(map(symbol_name, surgery.functions))
-        return Candidate(text, len(surgery.ops), functions, locations)
+        text, ops = to_text(module, PrintOptions(locations=locations)), walk(module)
+        functions = [op for op in ops if op.name == "func.func" and len(op.regions[0].blocks)]
+        count = sum(not op.name.endswith(".return") for f in functions for op in walk(f)[1:])
+        return Candidate(text, count, tuple(map(symbol_name, functions)), locations)
 
     @property
     def size(self) -> tuple[int, int, bool, int, bytes]:
@@ -93,20 +96,24 @@ class Reduction:
                 end = min(start, count)
             width = (min(width, count) + 1) // 2 if width > 1 else 0
 
+    @contextmanager
+    def _surgery(self) -> Iterator[Surgery]:
+        with new_context(self._allow_unregistered), listening(lambda diagnostic: None):
+            yield Surgery(Graph(ir.Module.parse(self.best.text)))
+
     def _count(self, edit: Edit) -> int:
-        with new_context(self._allow_unregistered):
-            return len(edit.sites(Surgery(ir.Module.parse(self.best.text))))
+        with self._surgery() as surgery:
+            return len(edit.sites(surgery))
 
     def _edited(self, edit: Edit, start: int, end: int) -> Candidate | None:
         """None unless the result verifies."""
-        with new_context(self._allow_unregistered):
-            module = ir.Module.parse(self.best.text)
-            surgery = Surgery(module)
+        with self._surgery() as surgery:
             try:
-                edit.apply(surgery, edit.sites(surgery)[start:end][::-1])
+                text = edit.apply(surgery, edit.sites(surgery)[start:end][::-1])
                 surgery.close()
-                surgery.module.operation.verify()
-                candidate = Candidate.of(surgery.module, self.best.has_locations)
+                module = ir.Module.parse(text) if text else surgery.graph.module
+                module.operation.verify()
+                candidate = Candidate.of(module, self.best.has_locations)
                 ir.Module.parse(candidate.text)  # Not all that verifies can be read back.
             except ir.MLIRError:
                 return None

@@ -15,8 +15,8 @@ from hlo_opt.ir.bindings import new_context
 from hlo_opt.ir.constants import Array
 from hlo_opt.ir.types import Type
 from hlo_opt.jobs.options import spell_fast_math
-from hlo_opt.pipeline.registry import PASSES
 from hlo_opt.rewrite.rule import Rule
+from hlo_opt.support.registry import registry
 
 MAX_ELEMENTS = 2000
 
@@ -43,8 +43,8 @@ def _lines(
     rule: Rule, example: CounterExample, plugins: Sequence[Path], pipeline: str
 ) -> Iterator[str]:
     flags = [f"--load-plugin {shlex.quote(str(path.resolve()))}" for path in plugins]
-    if rule.joins in PASSES:
-        can_choose = "only" in PASSES[rule.joins].options
+    if rule.joins and rule.joins in registry().passes:
+        can_choose = "only" in registry().passes[rule.joins].options
         flags.append(f"--{rule.joins}" + f"=only={rule.name}" * can_choose)
     elif pipeline:
         flags.append(f"--pipeline={shlex.quote(pipeline)}")

@@ -19,13 +19,14 @@ from hlo_opt.ir.bindings import new_context, walk
 from hlo_opt.ir.diagnostics import listening
 from hlo_opt.ir.source import Source
 from hlo_opt.ir.writing import to_bytecode
-from hlo_opt.pipeline.registry import Pass
+from hlo_opt.pipeline.passes import Pass
 from hlo_opt.pipeline.runner import Runner
 from hlo_opt.pipeline.steps import Step, resolve
 from hlo_opt.pipeline.syntax import Call
 from hlo_opt.rewrite.firing import Rewriting
 from hlo_opt.rewrite.graph import Graph
-from hlo_opt.rewrite.rule import RULES, Rule
+from hlo_opt.rewrite.rule import Rule
+from hlo_opt.support.registry import registry
 from hlo_opt.support.wording import counted
 
 
@@ -47,7 +48,7 @@ class ModelCheck:
     def reports(self) -> list[Report]:
         """Also on a wrong rule that does the work of a global one."""
         tallies = self._checker.tallies
-        wrong = [RULES[name] for name, tally in tallies.items() if tally.fault]
+        wrong = [registry().rules[name] for name, tally in tallies.items() if tally.fault]
         return [_report(rule, tallies[rule.name]) for rule in dict.fromkeys([*self._rules, *wrong])]
 
     def _apply_alone(self, rules: Sequence[Rule], module: ir.Module) -> None:

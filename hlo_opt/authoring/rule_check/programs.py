@@ -10,16 +10,18 @@ from jaxlib.mlir import ir
 
 from hlo_opt import ops
 from hlo_opt.authoring.rule_check import structured, values  # noqa: F401 - It adds recipes.
-from hlo_opt.authoring.rule_check.choices import Choices, Tape
-from hlo_opt.authoring.rule_check.recipes import KINDS, RECIPES, Index, Unfit, require
+from hlo_opt.authoring.rule_check.choices import Tape
+from hlo_opt.authoring.rule_check.recipes import KINDS, RECIPES, Index, Maker, Unfit, require
 from hlo_opt.check.firings.draws import numbers
 from hlo_opt.ir.constants import CONSTANT_OPS
 from hlo_opt.ir.types import Type, tensor
 from hlo_opt.rewrite import pattern as p
 from hlo_opt.rewrite import uses
-from hlo_opt.rewrite.node import ARGUMENT, OPS, Node, Region, build, record, region
+from hlo_opt.rewrite.combinators import Either, ThroughViews
+from hlo_opt.rewrite.node import ARGUMENT, Node, Region, build, record
 from hlo_opt.rewrite.opdef import Nodes
 from hlo_opt.rewrite.rule import FastMath, Rule
+from hlo_opt.rewrite.schema import OPS
 from hlo_opt.rewrite.writeback import to_module
 
 T = TypeVar("T")
@@ -43,14 +45,12 @@ def _giving(kind: str) -> list[str]:
     return [name for name in _EVERY if kind in KINDS[name]]
 
 
-class Maker(Choices):
+class ProgramMaker(Maker):
     def __init__(self, rule: Rule, given: Tape, random: Random | None) -> None:
         super().__init__(given, random)
         self.rule = rule
         self.arguments: list[Node] = []
-        self.types: list[Type] = []
-        """Those asked for so far. Types that recur let variables recur."""
-        self.members: dict[Type, list[Type]] = {}
+        self.types, self.members = [], {}
         self._visible: list[Node] = []
         self._bound: dict[str, Any] = {}
         self._depth = 0
@@ -64,18 +64,20 @@ class Maker(Choices):
         except (ValueError, IndexError):  # The pattern fixes what the operands do not allow.
             raise Unfit from None
         body = Region(self.arguments, [])
-        function = body.owner = Node("func.func", (), [], None, (body,))
-        body.nodes = uses.adopt(nodes, body, function, "")
+        function = body.owner = Node("func.func", (), [], regions=(body,))
+        body.nodes = uses.adopt(nodes, body, function, ())
         return function
 
     def _body(self) -> None:
-        pattern = self.pick(*self.rule.orders)
-        name = self.pick(*makeable(self.rule.roots))
+        pattern = _core(self.pick(*(self.rule.pattern or p.ANY).variants))
+        pattern = _core(self.pick(*pattern.options)) if isinstance(pattern, Either) else pattern
+        name = self.pick(*makeable(pattern.ops or self.rule.roots) or [""])
+        require(name)
         type = tensor(self._at("shape", values.shape_of, self), values.dtype_of(self, KINDS[name]))
         require(self.rule.on is None or self.rule.on(type.dtype))
         self.types.append(type)
         second_user, unused_result = self.one_in(5), self.one_in(2)
-        root = self._at("root", self._op, name, _core(pattern), type)
+        root = self._at("root", self._op, name, pattern, type)
         results = list(root.results)
         if unused_result and len(results) > 1:
             del results[self.below(len(results))]
@@ -93,6 +95,7 @@ class Maker(Choices):
     def _op(self, name: str, pattern: p.Pattern, type: Type) -> Node:
         require(type.is_opaque or values.kind_of(type.dtype) in KINDS[name])
         definition = OPS[name]
+        pattern = self.pick(*pattern.variants) if pattern.branches else pattern
         fields = pattern.fields if isinstance(pattern, p.OpPattern) else ()
         parts = {field.name: field.pattern for field in fields}
         arguments, count = [], 0
@@ -117,7 +120,7 @@ class Maker(Choices):
             else value
             for parameter, value in zip(definition.parameters, arguments, strict=False)
         ]
-        node = definition(*arguments)
+        node: Node = definition(*arguments)
         require(_is_defined(node))
         return node
 
@@ -155,6 +158,11 @@ class Maker(Choices):
             value = self._constant(wanted)
         elif isinstance(pattern, p.Wrapper):
             value = self._value(pattern.inner, wanted)
+        elif isinstance(pattern, ThroughViews) and self.one_in(2):
+            flat = self._value(pattern.options[0], type.with_shape([type.size]))
+            value = ops.reshape(flat, type.shape)
+        elif isinstance(pattern, Either):
+            value = self._value(self.pick(*pattern.options), wanted)
         elif type.is_opaque:
             value = self._op("stablehlo.tuple", pattern, type)
         elif pattern.ops:
@@ -215,7 +223,6 @@ class Maker(Choices):
         return ops.constant(pool[places].reshape(type.shape), type.dtype)
 
     def results(self, arguments: Sequence[Node], types: Sequence[Type]) -> list[Node]:
-        """Values for a region to return, made of its arguments and of what lies outside."""
         outside = self._visible
         self._visible, self.count = [*outside, *arguments], self.count + 1
         made = [self._at((self.count, i), self._result, type) for i, type in enumerate(types)]
@@ -228,9 +235,6 @@ class Maker(Choices):
             return self._value(p.ANY, type)
         twin = self.pick(*twins[::-1])
         return twin + self._value(p.ANY, type) if self.one_in(2) else twin
-
-    def region(self, parameters: Sequence[Type], types: Sequence[Type]) -> Region:
-        return region(parameters, lambda *arguments: self.results(arguments, types))
 
 
 def _core(pattern: p.Pattern) -> p.Pattern:
@@ -251,7 +255,7 @@ def _is_defined(node: Node) -> bool:
 
 def verified(function: Node) -> ir.Module:
     """A module with the function as its `main`. Raises Unfit unless it verifies."""
-    module = to_module(function)
+    module = to_module(function.regions[0])
     try:
         module.operation.verify()
     except ir.MLIRError:

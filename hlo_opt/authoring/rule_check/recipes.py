@@ -4,21 +4,35 @@ An operand is given as its type, to be filled in from the pattern. A recipe need
 succeed: a program that does not verify is thrown away.
 """
 
-from __future__ import annotations
-
 import math
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from hlo_opt import ops
 from hlo_opt.authoring.rule_check import values
+from hlo_opt.authoring.rule_check.choices import Choices
 from hlo_opt.authoring.rule_check.values import BOOL, I32, I64, dtype_of, extent, kind_of
 from hlo_opt.ir.types import Type, element_type, opaque, tensor
+from hlo_opt.rewrite.node import Node, Region, region
 
-if TYPE_CHECKING:
-    from hlo_opt.authoring.rule_check.programs import Maker
 
-Recipe = Callable[["Maker", Type], Sequence[Any]]
+class Maker(Choices, ABC):
+    """What a recipe may ask of the program that is being made."""
+
+    types: list[Type]
+    """Those asked for so far. Types that recur let variables recur."""
+    members: dict[Type, list[Type]]
+
+    @abstractmethod
+    def results(self, arguments: Sequence[Node], types: Sequence[Type]) -> list[Node]:
+        """Values for a region to return, made of its arguments and of what lies outside."""
+
+    def region(self, parameters: Sequence[Type], types: Sequence[Type]) -> Region:
+        return region(parameters, lambda *arguments: self.results(arguments, types))
+
+
+Recipe = Callable[[Maker, Type], Sequence[Any]]
 RECIPES: dict[str, Recipe] = {}
 KINDS: dict[str, str] = {}
 """The kinds of element that each op can give."""

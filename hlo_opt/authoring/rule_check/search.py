@@ -13,7 +13,7 @@ from typing import Any
 from jaxlib.mlir import ir
 
 from hlo_opt.authoring.rule_check.choices import Tape, simpler, varied
-from hlo_opt.authoring.rule_check.programs import Maker, makeable, verified
+from hlo_opt.authoring.rule_check.programs import ProgramMaker, makeable, verified
 from hlo_opt.authoring.rule_check.recipes import Unfit
 from hlo_opt.authoring.rule_check.report import NEVER_FIRED, CounterExample, Report
 from hlo_opt.check.firings.judge import judge
@@ -22,12 +22,11 @@ from hlo_opt.check.worker import CannotCheck, Worker
 from hlo_opt.ir.bindings import new_context
 from hlo_opt.ir.diagnostics import HloError, listening
 from hlo_opt.pipeline.plugins import describe
-from hlo_opt.pipeline.registry import PASSES
-from hlo_opt.rewrite.driver import Driver
-from hlo_opt.rewrite.firing import Firing, Rewriting, RuleError
+from hlo_opt.rewrite.firing import Rewriting, RuleError, proposal
 from hlo_opt.rewrite.graph import Graph
 from hlo_opt.rewrite.node import Node
 from hlo_opt.rewrite.rule import Rule
+from hlo_opt.support.registry import registry
 from hlo_opt.support.wording import counted
 
 TRIES_PER_EXAMPLE = 25
@@ -38,10 +37,6 @@ MAX_UNCHECKED = 3
 SHRINKING_ROUNDS = 6
 SECONDS = 20.0
 _LIBRARIES = (str(Path(__file__).parents[2] / "_")[:-1], sys.prefix, sys.base_prefix, "<")
-
-
-class _Fired(Exception):
-    pass
 
 
 def check_rule(rule: Rule, worker: Worker, seed: int, examples: int) -> Report:
@@ -65,7 +60,11 @@ def check_rule(rule: Rule, worker: Worker, seed: int, examples: int) -> Report:
 
 def default_settings(rule: Rule) -> dict[str, Any] | None:
     """Those of the pass that is named after the rule's group. None if the rule needs others."""
-    settings = _defaults(PASSES[rule.joins].function) if rule.joins in PASSES else {}
+    settings = (
+        _defaults(registry().passes[rule.joins].function)
+        if rule.joins and rule.joins in registry().passes
+        else {}
+    )
     settings = _defaults(rule.function) | settings
     is_known = settings.keys() >= set(rule.settings)
     return {name: settings[name] for name in rule.settings} if is_known else None
@@ -86,8 +85,7 @@ class _Search:
         self.source = self.rule.defined_at.rpartition(":")[0]
         self.steps: set[Hashable] = set()
         """The steps from line to line that the rule took on the last program."""
-        run = Rewriting(self.rule.needs, observers=[self._stop])
-        self.probe = Driver([self.rule], settings, run, False, None)
+        self.settings = settings
 
     def run(self, examples: int) -> CounterExample | None:
         random = self.random
@@ -103,7 +101,7 @@ class _Search:
                 break
             parents = random.choice([[], near, near[-2:], *[firing] * (2 if firing else 0)])
             start = varied(random.choice(parents), random) if parents else {}
-            maker = Maker(self.rule, start, random)
+            maker = ProgramMaker(self.rule, start, random)
             try:
                 function = maker.function()
                 module = verified(function) if self._may_fire(function) else None
@@ -137,7 +135,7 @@ class _Search:
 
     def _may_fire(self, function: Node) -> bool:
         """Asks the rule without changing the nodes, which is much cheaper than making a module."""
-        steps, last = self.steps, 0
+        rule, settings, steps, last = self.rule, self.settings, self.steps, 0
         steps.clear()
 
         def on_line(frame: FrameType, event: str, argument: Any) -> Any:
@@ -152,23 +150,20 @@ class _Search:
         folder, outer = str(Path(self.source).parent), sys.gettrace()
         sys.settrace(on_call)
         try:
-            self.probe.rewrite(function)
-        except (_Fired, RuleError, HloError):
+            ops = (op for op in function.subtree() if rule.on is None or rule.on(op.dtype))
+            matches = (match for op in ops for match in rule.matches(op, settings))
+            return any(proposal(rule, match, settings)[0] is not None for match in matches)
+        except Exception:  # The driver will say what is wrong.
             return True
         finally:
             sys.settrace(outer)
-        return False
-
-    @staticmethod
-    def _stop(firing: Firing) -> None:
-        raise _Fired
 
     def _try(self, module: ir.Module, rounds: int) -> CounterExample | None:
         before, rule = str(module), self.rule
         # Whoever applies a lowering decides where, and so when it ends.
         graph = Graph(module, Rewriting(rule.needs, limit=1 if rule.is_lowering else None))
         try:
-            if not graph.apply([rule], **self.probe.settings[rule]):
+            if not graph.apply([rule], **self.settings):
                 raise Unfit
             graph.write_back()
             module.operation.verify()
@@ -196,7 +191,7 @@ class _Search:
             start = cost
             for key in list(tape):
                 for candidate in simpler(tape, key):
-                    maker = Maker(self.rule, candidate, None)
+                    maker = ProgramMaker(self.rule, candidate, None)
                     try:
                         function = maker.function()
                         if (smaller := _cost(function, maker.tape)) >= cost:

@@ -1,19 +1,14 @@
 """Recipes for the ops with regions, windows or dimension numbers."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from hlo_opt import ops
-from hlo_opt.authoring.rule_check.recipes import Index, recipe, require
+from hlo_opt.authoring.rule_check.recipes import Index, Maker, recipe, require
 from hlo_opt.authoring.rule_check.values import BOOL, I32, INDEX_DTYPES, dtype_of, extent
 from hlo_opt.ir.types import ElementType, Type, element_type, tensor
 from hlo_opt.ops.reductions import windows
 from hlo_opt.rewrite.node import Node, Region, region
-
-if TYPE_CHECKING:
-    from hlo_opt.authoring.rule_check.programs import Maker
 
 _NARROWER = {"f32": "bf16", "f64": "f32", "i32": "i8", "i64": "i32", "ui32": "ui8"}
 

@@ -9,22 +9,20 @@ from typing import Protocol
 from jaxlib.mlir import ir
 
 from hlo_opt.check.interface import pack, unpack
-from hlo_opt.check.prepare import Prepared
-from hlo_opt.check.settings import ENGINES as ENGINES
+from hlo_opt.check.prepare import Edit, Prepared
 from hlo_opt.check.worker import Worker
 from hlo_opt.ir.bindings import new_context
 from hlo_opt.ir.constants import Array
 from hlo_opt.ir.writing import to_bytecode
+from hlo_opt.rewrite.graph import Graph
 
 COMPILE_TIME = 20
 """How many times longer than a run compiling may take."""
 
 Runnable = Callable[[Sequence[Array]], list[Array]]
-Edit = Callable[[ir.Module], bool]
-"""Changes a prepared module, and says whether it did."""
 
 _slots: dict[tuple[str, str], tuple[bytes, Runnable]] = {}
-"""By side and engine, the digest of a program and what runs it."""
+"""Maps a side and an engine to the digest of the loaded program and its executable."""
 
 
 class Side(Protocol):
@@ -39,7 +37,7 @@ class Side(Protocol):
     def run(self, inputs: Sequence[Array]) -> list[Array]: ...
 
     def variant(self, name: str, edit: Edit) -> "Side | None":
-        """An edited copy, unless the edit changes nothing."""
+        """An edited copy of the program, or None if the edit changes nothing."""
 
 
 class Executable:
@@ -66,10 +64,10 @@ class Executable:
 
     def variant(self, name: str, edit: Edit) -> "Executable | None":
         bytecode = self.worker.call(self.seconds * COMPILE_TIME, _edit, self.program.bytecode, edit)
+        if not bytecode:
+            return None
         program = self.program._replace(bytecode=bytecode)
-        return (
-            Executable(self.worker, name, self.engine, program, self.seconds) if bytecode else None
-        )
+        return Executable(self.worker, name, self.engine, program, self.seconds)
 
 
 def is_installed(engine: str) -> bool:
@@ -79,12 +77,13 @@ def is_installed(engine: str) -> bool:
 
 def _edit(bytecode: bytes, edit: Edit) -> bytes:
     with new_context():
-        module = ir.Module.parse(bytecode)
-        return to_bytecode(module) if edit(module) else b""
+        edit(graph := Graph(ir.Module.parse(bytecode)))
+        graph.verify()
+        return to_bytecode(graph.module) if graph.changes else b""
 
 
 def load(side: str, engine: str, bytecode: bytes) -> None:
-    """Compiles the program of one side, unless that is what the side holds."""
+    """Compiles the program of one side, unless that side has already loaded it."""
     digest = sha256(bytecode).digest()
     if (side, engine) not in _slots or _slots[side, engine][0] != digest:
         _slots[side, engine] = digest, import_module(f"{__name__}.{engine}").load(bytecode)

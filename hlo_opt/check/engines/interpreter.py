@@ -6,11 +6,14 @@ import numpy as np
 from jaxlib.mlir import ir
 
 from hlo_opt.check.engines import Runnable
-from hlo_opt.ir.bindings import hlo, new_context, walk
+from hlo_opt.check.interface import function_named
+from hlo_opt.ir.bindings import hlo, new_context
 from hlo_opt.ir.constants import Array, from_attribute, to_attribute
 from hlo_opt.ir.diagnostics import listening
-from hlo_opt.ir.symbols import symbol_tables
 from hlo_opt.ir.types import type_from_mlir
+from hlo_opt.ops import transpose
+from hlo_opt.rewrite.graph import Graph
+from hlo_opt.rewrite.node import Node
 
 
 def load(bytecode: bytes) -> Runnable:
@@ -21,11 +24,11 @@ def load(bytecode: bytes) -> Runnable:
 def runner(module: ir.Module) -> Runnable:
     context = module.context
     with context, ir.Location.unknown():
-        for op in walk(module):
-            if op.name == "stablehlo.convolution":
-                _put_features_last(op)
-    parameters = next(symbol_tables(module))["main"].regions[0].blocks[0].arguments
-    dtypes = [type_from_mlir(parameter.type).dtype for parameter in parameters]
+        graph = Graph(module)
+        for op in graph.nodes("stablehlo.convolution"):
+            graph.replace(op, _with_features_last(op))
+        graph.write_back()
+        dtypes = [x.dtype for x in function_named(graph, "main").body.arguments]
 
     def run(inputs: Sequence[Array]) -> list[Array]:
         problems: list[str] = []
@@ -39,23 +42,12 @@ def runner(module: ir.Module) -> Runnable:
     return run
 
 
-def _put_features_last(op: ir.Operation) -> None:
+def _with_features_last(op: Node) -> Node:
     """The interpreter of jaxlib 0.10 aborts on other layouts of a convolution's result."""
-    dims = hlo.ConvDimensionNumbers(op.attributes["dimension_numbers"])
-    spatial, type = dims.output_spatial_dimensions, type_from_mlir(op.result.type)
-    order = [dims.output_batch_dimension, *spatial, dims.output_feature_dimension]
-    op.attributes["dimension_numbers"] = hlo.ConvDimensionNumbers.get(
-        dims.input_batch_dimension,
-        dims.input_feature_dimension,
-        dims.input_spatial_dimensions,
-        dims.kernel_input_feature_dimension,
-        dims.kernel_output_feature_dimension,
-        dims.kernel_spatial_dimensions,
-        0,
-        len(spatial) + 1,
-        list(range(1, len(spatial) + 1)),
+    dims = op.attrs["dimension_numbers"]
+    order = [dims.output_batch, *dims.output_spatial, dims.output_feature]
+    dims = (*dims[:6], 0, op.rank - 1, range(1, op.rank - 1))
+    new = op.rebuild(
+        op.operands, op.type.with_shape(op.shape[d] for d in order), dimension_numbers=dims
     )
-    op.result.set_type(ir.Type.parse(type.with_shape(type.shape[d] for d in order).text))
-    with ir.InsertionPoint.after(op):
-        restored = hlo.transpose(op.result, [order.index(d) for d in range(type.rank)])
-    op.result.replace_all_uses_except(restored, restored.owner.operation)
+    return transpose(new, [order.index(d) for d in range(op.rank)])

@@ -13,8 +13,8 @@ from hlo_opt.check.settings import INSTALL
 from hlo_opt.check.worker import Refused
 from hlo_opt.ir.bindings import new_context
 from hlo_opt.ir.constants import Array
-from hlo_opt.ir.symbols import symbol_tables
-from hlo_opt.ir.types import ElementType, type_from_mlir
+from hlo_opt.ir.symbols import signature, symbol_tables
+from hlo_opt.ir.types import ElementType, Type
 from hlo_opt.ir.writing import PrintOptions, to_text
 
 try:
@@ -38,7 +38,7 @@ _KINDS = {
     "f8E4M3FNUZ": 0x27,
     "f8E8M0FNU": 0x28,
 }
-"""The runtime's numbers for the kinds of element that only one type has."""
+"""IREE's codes for the element types that are not a plain integer, float or complex kind."""
 
 
 def load(bytecode: bytes) -> Runnable:
@@ -50,7 +50,8 @@ def load_all(bytecode: bytes) -> dict[str, Runnable]:
     with new_context(allow_unregistered=True):  # As text: IREE's MLIR may be older than jaxlib's.
         module = ir.Module.parse(bytecode)
         text = to_text(module, PrintOptions(locations=True))
-        signatures = {name: _dtypes(op) for name, op in next(symbol_tables(module)).items()}
+        functions = next(symbol_tables(module))
+        signatures = {name: signature(op) for name, op in functions.items()}
     try:
         binary = compiler.compile_str(text, extra_args=FLAGS)
     except compiler.CompilerToolError as error:
@@ -69,25 +70,16 @@ def _config() -> Any:
     return runtime.Config("local-sync")
 
 
-def _dtypes(function: ir.Operation) -> list[list[ElementType]]:
-    signature = ir.FunctionType(ir.TypeAttr(function.attributes["function_type"]).value)
-    return [
-        [type_from_mlir(t).dtype for t in side] for side in (signature.inputs, signature.results)
-    ]
-
-
-def _runner(
-    context: Any, function: Any, arguments: list[ElementType], results: list[ElementType]
-) -> Runnable:
-    """It passes buffers itself, as the runtime's own wrapper knows only some of NumPy's types."""
+def _runner(context: Any, function: Any, arguments: list[Type], results: list[Type]) -> Runnable:
+    """Passes raw buffers, as the runtime's own wrapper knows only some of NumPy's types."""
 
     def run(inputs: Sequence[Array]) -> list[Array]:
         given, taken = runtime.VmVariantList(len(inputs)), runtime.VmVariantList(len(results))
-        for array, dtype in zip(inputs, arguments, strict=True):
-            given.push_ref(_to_device(array, dtype))
+        for array, type in zip(inputs, arguments, strict=True):
+            given.push_ref(_to_device(array, type.dtype))
         context.invoke(function, given, taken)
         views = (taken.get_as_object(i, runtime.HalBufferView) for i in range(len(results)))
-        return list(map(_to_host, views, results))
+        return [_to_host(view, type.dtype) for view, type in zip(views, results, strict=True)]
 
     return run
 

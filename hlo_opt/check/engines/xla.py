@@ -9,6 +9,7 @@ import numpy as np
 from jaxlib.mlir import ir
 
 from hlo_opt.check.engines import Runnable
+from hlo_opt.check.interface import device_count
 from hlo_opt.check.worker import Refused
 from hlo_opt.ir.bindings import new_context
 from hlo_opt.ir.constants import Array
@@ -32,7 +33,7 @@ jax.config.update("jax_enable_x64", True)  # type: ignore[no-untyped-call]
 def load(bytecode: bytes) -> Runnable:
     with new_context(allow_unregistered=True):
         module = ir.Module.parse(bytecode)
-        replicas, partitions = (_count(module, name) for name in ("replicas", "partitions"))
+        replicas, partitions = (device_count(module, name) for name in ("replicas", "partitions"))
         uses_gspmd = b"mhlo.sharding" in bytecode and b"sdy" not in bytecode
     if replicas * partitions > MAX_DEVICES:
         raise ValueError(f"it needs {replicas * partitions} devices, more than {MAX_DEVICES}")
@@ -58,8 +59,3 @@ def load(bytecode: bytes) -> Runnable:
         return arrays
 
     return run
-
-
-def _count(module: ir.Module, name: str) -> int:
-    attribute = module.operation.attributes.get(f"mhlo.num_{name}")
-    return 1 if attribute is None else ir.IntegerAttr(attribute).value

@@ -2,7 +2,7 @@
 
 import gc
 from collections import defaultdict
-from collections.abc import Container, Iterator
+from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager
 
 from jaxlib.mlir import ir
@@ -73,7 +73,7 @@ class FiringChecker:
         tally.fired += 1
         if tally.fault:
             self._doubted.add(run.global_rule)
-        elif rule.is_global:  # Its work was checked as it went.
+        elif firing.is_edit:  # Its work was checked as it went.
             if rule not in self._doubted:
                 tally.agreed += 1
             elif not tally.unchecked:
@@ -84,9 +84,7 @@ class FiringChecker:
         elif root.op == CUSTOM_CALL and rule.is_lowering and not is_known(target_of(root)):
             tally.incomparable[NO_MEANING] += 1
         else:
-            is_own_choice = rule.pattern is not None and not run.is_planned
-            settings = run.applied[rule.name][0] if is_own_choice else None
-            judgement = self._rewrites.judge(firing, settings)
+            judgement = self._rewrites.judge(firing, firing.settings)
             if judgement.finding.outcome is Outcome.AGREE:
                 tally.agreed += 1
                 tally.add(judgement.key, judgement.finding)
@@ -95,12 +93,12 @@ class FiringChecker:
                 self._doubt(Culprit(firing.number, rule.name, where, *describe(firing)), judgement)
 
     @contextmanager
-    def _check_edit(self, module: ir.Module) -> Iterator[None]:
+    def _check_edit(self, module: Callable[[], ir.Module]) -> Iterator[None]:
         """An edit has no matched ops, so the entry points are compared."""
         rule = self._run.global_rule
-        before = Program.of(module) if self._is_wanted(rule) else None
+        before = Program.of(module()) if self._is_wanted(rule) else None
         yield
-        if not rule or not before or (after := Program.of(module)) == before:
+        if not rule or not before or (after := Program.of(module())) == before:
             return
         tally = self.tallies[rule.name]
         verdict = Checker(before, self._settings, self._worker).check(after)
@@ -108,7 +106,7 @@ class FiringChecker:
         if finding.outcome is Outcome.AGREE:
             tally.add(hash(before.bytecode), finding)
         elif not tally.fault:
-            where = diagnose("note", "", module.operation)
+            where = diagnose("note", "", module().operation)
             culprit = Culprit(self._run.fired + 1, rule.name, where, [], [rule.equation])
             texts = (str(ir.Module.parse(side.bytecode)) for side in (before, after))
             self._doubt(culprit, Judgement(finding, texts=tuple(texts) if verdict.failure else ()))

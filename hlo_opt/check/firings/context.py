@@ -5,13 +5,14 @@ in a narrow context need not be a fault. Agreement there holds in every wider on
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from hlo_opt.check.firings.fragment import Copier, Fragment
 from hlo_opt.ir.constants import CONSTANT_OPS
 from hlo_opt.rewrite.firing import Firing
-from hlo_opt.rewrite.node import ARGUMENT, Node, current
+from hlo_opt.rewrite.node import ARGUMENT, Node
 from hlo_opt.rewrite.pattern import COPYING_OPS, splat_value
+from hlo_opt.rewrite.uses import inputs
 
 MAX_DEPTH = 8
 """How far above the root to look for the values that its replacement uses."""
@@ -26,7 +27,7 @@ def compared(firing: Firing) -> tuple[list[Node], list[Node]]:
     """The values that are in use, before and after."""
     root = firing.root
     if root.op.endswith(".return") and firing.fresh:
-        return list(map(current, root.operands)), list(firing.fresh[-1].operands)
+        return list(root.operands), list(firing.fresh[-1].operands)
     used = [i for i, result in enumerate(root.results) if result.uses]
     return [root.results[i] for i in used], [firing.values[i] for i in used]
 
@@ -50,7 +51,7 @@ class Context:
             levels = next(self._levels, -1)
             while producers and levels:
                 self._ops |= producers
-                producers = _producers(x for op in producers for x in _inputs(op)) - self._ops
+                producers = _producers(x for op in producers for x in inputs(op)) - self._ops
                 levels -= 1
         elif holder := self._next_holder():
             root, values = self._firing.root, self._firing.values
@@ -75,10 +76,10 @@ class Context:
         homes = dict.fromkeys(self._firing.fresh, self._firing.root.region)
         before = Copier(self._before, self._includes)
         after = Copier(self._after, self._includes, self._replaced, homes)
-        self._inputs = inputs = list(dict.fromkeys(before.inputs + after.inputs))
+        self._inputs = cut = list(dict.fromkeys(before.inputs + after.inputs))
         root = before.copies.get(self._firing.root)
-        self.fragment = Fragment(before.function(inputs), after.function(inputs), root)
-        if (sizes := _producers(filter(_may_be_sizes, inputs))) and self.fragment.is_dynamic:
+        self.fragment = Fragment(before.function(cut), after.function(cut), root)
+        if (sizes := _producers(filter(_may_be_sizes, cut))) and self.fragment.is_dynamic:
             self._ops |= sizes  # Any other sizes than the real ones would not fit the types.
             self._cut()
 
@@ -91,7 +92,7 @@ class Context:
 
 def _is_constant(op: Node) -> bool:
     while op.op in _SPREADING and op.operands:
-        op = current(op.operands[0])
+        op = op.operands[0]
     return op.op in _SPREADING or (op.op in CONSTANT_OPS and _can_run(op))
 
 
@@ -108,13 +109,6 @@ def _producers(values: Iterable[Node]) -> set[Node]:
     return set(filter(_can_run, (value.owner or value for value in values)))
 
 
-def _inputs(op: Node) -> Sequence[Node]:
-    """Its operands, and the values from outside that its regions use."""
-    if op.regions:
-        return Copier(op.results, lambda other: other is op).inputs
-    return list(map(current, op.operands))
-
-
 def _between(root: Node, kept: set[Node], depth: int) -> set[Node]:
     """The ops on the shortest ways from `kept` to the root, and those of `kept` that have none."""
     users: dict[Node, list[Node]] = defaultdict(list)
@@ -122,7 +116,7 @@ def _between(root: Node, kept: set[Node], depth: int) -> set[Node]:
     for _ in range(depth):
         if not missing:
             break
-        above = [(x, op) for op in level for x in _inputs(op)]
+        above = [(x, op) for op in level for x in inputs(op)]
         for x, op in above:
             users[x.owner or x].append(op)
         missing.difference_update(x for x, _ in above)

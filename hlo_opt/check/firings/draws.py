@@ -17,29 +17,14 @@ MATRICES, MAX_ROUNDS = 3, 6
 
 @cache
 def numbers(dtype: ElementType, granted: FastMath) -> Array:
-    """Without those about which the `granted` flags promise nothing."""
+    """The pool of special values of a type, without those that the `granted` flags rule out."""
     if dtype.is_bool:
         return np.array([False, True])
     if dtype.is_integer:
         low, high = dtype.limits
-        whole = [
-            0,
-            1,
-            2,
-            -1,
-            3,
-            0,
-            1,
-            4,
-            -2,
-            7,
-            dtype.bits - 1,
-            dtype.bits,
-            high,
-            low,
-            high // 2 + 1,
-        ]
-        return np.array([n for n in whole if low <= n <= high], dtype.numpy)
+        small = [0, 1, 2, -1, 3, 0, 1, 4, -2, 7]
+        edges = [dtype.bits - 1, dtype.bits, high, low, high // 2 + 1]
+        return np.array([n for n in small + edges if low <= n <= high], dtype.numpy)
     values: list[complex] = [0.0, 1.0, -0.0, 2.0, -1.0, 3.0, 0.5, 0.0, 1.0, 0.1, -2.5, 7.0]
     values += [1j, 1 - 2j] * dtype.is_complex
     if not granted & REORDERING and dtype.real.limits[1] == math.inf:
@@ -49,7 +34,7 @@ def numbers(dtype: ElementType, granted: FastMath) -> Array:
 
 
 def usual(inputs: Inputs, granted: FastMath, rounds: int) -> Iterator[Draw]:
-    """First the numbers that constants are made of, so that arguments meet them."""
+    """Starts with the numbers that generated constants use, so that arguments can equal them."""
     for _ in range(min(rounds, MAX_ROUNDS) if inputs.types else 0):
         arrays = []
         for index, type in enumerate(inputs.types):
@@ -79,8 +64,8 @@ def well_conditioned(inputs: Inputs) -> Iterator[Draw]:
         yield Draw("well-conditioned values", arrays)
 
 
-def promised(draws: Iterator[Draw], granted: FastMath) -> Iterator[Draw]:
-    """Those of which the flags promise something. None is a model's, so all are far-fetched."""
+def allowed(draws: Iterator[Draw], granted: FastMath) -> Iterator[Draw]:
+    """The draws that the fast-math flags allow. None is a model's, so all count as far-fetched."""
     for draw in draws:
         overflows = draw.only_exact and granted & (FastMath.NNAN | FastMath.NINF)
         # A type without infinities has NaN in their place.

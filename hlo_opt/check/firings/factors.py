@@ -38,7 +38,7 @@ def fix(factors: Iterable[Factor]) -> None:
 
 
 def unify(left: Iterable[Factor], right: Iterable[Factor]) -> None:
-    """Makes two products the same, factor by factor. What has no common factors keeps its size."""
+    """Unifies two products, factor by factor. Factors that do not divide keep their size."""
     left, right = _leaves(left), _leaves(right)
     for end in (0, -1):
         while left and right:

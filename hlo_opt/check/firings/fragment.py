@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from hlo_opt.ir.attributes import encode
 from hlo_opt.ir.constants import Literal
-from hlo_opt.rewrite.node import ARGUMENT, NONE, CannotCopy, Node, Region, current
-from hlo_opt.rewrite.purity import CALLEE
+from hlo_opt.ir.traits import TAKE_SHAPES
+from hlo_opt.rewrite.function import CALLEE
+from hlo_opt.rewrite.node import ARGUMENT, NONE, Node, Region
+from hlo_opt.rewrite.schema import OPS
+from hlo_opt.rewrite.uses import values_in
 from hlo_opt.targets.custom_calls import CUSTOM_CALL
-
-_STATIC_OPS = ("stablehlo.dynamic_slice", "stablehlo.dynamic_update_slice")
 
 
 @dataclass(frozen=True)
@@ -31,14 +33,12 @@ class Fragment:
 
     @cached_property
     def values(self) -> list[Node]:
-        arguments = (x for op in self.ops for region in op.regions for x in region.arguments)
-        return [*arguments, *(result for op in self.ops for result in op.results)]
+        return values_in(self.before) + values_in(self.after)
 
     @property
     def is_dynamic(self) -> bool:
-        return any("?" in x.type.text for x in self.values) or any(
-            "dynamic_" in op.op and op.op not in _STATIC_OPS for op in self.ops
-        )
+        takes_shapes = any(op.op in TAKE_SHAPES for op in self.ops)
+        return takes_shapes or any("?" in x.type.text for x in self.values)
 
     @property
     def is_plain(self) -> bool:
@@ -61,7 +61,6 @@ class Fragment:
 class Copier:
     """Copies the ops that some values depend on, as far up as `includes` accepts them.
 
-    It follows operands rather than lists of ops, which are out of date while the driver sweeps.
     Use counts stay those of the originals, since rules ask for them.
     """
 
@@ -91,8 +90,7 @@ class Copier:
         return _holding(Node("func.func", (), [], NONE, (Region(arguments, self._body),)))
 
     def _resolved(self, value: Node) -> Node:
-        value = current(value)
-        return current(self._replaced.get(value, value))
+        return self._replaced.get(value, value)
 
     def _value(self, wanted: Node) -> Node:
         copies, pending = self.copies, [wanted := self._resolved(wanted)]
@@ -116,11 +114,9 @@ class Copier:
         operands = tuple([self.copies[self._resolved(x)] for x in op.operands])
         regions = tuple(map(self._region, op.regions))
         copy = Node(op.op, operands, [result.type for result in op.results], op.attrs, regions)
-        copy.pure, copy.origin = op.pure, op.origin
+        copy.pure, copy.origin, copy.site = op.pure, op.origin, op.site
         if op.op == CUSTOM_CALL:  # Only there can an annotation bear on values.
             copy.annotations = {n: a for n, a in op.annotations.items() if "sharding" not in n}
-            if any(value is None for value in copy.annotations.values()):
-                raise CannotCopy
         for old, new in zip((op, *op.results), (copy, *copy.results), strict=True):
             self.copies[old], new.uses = new, old.uses
         return [_holding(copy)]
@@ -160,8 +156,10 @@ def structure(function: Node) -> Hashable:
         numbers.update({value: len(numbers) + i for i, value in enumerate(values)})
 
     def visit(op: Node) -> None:
-        attrs = [(name, _hashable(a)) for name, a in op.attrs.items() if a is not None]
-        parts.append((op.op, *[numbers[x] for x in op.operands], *attrs, *op.annotations.items()))
+        hashable = _hashable if op.op in OPS else encode
+        attrs = [(name, hashable(a)) for name, a in op.attrs.items() if a is not None]
+        attrs += [(name, encode(a)) for name, a in op.annotations.items()]
+        parts.append((op.op, *[numbers[x] for x in op.operands], *attrs))
         for region in op.regions:
             define(region.arguments)
             for inner in region.nodes:
@@ -174,5 +172,5 @@ def structure(function: Node) -> Hashable:
 
 def _hashable(attribute: Any) -> Hashable:
     if isinstance(attribute, Literal):
-        return object() if attribute.is_elided else attribute.attribute
+        return object() if attribute.is_elided else attribute
     return tuple(map(_hashable, attribute)) if isinstance(attribute, list) else attribute

@@ -10,10 +10,10 @@ from jaxlib.mlir import ir
 
 from hlo_opt.check import engine_workarounds, interface
 from hlo_opt.check.compare import widen
-from hlo_opt.check.engines import Edit, interpreter
+from hlo_opt.check.engines import interpreter
 from hlo_opt.check.firings import draws
 from hlo_opt.check.inputs import Draw
-from hlo_opt.check.prepare import Bound, Prepared, prepare, prepare_module
+from hlo_opt.check.prepare import Bound, Edit, Prepared, prepare, prepare_module
 from hlo_opt.check.program import Program
 from hlo_opt.check.settings import Settings
 from hlo_opt.check.trial import Trial
@@ -23,14 +23,15 @@ from hlo_opt.ir.bindings import new_context, walk
 from hlo_opt.ir.constants import Array
 from hlo_opt.ir.types import DYNAMIC, Type
 from hlo_opt.ir.writing import to_bytecode
+from hlo_opt.rewrite.graph import Graph
 from hlo_opt.rewrite.rule import FastMath
 
 MAX_WORK = 40_000
-"""The most element-operations for the interpreter. One without arguments runs only once."""
+"""The interpreter's limit in element-operations. A program without arguments gets more."""
 MAX_CONSTANT_WORK = 600_000
 MAX_TENSOR_BYTES = 1 << 30
 WORK_BUDGET = 8_000
-"""For further rounds of inputs."""
+"""The element-operations to spend on further rounds of inputs."""
 SIZES = ((3, 2), (3, 0), (4, 0), (8, 0), (1, 0))
 """For dynamic dimensions: the size of the first, and how much larger each next one is."""
 
@@ -44,7 +45,7 @@ def _context() -> ir.Context:
 
 
 class _InProcess:
-    """A `Side` without the contexts and messages that cost far more than so small a program."""
+    """A `Side` that avoids new contexts and IPC, which would cost more than running the program."""
 
     def __init__(self, side: str, engine: str, module: ir.Module, program: Prepared) -> None:
         self.side, self.engine, self.module, self.program = side, engine, module, program
@@ -64,21 +65,21 @@ class _InProcess:
         return interface.unpack(results, self.program.results)
 
     def variant(self, name: str, edit: Edit) -> "_InProcess | None":
-        copy = ir.Module.parse(to_bytecode(self.module))
-        return _InProcess(name, self.engine, copy, self.program) if edit(copy) else None
+        edit(copy := Graph(ir.Module.parse(to_bytecode(self.module))))
+        return _InProcess(name, self.engine, copy.module, self.program) if copy.changes else None
 
 
 def judge(
     before: Text, after: Text, engine: str, settings: Settings, rounds: int, is_plain: bool = True
 ) -> Finding | None:
-    """None if they are too large for the interpreter, or hold an op that it lacks.
+    """Compares two programs. None if they are too large for the interpreter, or it lacks an op.
 
     A plain program has static, unquantised types, and no call of any kind.
     """
     if settings.fast_math & draws.REORDERING:  # One order may overflow where another does not.
         settings = replace(settings, fast_math=settings.fast_math | FastMath.NNAN | FastMath.NINF)
     with _context(), ir.Location.unknown():
-        old, new = map(_prepared, (before, after)) if is_plain else _made_plain(before, after)
+        old, new = map(_prepared, (before, after)) if is_plain else _made_static(before, after)
         profiles = old[1].profile, new[1].profile
         work = max(profile.work for profile in profiles)
         is_large = work > (MAX_WORK if old[1].arguments else MAX_CONSTANT_WORK)
@@ -91,17 +92,17 @@ def judge(
 
 
 def _compare(sides: Sequence[_InProcess], settings: Settings, rounds: int) -> Finding:
-    """Every result must show something, or be zero or infinite by right."""
+    """Every result must be informative, or else identical on both sides and not always NaN."""
     before, after = sides
     trial, flags = Trial("main", before, after, settings), settings.fast_math
     if any(map(_needs_ordinary_values, walk(before.module))):
         tried = list(draws.well_conditioned(trial.inputs))
     else:
-        finding = trial.run(draws.promised(draws.usual(trial.inputs, flags, rounds), flags))
+        finding = trial.run(draws.allowed(draws.usual(trial.inputs, flags, rounds), flags))
         if finding.difference or not (finding.blank or finding.outcome):
             return finding
-        trial = Trial("main", before, after, settings)  # It has more inputs for such results.
-        tried = list(draws.promised(trial.draws({}), flags))
+        trial = Trial("main", before, after, settings)  # Its own draws go further for such results.
+        tried = list(draws.allowed(trial.draws({}), flags))
     finding = trial.run(iter(tried))
     if finding.difference or not (finding.blank or finding.outcome):
         return finding
@@ -129,7 +130,7 @@ def _are_identical(
 
 
 def _needs_ordinary_values(op: ir.Operation) -> bool:
-    """A singular matrix or a NaN key leaves results open. Round numbers cancel in an FFT."""
+    """A singular matrix or a NaN key gives unspecified results. Round numbers cancel in an FFT."""
     if op.name == "stablehlo.custom_call":
         target = ir.StringAttr(op.attributes["call_target_name"]).value
         return target.startswith(("lapack_", "ApproxTopK"))
@@ -137,13 +138,13 @@ def _needs_ordinary_values(op: ir.Operation) -> bool:
 
 
 def _prepared(text: Text) -> tuple[ir.Module, Prepared]:
-    module = ir.Module.parse(text)
-    engine_workarounds.inline_constants(module)
-    return module, prepare_module(module)
+    graph = Graph(module := ir.Module.parse(text))
+    engine_workarounds.inline_constants(graph)
+    return module, prepare_module(graph)
 
 
-def _made_plain(*texts: Text) -> list[tuple[ir.Module, Prepared]]:
-    """With the first sizes that the program before accepts."""
+def _made_static(*texts: Text) -> list[tuple[ir.Module, Prepared]]:
+    """Prepares both programs with the first sizes that the program before accepts."""
     before, after = (Program.of(ir.Module.parse(text)) for text in texts)
     errors = []
     for types, bind in _sizes(before.functions["main"]):

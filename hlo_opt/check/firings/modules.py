@@ -1,28 +1,26 @@
 """A fragment's function as a module of its own."""
 
-import re
 from collections import Counter
+from collections.abc import Iterator
 
 from jaxlib.mlir import ir
 
 from hlo_opt.check.firings.fragment import Copier, Fragment
 from hlo_opt.check.worker import CannotCheck
+from hlo_opt.ir.attributes import symbols_in
 from hlo_opt.ir.constants import CONSTANT_OPS
-from hlo_opt.ir.symbols import symbol_name
 from hlo_opt.rewrite.firing import RuleError
-from hlo_opt.rewrite.node import OPS, Node
+from hlo_opt.rewrite.function import function_of
+from hlo_opt.rewrite.node import Node, building
 from hlo_opt.rewrite.writeback import to_module
 
-_REFERENCE = re.compile(r'@(?:"([^"]*)"|([\w$.]+))')
 
-
-def module_of(function: Node, origin: ir.Operation | None) -> ir.Module:
-    """With the functions that it calls, from the module that holds `origin`."""
+def module_of(function: Node, root: Node) -> ir.Module:
+    """With the functions that it calls, from the module that holds `root`."""
     copy = Copier.of(function).function(function.regions[0].arguments)  # Writing uses nodes up.
     try:
-        module = to_module(copy)
-        if origin is not None and any(op.op not in OPS and op.attrs for op in copy.subtree()):
-            _add_symbols(module, origin)
+        with building():
+            module = to_module(copy.regions[0], *_symbols(function, root))
         module.operation.verify()
     except (RuleError, ir.MLIRError) as error:
         raise CannotCheck(f"its ops are not valid by themselves: {error}") from None
@@ -39,14 +37,14 @@ def with_other_uses(fragment: Fragment) -> list[Node]:
     return [before, fragment.after]
 
 
-def _add_symbols(module: ir.Module, origin: ir.Operation) -> None:
-    while origin.name != "builtin.module" and origin.parent is not None:
-        origin = origin.parent
-    named = (op.operation for op in origin.regions[0].blocks[0] if "sym_name" in op.attributes)
-    symbols = {name: op for op in named if (name := symbol_name(op)) != "main"}
-    pending = [module.body.operations[0].operation]
-    while pending and symbols:
-        text = str(pending.pop().get_asm(large_elements_limit=1, print_generic_op_form=True))
-        for name in map("".join, _REFERENCE.findall(text)):
-            if name in symbols:
-                pending.append(symbols.pop(name).clone(ir.InsertionPoint(module.body)).operation)
+def _symbols(function: Node, root: Node) -> Iterator[Node]:
+    """Copies of the functions and meshes that it refers to, from the module that holds `root`."""
+    holder, pending = function_of(root), [function]
+    beside = holder.region.nodes if holder and holder.region else []
+    named = {op.attrs.get("sym_name"): op for op in beside if not op.dead}
+    named.pop("main", None)
+    while pending:
+        for name in symbols_in([(op.attrs, op.annotations) for op in pending.pop().subtree()]):
+            if symbol := named.pop(name, None):
+                pending.append(symbol)
+                yield symbol.rebuild([])

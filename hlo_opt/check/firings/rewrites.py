@@ -19,7 +19,6 @@ from hlo_opt.check.worker import CannotCheck, Worker
 from hlo_opt.ir.writing import to_bytecode
 from hlo_opt.ops import ELEMENTWISE_OPS
 from hlo_opt.rewrite.firing import Firing
-from hlo_opt.rewrite.node import CannotCopy
 
 FEW_ROUNDS, MANY_ROUNDS = 2, 32
 """Of inputs. The many let every two special values meet."""
@@ -49,12 +48,7 @@ class Rewrites:
 
     def judge(self, firing: Firing, settings: Mapping[str, Any] | None) -> Judgement:
         """`settings` are those to ask the rule again with. None if it only follows a plan."""
-        try:
-            return self._search(firing, settings)
-        except CannotCopy:
-            return Judgement(_unchecked("an op has an attribute that cannot be read"))
 
-    def _search(self, firing: Firing, settings: Mapping[str, Any] | None) -> Judgement:
         def repeats(fragment: Fragment) -> bool:
             return settings is not None and fires_again(firing.rule, settings, fragment)
 
@@ -99,7 +93,7 @@ class Rewrites:
     def _run(self, firing: Firing, fragment: Fragment) -> Finding:
         settings = replace(self._settings, fast_math=firing.rule.needs)
         functions = fragment.before, fragment.after
-        sides = [to_bytecode(module_of(function, firing.root.origin)) for function in functions]
+        sides = [to_bytecode(module_of(function, firing.root)) for function in functions]
 
         def on(engine: str, seconds: float) -> Finding | None:
             arguments = engine, settings, _rounds(fragment), fragment.is_plain
@@ -131,7 +125,7 @@ def _is_same(fragment: Fragment) -> bool:
 def _fault(firing: Firing, finding: Finding, fragment: Fragment, is_shrunk: bool) -> Judgement:
     if firing.rule.is_lowering and firing.root.attrs.get("algorithm") is not None:
         return Judgement(_unchecked("no engine rounds as the dot's algorithm asks"))
-    texts = tuple(str(module_of(side, firing.root.origin)) for side in with_other_uses(fragment))
+    texts = tuple(str(module_of(side, firing.root)) for side in with_other_uses(fragment))
     return Judgement(finding, None, is_shrunk, texts)
 
 

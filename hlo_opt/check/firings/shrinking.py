@@ -55,7 +55,7 @@ def _shrink(small: Fragment) -> Fragment | None:
     for value, type in types.items():
         value.type = type
     for op in small.ops:
-        op.set_attrs({**op.attrs, **_resized_attributes(op)})
+        op.attrs = {**op.attrs, **_resized_attributes(op)}
     return small if types else None
 
 

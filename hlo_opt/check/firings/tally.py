@@ -28,13 +28,13 @@ class Tally:
     fired: int = 0
     agreed: int = 0
     engines: dict[Hashable, str] = field(default_factory=dict)
-    """For each distinct rewrite that agreed, what ran it; nothing if both sides are the same."""
+    """The engine that ran each distinct rewrite that agreed; "" if both sides are the same."""
     fault: Fault | None = None
-    """The first. The rule's later firings are not checked."""
+    """The first wrong firing. The rule's later firings are not checked."""
     unchecked: dict[str, list[Diagnostic]] = field(default_factory=lambda: defaultdict(list))
-    """The places of those that could not be judged, by cause."""
+    """The locations of the firings that could not be judged, by cause."""
     incomparable: Counter[str] = field(default_factory=Counter)
-    """By cause, those that have no values to compare."""
+    """The number of firings that have no values to compare, by cause."""
 
     def add(self, key: Hashable, agreement: Finding) -> None:
         self.engines[key] = agreement.engines[0] if agreement.engines else ""

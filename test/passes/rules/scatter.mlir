@@ -134,3 +134,17 @@ func.func @one_index_anywhere(%x: tensor<6xf32>, %y: tensor<1xf32>, %z: tensor<1
   } : (tensor<6xf32>, tensor<1x1xi32>, tensor<1xf32>) -> tensor<6xf32>
   return %1 : tensor<6xf32>
 }
+
+// A rule may make a scatter of the general form only in a program that has one.
+// CHECK-LABEL: @general(
+// CHECK-NEXT: scatter"(%arg0, %arg2, %arg1)
+func.func @general(%x: tensor<6xf32>, %y: tensor<2xf32>, %z: tensor<2xi32>) -> tensor<6xf32> {
+  %0 = "stablehlo.scatter"(%x, %z, %y) ({
+  ^bb0(%old: tensor<f32>, %new: tensor<f32>):
+    %sum = stablehlo.maximum %old, %new : tensor<f32>
+    stablehlo.return %sum : tensor<f32>
+  }) {
+    scatter_dimension_numbers = #stablehlo.scatter<inserted_window_dims = [0], scatter_dims_to_operand_dims = [0], index_vector_dim = 1>
+  } : (tensor<6xf32>, tensor<2xi32>, tensor<2xf32>) -> tensor<6xf32>
+  return %0 : tensor<6xf32>
+}

@@ -180,6 +180,45 @@ func.func @of_update(%x: tensor<8xf32>, %y: tensor<3xf32>) -> (tensor<3xf32>, te
   return %2, %3, %4 : tensor<3xf32>, tensor<2xf32>, tensor<2xf32>
 }
 
+// CHECK-LABEL: @of_too_many_updates(
+// CHECK: slice %{{[0-9]+}} [0:2]
+func.func @of_too_many_updates(%v0: tensor<40xf32>, %u: tensor<1xf32>) -> tensor<2xf32> {
+  %i0 = stablehlo.constant dense<4> : tensor<i32>
+  %v1 = stablehlo.dynamic_update_slice %v0, %u, %i0 : (tensor<40xf32>, tensor<1xf32>, tensor<i32>) -> tensor<40xf32>
+  %i1 = stablehlo.constant dense<6> : tensor<i32>
+  %v2 = stablehlo.dynamic_update_slice %v1, %u, %i1 : (tensor<40xf32>, tensor<1xf32>, tensor<i32>) -> tensor<40xf32>
+  %i2 = stablehlo.constant dense<8> : tensor<i32>
+  %v3 = stablehlo.dynamic_update_slice %v2, %u, %i2 : (tensor<40xf32>, tensor<1xf32>, tensor<i32>) -> tensor<40xf32>
+  %i3 = stablehlo.constant dense<10> : tensor<i32>
+  %v4 = stablehlo.dynamic_update_slice %v3, %u, %i3 : (tensor<40xf32>, tensor<1xf32>, tensor<i32>) -> tensor<40xf32>
+  %i4 = stablehlo.constant dense<12> : tensor<i32>
+  %v5 = stablehlo.dynamic_update_slice %v4, %u, %i4 : (tensor<40xf32>, tensor<1xf32>, tensor<i32>) -> tensor<40xf32>
+  %i5 = stablehlo.constant dense<14> : tensor<i32>
+  %v6 = stablehlo.dynamic_update_slice %v5, %u, %i5 : (tensor<40xf32>, tensor<1xf32>, tensor<i32>) -> tensor<40xf32>
+  %i6 = stablehlo.constant dense<16> : tensor<i32>
+  %v7 = stablehlo.dynamic_update_slice %v6, %u, %i6 : (tensor<40xf32>, tensor<1xf32>, tensor<i32>) -> tensor<40xf32>
+  %i7 = stablehlo.constant dense<18> : tensor<i32>
+  %v8 = stablehlo.dynamic_update_slice %v7, %u, %i7 : (tensor<40xf32>, tensor<1xf32>, tensor<i32>) -> tensor<40xf32>
+  %i8 = stablehlo.constant dense<20> : tensor<i32>
+  %v9 = stablehlo.dynamic_update_slice %v8, %u, %i8 : (tensor<40xf32>, tensor<1xf32>, tensor<i32>) -> tensor<40xf32>
+  %i9 = stablehlo.constant dense<22> : tensor<i32>
+  %v10 = stablehlo.dynamic_update_slice %v9, %u, %i9 : (tensor<40xf32>, tensor<1xf32>, tensor<i32>) -> tensor<40xf32>
+  %i10 = stablehlo.constant dense<24> : tensor<i32>
+  %v11 = stablehlo.dynamic_update_slice %v10, %u, %i10 : (tensor<40xf32>, tensor<1xf32>, tensor<i32>) -> tensor<40xf32>
+  %i11 = stablehlo.constant dense<26> : tensor<i32>
+  %v12 = stablehlo.dynamic_update_slice %v11, %u, %i11 : (tensor<40xf32>, tensor<1xf32>, tensor<i32>) -> tensor<40xf32>
+  %i12 = stablehlo.constant dense<28> : tensor<i32>
+  %v13 = stablehlo.dynamic_update_slice %v12, %u, %i12 : (tensor<40xf32>, tensor<1xf32>, tensor<i32>) -> tensor<40xf32>
+  %i13 = stablehlo.constant dense<30> : tensor<i32>
+  %v14 = stablehlo.dynamic_update_slice %v13, %u, %i13 : (tensor<40xf32>, tensor<1xf32>, tensor<i32>) -> tensor<40xf32>
+  %i14 = stablehlo.constant dense<32> : tensor<i32>
+  %v15 = stablehlo.dynamic_update_slice %v14, %u, %i14 : (tensor<40xf32>, tensor<1xf32>, tensor<i32>) -> tensor<40xf32>
+  %i15 = stablehlo.constant dense<34> : tensor<i32>
+  %v16 = stablehlo.dynamic_update_slice %v15, %u, %i15 : (tensor<40xf32>, tensor<1xf32>, tensor<i32>) -> tensor<40xf32>
+  %0 = stablehlo.slice %v16 [0:2] : (tensor<40xf32>) -> tensor<2xf32>
+  return %0 : tensor<2xf32>
+}
+
 // CHECK-LABEL: @of_gather(
 // CHECK-NEXT: slice %arg0 [1:5:3, 0:2]
 // CHECK-NEXT: return

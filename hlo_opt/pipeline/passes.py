@@ -7,14 +7,12 @@ from inspect import Parameter
 from typing import Any, Literal, TypeVar
 
 from hlo_opt.pipeline.options import options_of
-from hlo_opt.rewrite.rule import claim, defined_at
+from hlo_opt.rewrite.rule import defined_at
+from hlo_opt.support.registry import claim, registry
 from hlo_opt.support.usage import UsageError
 
 F = TypeVar("F", bound=Callable[..., Any])
 Kind = Literal["module", "graph", "pipeline"]
-
-PASSES: dict[str, "Pass"] = {}
-"""By name and by alias."""
 
 FLAGS: set[str] = set()
 """The command's own flags. A pass is a flag too, so it cannot have the name of one."""
@@ -53,7 +51,7 @@ def _register(name: str, kind: Kind, aliases: Sequence[str]) -> Callable[[F], F]
             _check_name(spelling)
             if f"--{spelling}" in FLAGS:
                 raise UsageError(f"{entry.defined_at}: there is already a flag --{spelling}")
-            claim(PASSES, "pass", spelling, entry)
+            claim(registry().passes, "pass", spelling, entry)
         return function
 
     return register
@@ -78,7 +76,7 @@ def define_pipeline(name: str, text: str, origin: str) -> None:
     _check_name(name)
     entry = Pass(name, "pipeline", lambda: text, ())
     entry.summary, entry.defined_at = text, origin
-    claim(PASSES, "pass", name, entry)
+    claim(registry().passes, "pass", name, entry)
 
 
 def register_pipeline(name: str) -> Callable[[F], F]:

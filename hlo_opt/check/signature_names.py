@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 
 from jaxlib.mlir import ir
 
-from hlo_opt.check.program import entries, signature, tensors_in
+from hlo_opt.check.program import entries, tensors_in
 from hlo_opt.ir.diagnostics import INPUT, position_of
 from hlo_opt.ir.source import Source
+from hlo_opt.ir.symbols import signature
 from hlo_opt.ir.types import Type
 
 # Such as jax.arg_info, mhlo.name, torch.name, tf._user_specified_name and ml_program.identifier.
@@ -26,16 +27,15 @@ class Slot(NamedTuple):
 
 
 def slots(module: ir.Module, source: Source, kind: str) -> dict[str, list[Slot]]:
-    """Those of each entry point. `kind` is "argument" or "result"."""
+    """The slots of each entry point. `kind` is "argument" or "result"."""
     found = {}
     for name, function in entries(module).items():
         is_argument = kind == "argument"
-        types = signature(function).inputs if is_argument else signature(function).results
+        types = signature(function)[0 if is_argument else 1]
         names = _in_attributes(function, is_argument, len(types))
-        for own, more in zip(
-            names, _in_locations(function, source) if is_argument else (), strict=False
-        ):
-            own += more
+        located = _in_locations(function, source) if is_argument else []
+        for own, more in zip(names, located, strict=False):
+            own.append(more)
         tensors = tensors_in(types)
         members = Counter(index for index, _ in tensors)  # A tuple's name is not that of a member.
         found[name] = [Slot(t, [*filter(None, names[i])] * (members[i] == 1)) for i, t in tensors]
@@ -61,8 +61,8 @@ def _text(attribute: Any) -> str:
     return str(attribute.value) if isinstance(attribute, ir.StringAttr | ir.IntegerAttr) else ""
 
 
-def _in_locations(function: ir.Operation, source: Source) -> list[list[str]]:
-    """`loc("x")`, or else the `%x` in the text, at which the parser's own location points."""
+def _in_locations(function: ir.Operation, source: Source) -> list[str]:
+    """Each argument's name from `loc("x")`, or else from the `%x` in the source text."""
     line = cache(lambda number: (source.line(number) or "").encode())
     names = []
     for argument in function.regions[0].blocks[0].arguments:
@@ -71,5 +71,5 @@ def _in_locations(function: ir.Operation, source: Source) -> list[list[str]]:
             name = _text(ir.Attribute.parse(named[1]))
         elif at and at.file == INPUT and (word := _SSA_NAME.match(line(at.line), at.column - 1)):
             name = word[1].decode()
-        names.append([name])
+        names.append(name)
     return names

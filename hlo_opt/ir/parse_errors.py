@@ -1,4 +1,4 @@
-"""Names the cause behind an error of MLIR's readers."""
+"""Adds the likely cause to an error from MLIR's parser or bytecode reader."""
 
 import re
 import unicodedata
@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from hlo_opt.ir.bindings import hlo
 from hlo_opt.ir.diagnostics import INPUT, Diagnostic
-from hlo_opt.ir.kinds import Kind, artifact_version
+from hlo_opt.ir.file_kinds import FileKind, artifact_version
 from hlo_opt.ir.source import Source
 from hlo_opt.ir.vhlo import numbers
 
@@ -27,7 +27,7 @@ def explain(diagnostic: Diagnostic, source: Source) -> Diagnostic:
             "through with --allow-unregistered-dialect"
         )
         return replace(diagnostic, message=message, notes=())
-    if source.kind is Kind.BYTECODE:
+    if source.kind is FileKind.BYTECODE:
         return replace(diagnostic, message=_bytecode_problem(source, diagnostic.message))
     if after and not after[0].isascii():
         return replace(diagnostic, message=_stray(after[0]))

@@ -1,4 +1,4 @@
-"""Reruns the program before, to learn how far its results may move. The one after has no say."""
+"""Reruns the program before to measure its rounding noise. The one after never sets a tolerance."""
 
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
@@ -6,10 +6,11 @@ from itertools import product
 
 from hlo_opt.check import compare, variants
 from hlo_opt.check.compare import Mismatch
-from hlo_opt.check.engines import Edit, Side
+from hlo_opt.check.engines import Side
+from hlo_opt.check.fast_math_assumptions import probe
 from hlo_opt.check.inputs import Inputs
-from hlo_opt.check.judgement import Judgement
-from hlo_opt.check.promises import probe
+from hlo_opt.check.judgement import ResultJudgement
+from hlo_opt.check.prepare import Edit
 from hlo_opt.check.settings import SAVED
 from hlo_opt.check.widening import widened
 from hlo_opt.check.worker import CannotCheck, OutOfMemory, TimedOut
@@ -26,14 +27,14 @@ NARROW_NUDGES = 5, 16
 MAX_NUDGE = 2.0**-7
 PROGRAM_NUDGES = 3
 LARGE = 300
-"""With more ops, no one rounding decides the error, and each variant takes seconds to compile."""
+"""Above this many ops, no single rounding decides the error, and variants are slow to compile."""
 GROSS = 100
 
-Pending = Mapping[int, Judgement]
-"""By the number of the result."""
+Pending = Mapping[int, ResultJudgement]
+"""The undecided results, by index."""
 
 
-class Reference:
+class Baseline:
     def __init__(self, before: Side, after: Side, inputs: Inputs) -> None:
         self.before, self.after, self.inputs = before, after, inputs
         self.is_between_engines = before.engine != after.engine
@@ -42,12 +43,11 @@ class Reference:
     def measure(
         self, arrays: list[Array], pending: Pending, epsilon: float, is_typical: bool
     ) -> None:
-        """Takes only as many samples as these results need. `epsilon` is their coarsest."""
+        """Takes only as many noise samples as these results need. `epsilon` is their largest."""
         waiting = dict(pending)
         narrow = partial(self._sample_narrow, is_typical=is_typical)
-        for has_precise in (narrow if epsilon > NARROW else self._sample_wide)(
-            arrays, waiting, epsilon
-        ):
+        sample = narrow if epsilon > NARROW else self._sample_wide
+        for has_precise in sample(arrays, waiting, epsilon):
             for i, judgement in list(waiting.items()):
                 is_settled = has_precise and (judgement.is_within or judgement.is_cancelled)
                 if is_settled or judgement.agrees:
@@ -65,8 +65,8 @@ class Reference:
     def _sample_wide(self, arrays: list[Array], waiting: Pending, epsilon: float) -> Iterator[bool]:
         """Nudged inputs come first, as they need no compiling. Yields after each sample."""
         for (seed, size), sign in product(enumerate(NUDGES), (1, -1)):
-            nudge = partial(self.inputs.nudged, arrays, min(size * epsilon, MAX_NUDGE), seed, sign)
-            _add_noise(waiting, _try(self.before, nudge()))
+            nudge = min(size * epsilon, MAX_NUDGE)
+            _add_noise(waiting, _try(self.before, self.inputs.nudged(arrays, nudge, seed, sign)))
             yield False
         _add_precise(waiting, self._run_widened("f64", arrays))
         yield True
@@ -74,7 +74,7 @@ class Reference:
     def _sample_narrow(
         self, arrays: list[Array], waiting: Pending, epsilon: float, is_typical: bool
     ) -> Iterator[bool]:
-        """A nudge would be far larger than the true error, so it only makes the roundings new."""
+        """Measures against f32. A nudge exceeds the true error, so it only varies the roundings."""
         if not _add_precise(waiting, self._run_widened("f32", arrays)):
             yield from self._sample_wide(arrays, waiting, epsilon)
             return
@@ -88,10 +88,9 @@ class Reference:
                 yield True
             if seed >= NARROW_NUDGES[0] and not is_watching:
                 break
+            nudge = min(epsilon, MAX_NUDGE)
             for sign in (1, -1):
-                self._sample_at(
-                    self.inputs.nudged(arrays, min(epsilon, MAX_NUDGE), seed, sign), waiting
-                )
+                self._sample_at(self.inputs.nudged(arrays, nudge, seed, sign), waiting)
         yield True
 
     def _sample_at(self, nearby: list[Array], waiting: Pending) -> None:
@@ -101,7 +100,7 @@ class Reference:
             judgement.add_nearby(old[i], precise[i], new[i] if new else None)
 
     def _nudged_programs(self) -> Iterator[tuple[str, Edit]]:
-        """For digits that cancel where no input reaches: in sums of constants, in 1 - tanh(9)."""
+        """Edits that expose cancellation that no input affects, as in constants or 1 - tanh(9)."""
         yield "dot algorithms", variants.round_dot_operands
         for seed in range(PROGRAM_NUDGES):
             if FastMath.REASSOC in self.inputs.fast_math:
@@ -110,10 +109,10 @@ class Reference:
             yield f"results {seed} {self.is_between_engines}", nudge
 
     def allow_alternatives(self, arrays: list[Array], pending: Pending) -> None:
-        """Passes what agrees with another reading of the specification."""
+        """Accepts the elements that agree with another valid reading of the specification."""
         edits = [variants.drop_partial_windows, variants.drop_zero_inits]
         for edit in [variants.select_masks] * (self.before.engine == "xla") + edits:
-            # The sign of a zero sum is open, and a division turns it into that of an infinity.
+            # The sign of a zero sum is unspecified, and a division passes it on to an infinity.
             is_for_sums = edit is variants.drop_zero_inits
             waiting = {i: each for i, each in pending.items() if not each.is_within}
             if is_for_sums and not any(map(self._may_show_signs, waiting.values())):
@@ -122,13 +121,13 @@ class Reference:
                 for i, judgement in waiting.items():
                     judgement.allow(others[i])
 
-    def _may_show_signs(self, judgement: Judgement) -> bool:
+    def _may_show_signs(self, judgement: ResultJudgement) -> bool:
         is_small = self.before.program.profile.ops <= LARGE
         is_finite = map(compare.is_finite, (judgement.before, judgement.after))
         return judgement.is_inexact and (is_small or not all(is_finite))
 
     def undefined(self, arrays: list[Array], pending: Pending) -> set[int]:
-        """The results that depend, on these inputs, on something that has no one right value."""
+        """The results that depend, on these inputs, on a value that is unspecified."""
         edits: dict[str, Edit] = {
             "failed factors": variants.spoil_failed_factors,
             "positive NaN": partial(variants.sign_nans, sign=1),
@@ -142,11 +141,11 @@ class Reference:
                     found.add(i)
         return found
 
-    def breaks_promise(self, arrays: list[Array]) -> bool:
+    def violates_fast_math(self, arrays: list[Array]) -> bool:
         """Whether the program makes a NaN or an infinity that `--fast-math` rules out."""
-        if not (promised := self.inputs.fast_math & (FastMath.NNAN | FastMath.NINF)):
+        if not (assumed := self.inputs.fast_math & (FastMath.NNAN | FastMath.NINF)):
             return False
-        return any(self._run("probe", partial(probe, self.before, promised), arrays))
+        return any(self._run("probe", partial(probe, self.before, assumed), arrays))
 
     def _run_widened(self, name: str, arrays: list[Array]) -> list[Array]:
         return self._run(name, partial(widened, self.before, name, element_type(name)), arrays)
@@ -155,7 +154,7 @@ class Reference:
         return self._run(name, partial(self.before.variant, name, edit), arrays)
 
     def _run(self, name: str, make: Callable[[], Side | None], arrays: list[Array]) -> list[Array]:
-        """Nothing if there is no such variant, or the engine cannot run it."""
+        """Runs a variant. Returns [] if there is no such variant, or the engine cannot run it."""
         try:
             if name not in self._variants:
                 self._variants[name] = side = make()
@@ -170,7 +169,7 @@ class Reference:
 
 
 def _try(side: Side, arrays: list[Array]) -> list[Array]:
-    """A run that fails on these inputs excuses nothing."""
+    """Returns [] if the run fails on these inputs, so that it widens no tolerance."""
     try:
         return side.run(arrays)
     except (OutOfMemory, TimedOut):

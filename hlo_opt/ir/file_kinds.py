@@ -1,4 +1,4 @@
-"""Tells what a file holds from how it starts."""
+"""Detects a file's format from its first bytes."""
 
 import re
 from enum import Enum, auto
@@ -23,7 +23,7 @@ _FOREIGN = {
 }
 
 
-class Kind(Enum):
+class FileKind(Enum):
     TEXT = auto()
     BYTECODE = auto()
     HLO_TEXT = auto()
@@ -31,15 +31,16 @@ class Kind(Enum):
     FOREIGN = auto()
 
 
-def kind_of(content: str | bytes) -> Kind:
-    """Bytes that are `TEXT` have yet to be decoded."""
+def kind_of(content: str | bytes) -> FileKind:
+    """For bytes, `TEXT` means that they must be decoded and then classified again."""
     if isinstance(content, str):
-        return Kind.HLO_TEXT if _HLO_TEXT.match(content) else Kind.TEXT
+        return FileKind.HLO_TEXT if _HLO_TEXT.match(content) else FileKind.TEXT
     if content.startswith(b"ML\xefR"):
-        return Kind.BYTECODE
+        return FileKind.BYTECODE
     if HLO_PROTO.match(content, endpos=_HEAD):
-        return Kind.HLO_PROTO
-    return Kind.FOREIGN if any(re.match(magic, content) for magic in _FOREIGN) else Kind.TEXT
+        return FileKind.HLO_PROTO
+    is_foreign = any(re.match(magic, content) for magic in _FOREIGN)
+    return FileKind.FOREIGN if is_foreign else FileKind.TEXT
 
 
 def refusal(foreign: bytes) -> HloError:

@@ -1,4 +1,4 @@
-"""How the attributes of ops become Python values, and back."""
+"""How the attributes of ops with builders become plain Python values, and back."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -7,6 +7,7 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 from jaxlib.mlir import ir
 
+from hlo_opt.ir.attributes import Read, decode, encode
 from hlo_opt.ir.bindings import hlo
 
 
@@ -48,10 +49,10 @@ def _structure(kind: Any, native: Any, fields: str) -> Codec:
     def normalise(values: Any) -> Any:
         return kind(*(int(v) if isinstance(v, int | np.integer) else _ints(v) for v in values))
 
-    def decode(attribute: ir.Attribute) -> Any:
+    def read(attribute: ir.Attribute) -> Any:
         return normalise(getattr(native(attribute), field) for field in fields.split())
 
-    return Codec(decode, lambda value: native.get(*value), normalise)
+    return Codec(read, lambda value: native.get(*value), normalise)
 
 
 class DotDimensions(NamedTuple):
@@ -99,6 +100,31 @@ class ScatterDimensions(NamedTuple):
     index_vector_dim: int
 
 
+class DotAlgorithm(NamedTuple):
+    """How a `dot_general` rounds. Types are given by name, as some are no element types."""
+
+    lhs_precision_type: str
+    rhs_precision_type: str
+    accumulation_type: str
+    lhs_component_count: int
+    rhs_component_count: int
+    num_primitive_operations: int
+    allow_imprecise_accumulation: bool
+
+
+class _ReadAlgorithm(Read, DotAlgorithm):
+    pass
+
+
+def _algorithm(given: Any) -> DotAlgorithm:
+    if isinstance(given, tuple):
+        given = hlo.DotAlgorithm.get(*map(ir.Type.parse, given[:3]), *given[3:])
+    fields = [getattr(hlo.DotAlgorithm(given), name) for name in DotAlgorithm._fields]
+    algorithm = _ReadAlgorithm._make([*map(str, fields[:3]), *fields[3:]])
+    algorithm.native = given
+    return algorithm
+
+
 _DOT = " ".join(f"{name}_dimensions" for name in DotDimensions._fields)
 _CONV = " ".join(f"{n}_dimension{'s' * n.endswith('spatial')}" for n in ConvDimensions._fields)
 _GATHER, _SCATTER = " ".join(GatherDimensions._fields), " ".join(ScatterDimensions._fields)
@@ -106,7 +132,8 @@ _DIMS = Codec(tuple, ir.DenseI64ArrayAttr.get, _ints)
 _PRECISION = enum(hlo.PrecisionAttr)
 
 # A builder's parameter with one of these types is the attribute of the same name.
-Raw = Annotated[Any, Codec()]
+Raw = Annotated[Any, Codec(decode, encode, lambda value: decode(encode(value)))]
+Algorithm = Annotated[DotAlgorithm | None, Codec(_algorithm, encode, _algorithm)]
 Int32 = Annotated[int, _integer(32)]
 Int64 = Annotated[int, _integer(64)]
 Bool = Annotated[bool, Codec(_value, ir.BoolAttr.get, bool)]

@@ -1,4 +1,4 @@
-"""Decides which argument, or which result, each array of a user's file is for."""
+"""Matches each array in a user's file to an argument or a result."""
 
 import re
 from collections import defaultdict
@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from hlo_opt.check.array_files import read_arrays
-from hlo_opt.check.own_names import Slot
+from hlo_opt.check.signature_names import Slot
 from hlo_opt.check.user_inputs import Given, default_function, fit
 from hlo_opt.ir.constants import Array
 from hlo_opt.ir.diagnostics import HloError
@@ -34,9 +34,7 @@ def from_file(path: Path, functions: Mapping[str, Sequence[Slot]], kind: str) ->
         for function, names in groups.items():
             index = indexes[function]
             places = index.by_name(names)
-            guessed = index.by_order_or_type(
-                {key: arrays[key] for key in names}, places, is_ordered
-            )
+            guessed = index.by_order_or_type({k: arrays[k] for k in names}, places, is_ordered)
             given[function] = {
                 i: index.fit(arrays.pop(key), i, key) for key, i in (places | guessed).items()
             }
@@ -49,7 +47,7 @@ def from_file(path: Path, functions: Mapping[str, Sequence[Slot]], kind: str) ->
 
 
 def _split(key: str, indexes: Mapping[str, "_Index"]) -> tuple[str, str]:
-    """The function that a key is for, and the name in it. Either may hold dots."""
+    """Splits a key into a function name and a slot name. Either may contain dots."""
     default = indexes[default_function(list(indexes))]
     if key in default.exact:
         return default.function, key
@@ -86,18 +84,18 @@ class _Index:
         return int(found[1]) if found else None
 
     def named(self, name: str) -> int | None:
-        """The one slot with this name, however its path is spelt, or with this end of a path."""
+        """The only slot whose name, in any path syntax, equals `name` or ends with it."""
         ends = None if name.isdigit() else self._ends.get(_path(name))
         found = self.exact.get(name) or self._paths.get(_path(name)) or ends or set()
         return min(found) if len(found) == 1 else None
 
     def by_name(self, names: Mapping[str, str]) -> dict[str, int]:
-        """The slots of those keys that have a number or an own name."""
+        """Matches the keys that are a position or a name from the program."""
         numbers = {key: i for key, n in names.items() if (i := self.numbered(n)) is not None}
         own = {key: i for key, n in names.items() if (i := self.named(n)) is not None}
         valid = {key: i for key, i in numbers.items() if i < len(self.slots)}
         places = numbers | own
-        # An own name may look like a number. Then the reading that explains every key holds.
+        # A name from the program may look like a position. The reading that fits every key wins.
         if clashes := [key for key in valid if places[key] != valid[key]]:
             if (len(valid) == len(names)) == (len(own) == len(names)):
                 either = " or ".join(self.spell(table[clashes[0]]) for table in (valid, own))
@@ -115,14 +113,14 @@ class _Index:
     def by_order_or_type(
         self, arrays: Mapping[str, Array], known: Mapping[str, int], is_ordered: bool
     ) -> dict[str, int]:
-        """The slots of the other keys, where there is only one reading."""
+        """Matches the remaining keys by order or by type, if that is unambiguous."""
         order = {key: i for i, key in enumerate(arrays)}
         others = [key for key in arrays if key not in known]
         is_whole = len(arrays) == len(self.slots) and known.items() <= order.items()
         if is_whole and (len(others) == 1 or (is_ordered and not _is_shuffled(others))):
             return {key: order[key] for key in others}
         free = sorted(set(range(len(self.slots))) - set(known.values()))
-        # Where own names are in use, one that is not among them is a mistake.
+        # If some keys are names from the program, an unknown name is a mistake.
         is_named = any(self.named(key) is not None for key in known)
         places: dict[str, int] = {}
         for key in others:
@@ -133,7 +131,7 @@ class _Index:
         return places
 
     def fit(self, array: Array, i: int, key: str) -> Array:
-        """Now, so that a wrong file is refused before any work."""
+        """Converts the array early, so that a wrong file is refused before any work."""
         type, what = self.slots[i].type, f"'{key}', for {self.spell(i)},"
         if type.is_opaque or type.dtype.is_quantized:
             return array
@@ -155,12 +153,12 @@ class _Index:
 
 
 def _path(name: str) -> tuple[str, ...]:
-    """The same for `p['a'][0]`, `p.a.0` and `p/a/0`, with Flax's `.value` or TensorFlow's `:0`."""
+    """Normalises `p['a'][0]`, `p.a.0` and `p/a/0`; drops Flax's `.value` and TensorFlow's `:0`."""
     return tuple(re.findall(r"""[^][./'"%]+""", re.sub(r"(?<=\])\.value$|:0$", "", name)))
 
 
 def _is_shuffled(keys: Sequence[str]) -> bool:
-    """Whether they differ only in a number, and those do not rise, as in x1, x10, x2."""
+    """Whether the keys differ only in a number and are out of order, as in x1, x10, x2."""
     parts = [re.fullmatch(r"(.*?)(\d{1,9})(\D*)", key) for key in keys]
     numbers = [int(part[2]) for part in parts if part]
     return len({part and (part[1], part[3]) for part in parts}) == 1 and numbers != sorted(numbers)
