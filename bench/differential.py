@@ -13,7 +13,8 @@ from jaxlib.mlir import ir
 
 from hlo_opt import Array, HloError, InputShapes
 from hlo_opt.check import user_inputs
-from hlo_opt.check.engines import Executable, Runnable
+from hlo_opt.check.compilers import Runnable
+from hlo_opt.check.engines import Executable
 from hlo_opt.check.explain import explain
 from hlo_opt.check.prepare import Edit, Prepared, prepare
 from hlo_opt.check.program import Program
@@ -57,7 +58,7 @@ def _load(engine: str, texts: Sequence[str]) -> None:
 
 
 def _run(number: int, inputs: Sequence[Array]) -> list[Array]:
-    return _functions[f"main_{number}"](inputs)
+    return list(_functions[f"main_{number}"](inputs))
 
 
 @dataclass

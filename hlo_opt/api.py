@@ -1,5 +1,6 @@
 """The names that `import hlo_opt` offers, and the attributes that its classes promise."""
 
+from hlo_opt.check.compilers import Compiled, register_engine
 from hlo_opt.cost.trips import loop_is_entered, trip_count
 from hlo_opt.ir.attributes import Symbol, Syntax, attribute_value
 from hlo_opt.ir.bindings import op_names, run_native, walk
@@ -33,21 +34,22 @@ from hlo_opt.support.usage import UsageError, suggest
 from hlo_opt.targets.custom_calls import CustomCall, custom_call
 from hlo_opt.targets.files import register_target
 from hlo_opt.targets.forms import Form, expansion, form
+from hlo_opt.targets.preferences import preference
 from hlo_opt.targets.target import Refusal, Target
 
 __all__ = [
     "CONSTANT_OPS", "DYNAMIC", "RANDOM_COMPOSITES", "TAKE_SHAPES", "Array", "CannotCopy",
-    "ConvDimensions", "CustomCall", "Diagnostic", "DotAlgorithm", "DotDimensions", "ElementType",
-    "FastMath", "Form", "Function", "GatherDimensions", "Graph", "HloError", "InputShapes", "Node",
-    "NotChecked", "OptimizeError", "Refusal", "Region", "Registry", "Report", "Result",
-    "ResultsDiffer", "Rule", "ScatterDimensions", "Symbol", "Syntax", "Target", "Type",
+    "Compiled", "ConvDimensions", "CustomCall", "Diagnostic", "DotAlgorithm", "DotDimensions",
+    "ElementType", "FastMath", "Form", "Function", "GatherDimensions", "Graph", "HloError",
+    "InputShapes", "Node", "NotChecked", "OptimizeError", "Refusal", "Region", "Registry", "Report",
+    "Result", "ResultsDiffer", "Rule", "ScatterDimensions", "Symbol", "Syntax", "Target", "Type",
     "UsageError", "attribute_value", "body_fingerprint", "build", "callee_of", "copy_ops",
     "custom_call", "diagnose", "dies_with", "drop_unused_functions", "element_type", "entry_points",
     "expansion", "fingerprint", "form", "full_names", "function_of", "global_rule", "inputs",
     "is_pure", "loop_is_entered", "lowering", "merge_common_ops", "new_ops", "op_names", "optimize",
-    "refining", "region", "register_graph_pass", "register_pass", "register_pipeline",
-    "register_target", "remark", "rewritten_natively", "rule", "rules_of", "run_native",
-    "select_rules", "splat_value", "suggest", "symbol_tables", "tensor", "trip_count",
+    "preference", "refining", "region", "register_engine", "register_graph_pass", "register_pass",
+    "register_pipeline", "register_target", "remark", "rewritten_natively", "rule", "rules_of",
+    "run_native", "select_rules", "splat_value", "suggest", "symbol_tables", "tensor", "trip_count",
     "type_from_mlir", "unused_after", "values_in", "walk", "warn",
 ]  # fmt: skip
 
@@ -68,11 +70,12 @@ MEMBERS: dict[type, str] = {
         pure region owner index dead is_copy is_only_for location origin rebuild subtree""",
     OptimizeError: "report",
     Region: "arguments ops results nodes owner is_pure copy rebuild walk",
-    Report: "input output status exit_code diagnostics before after stages firings check to_json",
+    Report: """input output status exit_code diagnostics before after stages firings check benchmark
+        tuning to_json""",
     Result: "text bytecode module report",
     Rule: "name family equation joins needs",
     Target: """name engine ops forms element_types composites custom_calls other_custom_calls
-        dynamic_shapes shardings takes refusals expand optimize lower_custom_calls""",
+        dynamic_shapes shardings prefers flags takes refusals expand optimize lower_custom_calls""",
     Type: """shape rank size dtype text is_static is_plain is_opaque is_bounded has_array bounds
         members leaves with_shape with_dtype without_bounds may_equal""",
 }

@@ -20,14 +20,20 @@ def _chosen(rules: list[Rule], only: Sequence[str], disable: Sequence[str]) -> l
     return [rule for rule in (select_rules(only, rules) if only else rules) if rule not in left_out]
 
 
-def _keeps_sizes(new: Node) -> bool:
+def optimising_rules(only: Sequence[str], disable: Sequence[str]) -> list[Rule]:
+    """Those that a pipeline's options choose, for all of its passes."""
+    groups = "fold", "simplify", "assign-layouts", "inline", "choose-forms"
+    return _chosen(rules_of(*groups), only, disable)
+
+
+def keeps_sizes(new: Node) -> bool:
     return not hides_size(new)
 
 
 @register_graph_pass("simplify")
 def simplify(graph: Graph, only: Only = (), disable: Disable = ()) -> None:
     """Applies algebraic rules and merges common ops, until nothing changes."""
-    Target(DEFAULT).optimize(graph, _chosen(rules_of("simplify"), only, disable), _keeps_sizes)
+    Target(DEFAULT).optimize(graph, _chosen(rules_of("simplify"), only, disable), keeps_sizes)
 
 
 @register_graph_pass("fold")
@@ -52,5 +58,5 @@ def rewrite_to_fixed_point(
     max_growth: MaxGrowth = MAX_GROWTH,
 ) -> None:
     """Runs fold, simplify and assign-layouts together, making nothing that the target lacks."""
-    rules = _chosen(rules_of("fold", "simplify", "assign-layouts", "inline"), only, disable)
-    target.optimize(graph, rules, _keeps_sizes, max_work=max_work, max_growth=max_growth)
+    rules = [rule for rule in optimising_rules(only, disable) if rule.joins != "choose-forms"]
+    target.optimize(graph, rules, keeps_sizes, max_work=max_work, max_growth=max_growth)

@@ -1,12 +1,17 @@
 """The named pipelines. Graph passes come in a row, so that the program is lifted once."""
 
 from collections.abc import Sequence
+from typing import Annotated, Literal
 
 from hlo_opt import Graph, InputShapes, Target, register_graph_pass, register_pipeline
 
 from .fitting import DEFAULT, TargetOption
 from .optimize import MAX_GROWTH, MAX_WORK, Disable, MaxGrowth, MaxWork, Only
 from .refine import ShapeOption
+
+Goal = Annotated[
+    Literal["speed", "size"], "With size, no op gets the form that the target prefers."
+]
 
 
 @register_pipeline("legalize")
@@ -36,8 +41,10 @@ def precompile(
     disable: Disable = (),
     max_work: MaxWork = MAX_WORK,
     max_growth: MaxGrowth = MAX_GROWTH,
+    goal: Goal = "speed",
 ) -> str:
     """Legalises, expands what the target lacks, optimises, and fails on what is still refused."""
+    forms = f"choose-forms{{target={target} {_choice(only, disable)}}}"
     return ",".join(
         [
             *_merge(only, disable),
@@ -46,6 +53,7 @@ def precompile(
             *_lower(target),
             f"expand{{target={target}}}",
             _rewrite(target, only, disable, max_work, max_growth),
+            *[forms] * (goal == "speed" and bool(target.prefers.patterns or target.engine)),
             f"expand{{target={target}}}",  # A form may hang on the ops that feed an op.
             f"check-target{{target={target}}}",
             "drop-unused-functions",
@@ -80,6 +88,9 @@ def _lower(target: Target) -> list[str]:
 
 
 def _rewrite(target: Target, only: Only, disable: Disable, max_work: int, max_growth: int) -> str:
-    choice = f"only={{{','.join(only)}}} disable={{{','.join(disable)}}}"
     limits = f"max-work={max_work} max-growth={max_growth}"
-    return f"rewrite-to-fixed-point{{target={target} {choice} {limits}}}"
+    return f"rewrite-to-fixed-point{{target={target} {_choice(only, disable)} {limits}}}"
+
+
+def _choice(only: Only, disable: Disable) -> str:
+    return f"only={{{','.join(only)}}} disable={{{','.join(disable)}}}"

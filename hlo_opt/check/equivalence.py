@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import islice
 
+from hlo_opt.check.compilers import Compiler, compiled_targets
 from hlo_opt.check.custom_calls import define
 from hlo_opt.check.engines import COMPILE_TIME, Executable, load
 from hlo_opt.check.prepare import Edit, Prepared, as_written, prepare
@@ -21,7 +22,6 @@ from hlo_opt.ir.diagnostics import HloError
 from hlo_opt.ir.types import Type
 from hlo_opt.pipeline.steps import Step
 from hlo_opt.support.wording import counted, gist
-from hlo_opt.targets.target import Target
 
 MAX_INTERPRETED_WORK = 600_000
 MAX_INTERPRETED_SECONDS = 10.0
@@ -37,9 +37,8 @@ INPUT_AND_SAVED = {
 
 def compiler_for(steps: Sequence[Step], settings: Settings) -> str | None:
     """The engine of the last target in a pipeline that has one, unless the user chose engines."""
-    targets = [x for step in steps for x in step.arguments.values() if isinstance(x, Target)]
-    engines = [target.engine for target in targets if target.engine]
-    return engines[-1] if engines and not settings.engine else None
+    targets = compiled_targets(steps)
+    return targets[-1].engine if targets and not settings.engine else None
 
 
 class Checker:
@@ -99,7 +98,9 @@ class Checker:
         with suppress(CannotCheck):  # Any other trouble comes up again in the comparison.
             try:
                 bytecode = self._in_worker(as_written, after.bytecode, name)[0]
-                self._in_worker(load, "after", compiler, bytecode)
+                self._in_worker(
+                    load, "after", Compiler.named(compiler, self.settings.flags), bytecode
+                )
             except Refused as error:
                 refusal = Finding(name, Outcome.REFUSED, str(error), error.position)
                 return replace(refusal, engines=(compiler, compiler), on_target=True)
@@ -156,9 +157,9 @@ class Checker:
     def _run(self, name: str, old: Prepared, new: Prepared, like: Finding | None) -> Finding:
         def run(engines: tuple[str, str], seconds: float) -> Finding:
             before = Executable(self.worker, "before", engines[0], old, seconds)
-            after = Executable(self.worker, "after", engines[1], new, seconds)
+            after = Executable(self.worker, "after", engines[1], new, seconds, self.settings.flags)
             trial = Trial(name, before, after, self.settings)
-            draws = trial.draws(self._given(name))
+            draws = trial.draws(self.given(name))
             return trial.run(iter([like.difference.draw]) if like and like.difference else draws)
 
         choices = [like.engines] if like and like.engines else self._engines(old, new)
@@ -201,15 +202,18 @@ class Checker:
         edit = partial(keep_results, numbers=sorted(outputs)) if is_partial else None
 
         def run(engines: tuple[str, str], seconds: float) -> Finding:
-            executable = Executable(self.worker, side, engines[side == "after"], prepared, seconds)
-            return compare_with_saved(name, executable, self._given(name), outputs, self.settings)
+            engine, flags = (
+                (engines[1], self.settings.flags) if side == "after" else (engines[0], {})
+            )
+            executable = Executable(self.worker, side, engine, prepared, seconds, flags)
+            return compare_with_saved(name, executable, self.given(name), outputs, self.settings)
 
         try:
             if name not in program.functions:
                 raise CannotCheck("it is no longer an entry point")
             prepared = self._prepare(program, name, next(self.sized(name, program))[0], edit)
             counts = len(prepared.arguments), len(prepared.results)
-            if counts != (len(self._given(name)), len(outputs)):
+            if counts != (len(self.given(name)), len(outputs)):
                 raise CannotCheck("its signature has changed")
             choices = [engines] if engines else self._engines(prepared, prepared)
             return self._try_engines(choices, run)
@@ -227,7 +231,7 @@ class Checker:
         small = max(old.profile.work, new.profile.work) <= MAX_INTERPRETED_WORK
         return [(name, name) for name in ("interpreter", "xla")[:: 1 if small else -1]]
 
-    def _given(self, name: str) -> dict[int, Array]:
+    def given(self, name: str) -> dict[int, Array]:
         given = self.settings.given.of(name, list(self.before.functions))
         types = self.before.tensors[name]["argument"]
         if max(given, default=-1) >= len(types):
@@ -238,7 +242,7 @@ class Checker:
         return given
 
     def _known_types(self, name: str, after: Program, like: Finding | None) -> list[Type]:
-        arrays = self._given(name)
+        arrays = self.given(name)
         if like and like.difference:
             arrays = dict(enumerate(like.difference.draw.arrays))
         declared, tensors = self.before.functions[name], self.before.tensors[name]["argument"]

@@ -6,7 +6,7 @@ from functools import reduce
 
 from hlo_opt.check.blame import Blame, Culprit
 from hlo_opt.check.compare import Closeness
-from hlo_opt.check.settings import ENGINES
+from hlo_opt.check.settings import title_of
 from hlo_opt.check.verdict import BLANK, Difference, Finding, Outcome
 from hlo_opt.ir.diagnostics import Diagnostic
 from hlo_opt.rewrite.describe import as_diff
@@ -16,12 +16,12 @@ from hlo_opt.support.wording import counted, ranges
 def explain(finding: Finding) -> Iterator[Diagnostic]:
     name = f"@{finding.function}" if finding.function else "the program"
     notes = tuple(Diagnostic("note", note) for note in finding.notes)
-    engines = " and ".join(ENGINES[engine] for engine in dict.fromkeys(finding.engines or ()))
+    engines = " and ".join(title_of(engine) for engine in dict.fromkeys(finding.engines or ()))
     if (earlier := finding.earlier) and finding.outcome is Outcome.AGREE:
         if earlier.engines != finding.engines:
             yield from explain(replace(earlier, blank=[], notes=[]))
     elif earlier and earlier.engines:
-        alone = f"on {ENGINES[earlier.engines[0]]} alone, the two programs give the same results"
+        alone = f"on {title_of(earlier.engines[0])} alone, the two programs give the same results"
         notes += (Diagnostic("note", alone),)
     if finding.outcome is Outcome.REFUSED:
         message = f"{engines} does not compile the output's {name}: {finding.reason}"

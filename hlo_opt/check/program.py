@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from jaxlib.mlir import ir
 
-from hlo_opt.ir.bindings import walk
+from hlo_opt.ir.bindings import new_context, walk
 from hlo_opt.ir.symbols import entry_points, signature, symbol_tables
 from hlo_opt.ir.types import Type
 from hlo_opt.ir.writing import to_bytecode
@@ -37,6 +37,11 @@ class Program:
         calls = [op for op in walk(module) if op.name == "stablehlo.custom_call"]
         targets = frozenset(ir.StringAttr(op.attributes["call_target_name"]).value for op in calls)
         return Program(to_bytecode(module), functions, tensors, targets)
+
+    @staticmethod
+    def read(bytecode: bytes) -> "Program":
+        with new_context(allow_unregistered=True):
+            return Program.of(ir.Module.parse(bytecode))
 
 
 def entries(module: ir.Module) -> dict[str, ir.Operation]:

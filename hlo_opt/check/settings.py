@@ -1,5 +1,6 @@
 """The settings of a check. Every run imports this module, so it imports little."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -17,7 +18,7 @@ INSTALL = "pip install iree-base-compiler iree-base-runtime, or hlo-opt's `iree`
 
 @dataclass(frozen=True)
 class Settings:
-    """Each field but the last two is named after its flag."""
+    """Each field but the last three is named after its flag."""
 
     engine: tuple[str, str] | None = None
     """The engines for the program before and the one after. None picks one for each function."""
@@ -35,3 +36,9 @@ class Settings:
     """The arrays that were read from `inputs`, or from the program's comments."""
     expected: Given = field(default_factory=Given)
     """The arrays that were read from `expect`."""
+    flags: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """By engine, the flags of the pipeline's targets. The program after is compiled with them."""
+
+
+def title_of(engine: str) -> str:
+    return ENGINES.get(engine, engine)

@@ -14,7 +14,7 @@ from hlo_opt.check.engines import Side
 from hlo_opt.check.inputs import Draw, Inputs
 from hlo_opt.check.interface import places
 from hlo_opt.check.judgement import ResultJudgement
-from hlo_opt.check.settings import ENGINES, Settings
+from hlo_opt.check.settings import Settings, title_of
 from hlo_opt.check.user_inputs import fit
 from hlo_opt.check.verdict import BLANK, NAN_OR_INF, UNSTABLE, Difference, Finding, Outcome
 from hlo_opt.check.worker import CannotCheck, OutOfMemory, TimedOut
@@ -129,12 +129,12 @@ class Trial:
             side.compile()
             results = [] if arrays is None else side.run(arrays)
         except CannotCheck as error:
-            message = f"{ENGINES[side.engine]} cannot run the program {side.side}: {error}"
+            message = f"{title_of(side.engine)} cannot run the program {side.side}: {error}"
             raise type(error)(message) from None
         for result, declared in zip(results, self.types, strict=False):
             if result.shape != declared.shape:
                 problem = f"gives the shape {list(result.shape)} for {declared}"
-                raise CannotCheck(f"{ENGINES[side.engine]}, on the program {side.side}, {problem}")
+                raise CannotCheck(f"{title_of(side.engine)}, on the program {side.side}, {problem}")
         return results
 
     def _judged(self, draw: Draw) -> list[int]:

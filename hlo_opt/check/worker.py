@@ -58,7 +58,9 @@ class Refused(CannotCheck):
 class Worker:
     """Starts its process when first called, and again after each crash."""
 
-    def __init__(self) -> None:
+    def __init__(self, is_frugal: bool = True) -> None:
+        """A frugal worker gives memory back at once, which would slow down a timed program."""
+        self._environment = {"MALLOC_MMAP_THRESHOLD_": str(LARGE_BLOCK)} if is_frugal else {}
         self._process: subprocess.Popen[bytes] | None = None
         self._log: IO[bytes]
         self.starts = 0
@@ -91,7 +93,7 @@ class Worker:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._log,
-            env={"MALLOC_MMAP_THRESHOLD_": str(LARGE_BLOCK), **os.environ},
+            env={**self._environment, **os.environ},
         )
         self.starts += 1
         assert process.stdout

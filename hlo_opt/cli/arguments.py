@@ -14,6 +14,7 @@ from click.core import ParameterSource
 
 from hlo_opt.cli import config
 from hlo_opt.ir.bindings import new_context
+from hlo_opt.jobs.options import parse_engines
 from hlo_opt.pipeline import native, plugins
 from hlo_opt.pipeline.steps import mistaken_for_pass
 from hlo_opt.support.registry import registry
@@ -54,6 +55,7 @@ class OptCommand(click.Command):
             for name in option.opts
         }
         words, given = self._plain(ctx, args, options)
+        ctx.meta["has_plugins"] = "load_plugin" in given
         if "--config" in options and not ctx.resilient_parsing and "help" not in given:
             ctx.default_map = _configured(ctx, options, given)
         return super().parse_args(ctx, words)
@@ -108,6 +110,7 @@ def _configured(
     else:
         path, settings = found
     ctx.meta["settings_file"] = path
+    ctx.meta["has_plugins"] |= "load-plugin" in settings
     defaults = config.defaults(path, settings, options, is_named=bool(given.get("config")))
     chosen = {name for name, value in given.items() if value}
     overridden = set(given).union(*(rivals for rivals in _RIVALS if rivals & chosen))
@@ -118,6 +121,8 @@ def load_plugins(ctx: click.Context, paths: Sequence[Path]) -> None:
     ctx.with_resource(redirect_stdout(sys.stderr))  # What a plug-in prints must not join the IR.
     for path in paths:
         plugins.load_file(path)
+    if paths and (engines := ctx.params.get("engine")):
+        parse_engines(",".join(dict.fromkeys(engines)))
 
 
 @contextmanager

@@ -85,11 +85,33 @@ def _risk(key: str, value: Any, option: click.Option | None, folder: Path) -> st
         return "replace the inputs"
     if key in _PIPELINES and "snapshot-op-locations" in str(value):
         return "let a pass write a file"
+    if key in _PIPELINES and _has_flags(folder, _flat(value)):
+        return "pass a target file's flags to a compiler"  # They can name a program to run.
     if option and isinstance(option.type, click.Path) and key not in _READ:
         place, home = Path(os.path.realpath(folder / str(value))), folder.resolve()
         if not place.is_relative_to(home) or ".git" in place.relative_to(home).parts:
             return "write outside the project"
     return None
+
+
+def _flat(value: Any) -> str:
+    items = [*value.values()] if isinstance(value, dict) else value
+    return ",".join(map(_flat, items)) if isinstance(items, list) else str(value)
+
+
+def _has_flags(folder: Path, pipeline: str) -> bool:
+    """Whether a target file of the pipeline has flags, or extends another file that has."""
+    pending, seen = (
+        [folder / f"{found[2]}.toml" for found in _TARGET_FILE.finditer(pipeline)],
+        set(),
+    )
+    while pending:
+        if os.path.isfile(path := pending.pop()) and path.resolve() not in seen:
+            seen.add(path.resolve())
+            if (target := read_toml(path)).get("flags"):
+                return True
+            pending.append(path.parent / str(target.get("extends", "")))
+    return False
 
 
 def _rebased(pipeline: str, folder: Path) -> str:

@@ -79,5 +79,7 @@ class FileWork(Work):
             from hlo_opt.cli import stats  # Importing rich takes time.
 
             stats.show(report.input, report.before, report.after)
+        if run.is_timed and report.benchmark:
+            messages.say(tables.benchmark(report.input, report.benchmark))
         report.exit_code = report.exit_code or code
         return output, run.changed

@@ -9,6 +9,7 @@ import json
 import os
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -29,10 +30,13 @@ from hlo_opt.jobs.job import Job
 from hlo_opt.jobs.options import resolve_steps
 from hlo_opt.jobs.report import Report, to_document
 from hlo_opt.pipeline import passes
+from hlo_opt.speed.settings import Measuring
 from hlo_opt.support.usage import UsageError
 
+USED_IN_MEASURING = ("--engine", "--seed", "--timeout", "--inputs", "--input-shape")
 EXAMPLES = """\
   hlo-opt model.mlir --pipeline='precompile{target=iree}' --check-equivalence -o out.mlir
+  hlo-opt model.mlir --pipeline='precompile{target=iree}' --tune --benchmark -o out.mlir
   hlo-opt model.mlir --optimize --stats -o out.mlirbc
   hlo-opt models/ --pipeline=precompile --output-dir build -j auto --report report.json
 """
@@ -66,7 +70,8 @@ def command(ctx: click.Context, /, paths: tuple[Path, ...], **settings: Any) -> 
     ctx.color = os.isatty(2) and not os.environ.get("NO_COLOR")
     # A debugger, and a plug-in's own files and exit handlers, need the main process.
     here = len(routes) == 1 and (settings["debug"] or settings["load_plugin"])
-    reports = batch.work_through(work, routes, settings["jobs"], isolate=bool(ctx.obj) and not here)
+    jobs = 1 if work.job.measuring else settings["jobs"]  # Two at once would disturb the times.
+    reports = batch.work_through(work, routes, jobs, isolate=bool(ctx.obj) and not here)
     _record(reports, settings)
     return min((report.exit_code for report in reports if report.exit_code), default=0)
 
@@ -88,6 +93,8 @@ def _job(ctx: click.Context, settings: dict[str, Any]) -> Job:
     unused = [] if checking else [o.opts[0] for o in options.CHECKING if _is_flag(ctx, o)]
     if settings["check_firings"]:
         unused = [flag for flag in unused if flag not in ("--seed", "--timeout")]
+    if measuring := _measuring(ctx, settings):
+        unused = [flag for flag in unused if flag not in USED_IN_MEASURING]
     with naming_flags(ctx):
         must_use = "--input-shape" in unused
         steps = resolve_steps(settings["pipeline"], settings["input_shape"], must_use)
@@ -111,11 +118,28 @@ def _job(ctx: click.Context, settings: dict[str, Any]) -> Job:
         ),
         gates=take(Gates, settings),
         checking=checking,
+        measuring=measuring,
+        running=take(Settings, settings),
         firing_checks=take(Settings, settings) if settings["check_firings"] else None,
         measures=any(settings[name] for name in ("stats", "report", "summary")),
         compares=must_not_change or settings["in_place"],
         must_not_change=must_not_change,
         watchers=watching.watchers(settings),
+    )
+
+
+def _measuring(ctx: click.Context, settings: dict[str, Any]) -> Measuring | None:
+    measuring = take(Measuring, settings)
+    for option in options.SPEED:
+        if option.opts[0].startswith("--tune-") and _is_flag(ctx, option) and not measuring.tune:
+            messages.say(f"hlo-opt: warning: {option.opts[0]} does nothing without --tune")
+    if not measuring.tune:
+        return measuring if measuring.compares else None
+    # A child's messages are held until it is done, but progress must show at once.
+    terminal = ctx.with_resource(open(os.dup(2), "w", errors="backslashreplace"))  # noqa: SIM115
+    return replace(
+        measuring,
+        progress=lambda line: click.echo(messages.printable(f"hlo-opt: {line}"), terminal),
     )
 
 

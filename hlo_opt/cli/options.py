@@ -17,6 +17,7 @@ from hlo_opt.ir import emitting
 from hlo_opt.ir.bindings import hlo
 from hlo_opt.ir.input_shapes import InputShapes
 from hlo_opt.jobs.options import parse_engines, parse_fast_math
+from hlo_opt.speed.settings import BUDGET
 from hlo_opt.support.usage import UsageError
 
 
@@ -94,6 +95,10 @@ def _jobs(text: str) -> int:
     return (0 if text == "auto" else int(text)) or cores or 1
 
 
+def _engines(text: str) -> tuple[str, str] | None:
+    return parse_engines(text, click.get_current_context().meta.get("has_plugins", False))
+
+
 def _version(ctx: click.Context, param: click.Parameter, wanted: bool) -> None:
     if wanted:
         from importlib.metadata import version
@@ -131,7 +136,7 @@ CHECKS = [
     flag("--check-firings", help="Run each distinct rewrite by itself, before and after."),
 ]
 CHECKING = [
-    option("--engine", default="auto", parse=parse_engines, metavar="|".join(["auto", *RUNNERS]),
+    option("--engine", default="auto", parse=_engines, metavar="|".join(["auto", *RUNNERS]),
            help="What runs the programs. A,B runs the one before on A and the one after on B."),
     option("--seed", type=COUNT, default=0, metavar="N", help="The seed of the inputs."),
     option("--rtol", type=_Number(0), metavar="X", help="The relative tolerance."),
@@ -146,6 +151,16 @@ CHECKING = [
            help="Sizes for dynamic dimensions: all, the leading ones, or one argument's."),
     option("--save-inputs", type=PATH, metavar="FILE.npz",
            help="Where to save the inputs that show a difference (default: a temporary file)."),
+]
+SPEED = [
+    flag("--benchmark", help="Compile and time the program before and after, on one core."),
+    option("--max-slowdown", type=_Number(0, min_open=True), metavar="X",
+           help="The same, and fail if it takes over X times as long after, as in 1.05."),
+    flag("--tune", help="Time each op's forms on the target's compiler, and keep the fastest."),
+    option("--tune-budget", type=SECONDS, default=BUDGET, metavar="SECONDS",
+           help=f"For tuning one input (default: {BUDGET:g})."),
+    option("--tune-cache", type=PATH, metavar="FILE",
+           help="Keep the choices here, and time only what is not in it."),
 ]
 GATES = [
     flag("--check", help="Write nothing, and fail if the pipeline would change an input."),
@@ -206,6 +221,7 @@ HLO_OPT = {
     "Pipeline": PIPELINE,
     "Output": OUTPUT,
     "Checking results": [*CHECKS, *CHECKING],
+    "Measuring speed": SPEED,
     "Gates": GATES,
     "Reports": REPORTS,
     "For lit": LIT,

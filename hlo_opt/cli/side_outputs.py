@@ -1,4 +1,4 @@
-"""Keeps reports, HTML pages and saved inputs from overwriting an input or another output."""
+"""Keeps reports, pages, saved inputs and caches from overwriting an input or another output."""
 
 import os
 from collections.abc import Hashable, Mapping, Sequence
@@ -10,7 +10,7 @@ from hlo_opt.ir.emitting import INPUT_SUFFIXES
 from hlo_opt.ir.writing import descriptor_of
 from hlo_opt.support.usage import UsageError
 
-OPTIONS = ("report", "summary", "html", "save_inputs")
+OPTIONS = ("report", "summary", "html", "save_inputs", "tune_cache")
 _KINDS = {INPUT_SUFFIXES: "a program", (".py",): "a plug-in", (".toml",): "a target or settings"}
 """What an existing file is taken for, by its extension, whether this run reads it or not."""
 

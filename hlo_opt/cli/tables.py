@@ -1,10 +1,12 @@
-"""What is printed after a run, when asked for: timings, firings, and the Markdown summary."""
+"""What is printed after a run, when asked for: timings, firings, speed and the summary."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from hlo_opt.cli.messages import printable
 from hlo_opt.jobs.report import Report
+from hlo_opt.support.wording import duration
 
 MAX_LISTED = 20
 
@@ -32,6 +34,23 @@ def _as_mlir_does(title: str, rows: list[str]) -> str:
     return "\n".join([rule, f"... {title} ...".center(len(rule)).rstrip(), rule, *rows, ""])
 
 
+def benchmark(name: str, measured: Mapping[str, Any]) -> str:
+    lines = []
+    for function in measured["functions"]:
+        lines.append(f"{name}: @{function['name']} on {measured['engine']} {measured['version']}")
+        lines.append(f"  {'':6} {'compile':>10} {'run':>12} {'median':>12} spread   runs")
+        for label in ("before", "after"):
+            side = function[label]
+            lines.append(
+                f"  {label:6} {side['compile_seconds']:8.2f} s {duration(side['run_seconds']):>12} "
+                f"{duration(side['median_seconds']):>12} {side['spread']:6.1%} {side['runs']:6}"
+                + "  (legalised, as the compiler refuses it)"
+                * side["legalized"]
+            )
+        lines.append(f"  speed-up {function['speedup']:.2f}x")
+    return "\n".join(lines)
+
+
 def summary(reports: Sequence[Report]) -> str:
     passed = sum(not report.exit_code for report in reports)
     lines = [
@@ -46,6 +65,12 @@ def summary(reports: Sequence[Report]) -> str:
         figures = [" → ".join(f"{row[i]:,}" for row in rows) for i in range(3)]
         verdict = report.check["verdict"] if report.check else ""
         lines.append(f"| {' | '.join([_plain(report.input), report.status, *figures, verdict])} |")
+    if timed := [(r, f) for r in reports if r.benchmark for f in r.benchmark["functions"]]:
+        lines += ["", "| Input | Function | Run time | Speed-up |", "|---|---|--:|--:|"]
+    for report, function in timed:
+        times = " → ".join(duration(function[side]["run_seconds"]) for side in ("before", "after"))
+        names = f"{_plain(report.input)} | {_plain(function['name'])}"
+        lines.append(f"| {names} | {times} | {function['speedup']:.2f} |")
     for report in reports:
         if problems := [m for m in report.diagnostics if m.severity in ("error", "warning")]:
             lines += ["", f"### {_plain(report.input)}", ""]

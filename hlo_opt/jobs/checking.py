@@ -19,7 +19,7 @@ from hlo_opt.check.engines import is_installed
 from hlo_opt.check.equivalence import INPUT_DEPARTS, Checker, compiler_for
 from hlo_opt.check.explain import explain, explain_blame
 from hlo_opt.check.program import Program
-from hlo_opt.check.settings import ENGINES, INSTALL, Settings
+from hlo_opt.check.settings import INSTALL, Settings, title_of
 from hlo_opt.check.signature_names import slots
 from hlo_opt.check.verdict import Finding, Verdict
 from hlo_opt.check.worker import Worker
@@ -41,7 +41,7 @@ class Check:
     def __init__(
         self, source: Source, module: ir.Module, settings: Settings, worker: Worker | None = None
     ):
-        settings = _with_arrays(settings, source, module)
+        settings = with_arrays(settings, source, module)
         self._source = source if source.text else None  # Bytecode is not kept, as it has no lines.
         self.checker = Checker(Program.of(module), settings, worker or WORKER)
         self.summary: dict[str, Any] = {}
@@ -68,7 +68,7 @@ class Check:
             for diagnostic in explain(finding):
                 tell(diagnostic)
         if compiler and is_missing:
-            name = ENGINES[compiler]
+            name = title_of(compiler)
             unchecked = f"whether {name} compiles the output and gives these results is not checked"
             tell(Diagnostic("remark", f"{unchecked}, as it is not installed; {INSTALL}"))
         if failure := verdict.failure:
@@ -108,7 +108,7 @@ class Check:
             yield Diagnostic("note", f"the inputs are saved; replay with {replay}")
 
 
-def _with_arrays(settings: Settings, source: Source, module: ir.Module) -> Settings:
+def with_arrays(settings: Settings, source: Source, module: ir.Module) -> Settings:
     """Reads the inputs and the outputs that the user gave."""
     if settings.inputs:
         given = from_file(settings.inputs, slots(module, source, "argument"), "argument")

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from jaxlib.mlir import ir
 
+from hlo_opt.check.compilers import flags_of
 from hlo_opt.check.settings import Settings
 from hlo_opt.ir import reading
 from hlo_opt.ir.bindings import new_context
@@ -26,6 +27,7 @@ from hlo_opt.pipeline.runner import Instrument, Runner
 from hlo_opt.pipeline.steps import Step
 from hlo_opt.rewrite.firing import Rewriting
 from hlo_opt.rewrite.rule import FastMath
+from hlo_opt.speed.settings import Measuring
 
 if TYPE_CHECKING:
     from hlo_opt.check.firings.checker import FiringChecker
@@ -52,6 +54,9 @@ class Job:
     gates: Gates = field(default_factory=Gates)
     checking: Settings | None = None
     firing_checks: Settings | None = None
+    measuring: Measuring | None = None
+    running: Settings = field(default_factory=Settings)
+    """The engine, inputs and sizes for measuring."""
     worker: "Worker | None" = None
     """What runs the check's programs, if not the one that the whole process shares."""
     measures: bool = False
@@ -61,6 +66,12 @@ class Job:
     must_not_change: bool = False
     watchers: Sequence[Watcher] = ()
     debug: bool = False
+
+    def __post_init__(self) -> None:
+        if self.measuring:
+            from hlo_opt.jobs.measuring import validate  # Most runs need none of it.
+
+            validate(self.measuring, self.steps, self.running)
 
 
 class JobRun:
@@ -73,7 +84,7 @@ class JobRun:
         self.name = source.name if source.text else INPUT  # Bytecode has no lines to point at.
         self.printing = job.printing
         self.rewriting = Rewriting(job.fast_math, job.rewrite_limit)
-        self.exit_code, self.is_checking = 0, False
+        self.exit_code, self.is_checking, self.is_timed = 0, False, False
         self.snapshots: list[Snapshot] = []
         """The program before and after, if `Job.compares` is set."""
         self.module: ir.Module
@@ -119,12 +130,21 @@ class JobRun:
 
     def _transform(self) -> None:
         job, module, report, check = self.job, self.module, self.report, None
-        for warning in unused_shapes(module, job.checking, job.steps):
+        steps, meter = job.steps, None
+        for warning in unused_shapes(module, job.running if job.measuring else job.checking, steps):
             self.say(warning)
         if job.checking:
             from hlo_opt.jobs.checking import Check  # Most runs need none of it.
 
-            check = Check(self.source, module, job.checking, job.worker)
+            settings = replace(job.checking, flags=flags_of(steps))
+            check = Check(self.source, module, settings, job.worker)
+        if job.measuring:
+            from hlo_opt.jobs.measuring import Meter
+
+            meter = Meter(self.source, module, job.measuring, steps, job.running, self.say)
+        if meter and meter.measuring.tune:
+            with self._stage("tune"):
+                steps, report.tuning = meter.tune()
         if job.measures:
             report.before = cost_of(module)
         self.snapshots += [Snapshot(module, self.printing)] if job.compares else []
@@ -132,7 +152,7 @@ class JobRun:
         with ExitStack() as stack:
             firings = self._watch_firings(stack)
             instruments = filter(None, [stack.enter_context(watch(self)) for watch in job.watchers])
-            Runner(module, self.rewriting, [*instruments, self], job.verify_each).run(job.steps)
+            Runner(module, self.rewriting, [*instruments, self], job.verify_each).run(steps)
 
         if job.measures or job.gates.needs_cost:
             report.after = cost_of(module)
@@ -147,10 +167,14 @@ class JobRun:
         if check and is_sound:
             self.is_checking = True
             with self._stage("check"):
-                code = check.against(module, self.say, job.steps, job.rewrite_limit)
+                code = check.against(module, self.say, steps, job.rewrite_limit)
             self.exit_code, report.check = code or self.exit_code, check.summary
         if firings and firings.outcome and is_sound:  # A difference outranks what is unchecked.
             self.exit_code = min(filter(None, (int(firings.outcome), code)))
+        if meter and meter.measuring.compares and not self.exit_code:
+            self.is_checking = self.is_timed = True
+            with self._stage("benchmark"):
+                report.benchmark, self.exit_code = meter.benchmark(module)
 
     def _watch_firings(self, stack: ExitStack) -> "FiringChecker | None":
         if not self.job.firing_checks:

@@ -22,6 +22,7 @@ from hlo_opt.jobs.options import parse_engines, parse_fast_math, resolve_steps
 from hlo_opt.jobs.report import Message, Report
 from hlo_opt.pipeline.plugins import load_installed
 from hlo_opt.rewrite.rule import FastMath
+from hlo_opt.speed.settings import BUDGET, Measuring
 from hlo_opt.support import limits
 from hlo_opt.support.registry import registry
 from hlo_opt.support.usage import UsageError
@@ -109,6 +110,11 @@ def optimize(
     check_firings: bool = False,
     engine: str = "auto",
     isolate: bool = False,
+    benchmark: bool = False,
+    max_slowdown: float | None = None,
+    tune: bool = False,
+    tune_budget: float = BUDGET,
+    tune_cache: str | os.PathLike[str] | None = None,
 ) -> Result:
     """Runs a pipeline on a copy of `program`.
 
@@ -119,9 +125,12 @@ def optimize(
     """
     shapes, engines = InputShapes.parse([str(input_shape)]), parse_engines(engine)
     flags = parse_fast_math(fast_math if isinstance(fast_math, str) else "all" * fast_math)
-    checking = Settings(engines, input_shape=shapes, fast_math=flags) if check_equivalence else None
+    running = Settings(engines, input_shape=shapes, fast_math=flags)
+    checking = running if check_equivalence else None
+    cache = None if tune_cache is None else Path(tune_cache)
+    measuring = Measuring(benchmark, max_slowdown, tune, tune_budget, cache)
     firing_checks = Settings(input_shape=shapes) if check_firings else None
-    request = _Request(pipeline, shapes, flags, checking, firing_checks)
+    request = _Request(pipeline, shapes, flags, checking, firing_checks, measuring, running)
     job, report = request.job(), Report(_name(program))
     with _reporting(report, []):
         source = _source(program, report.input)
@@ -137,11 +146,16 @@ class _Request:
     flags: FastMath
     checking: Settings | None
     firing_checks: Settings | None
+    measuring: Measuring
+    running: Settings
 
     def job(self) -> Job:
-        steps = resolve_steps([self.pipeline], self.shapes, must_use=not self.checking)
+        measuring = self.measuring if self.measuring.tune or self.measuring.compares else None
+        steps = resolve_steps([self.pipeline], self.shapes, not (self.checking or measuring))
         job = Job(steps, self.flags, checking=self.checking, measures=True)
-        return replace(job, firing_checks=self.firing_checks)
+        return replace(
+            job, firing_checks=self.firing_checks, measuring=measuring, running=self.running
+        )
 
 
 def _run(job: Job, source: Source) -> Result:

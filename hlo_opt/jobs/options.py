@@ -4,8 +4,10 @@ from collections.abc import Iterable
 
 from hlo_opt.check.settings import RUNNERS
 from hlo_opt.ir.input_shapes import InputShapes
+from hlo_opt.pipeline.plugins import load_installed
 from hlo_opt.pipeline.steps import Step, resolve
 from hlo_opt.rewrite.rule import FastMath
+from hlo_opt.support.registry import registry
 from hlo_opt.support.usage import UsageError, suggest
 
 
@@ -41,12 +43,16 @@ def parse_fast_math(text: str) -> FastMath:
     return flags
 
 
-def parse_engines(text: str) -> tuple[str, str] | None:
+def parse_engines(text: str, takes_any: bool = False) -> tuple[str, str] | None:
+    """It `takes_any` name while there are plug-in files still to be loaded."""
     names = [name.strip() for name in text.lower().split(",")]
     if names == ["auto"]:
         return None
+    if not RUNNERS.keys() >= set(names):
+        load_installed()
+    known = [*RUNNERS, *registry().engines]
     for name in names:
-        if name not in RUNNERS or len(names) > 2:
-            hint = suggest(name, RUNNERS) or f"; choose from auto, {', '.join(RUNNERS)}"
+        if (name not in known and not takes_any) or len(names) > 2:
+            hint = suggest(name, known) or f"; choose from auto, {', '.join(known)}"
             raise UsageError(f"unknown engine '{text}'{hint}")
     return names[0], names[-1]

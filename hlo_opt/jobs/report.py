@@ -48,7 +48,7 @@ class Message:
 
 @dataclass(frozen=True)
 class Stage:
-    """A pass, by the name that `--list-passes` shows, or one of `read`, `check` and `write`."""
+    """A pass, by the name that `--list-passes` shows, or a step such as `read` or `check`."""
 
     name: str
     seconds: float
@@ -72,6 +72,10 @@ class Report:
     """The verdict of the equivalence check, if one was made."""
     firing_check: dict[str, Any] | None = None
     """What `--check-firings` found, if it was given."""
+    benchmark: dict[str, Any] | None = None
+    """The times before and after, if they were measured."""
+    tuning: dict[str, Any] | None = None
+    """What `--tune` chose, if it was given."""
 
     @property
     def status(self) -> str:

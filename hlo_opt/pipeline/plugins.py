@@ -18,6 +18,8 @@ from hlo_opt.support.registry import Registry, registry
 from hlo_opt.support.usage import UsageError, suggest
 
 ENTRY_POINT_GROUP = "hlo_opt.plugins"
+FILE_PACKAGE = "hlo_opt_plugin."
+"""How the module name of a plug-in file starts."""
 _MISSING_NAME = re.compile(r"cannot import name '(\w+)' from '(hlo_opt(?:\.\w+)?)'")
 _LIBRARIES = {"hlo_opt", "jaxlib", "numpy", *sys.stdlib_module_names}
 
@@ -40,7 +42,7 @@ def load_file(path: Path) -> None:
     if os.path.isdir(path) or not os.path.exists(path):
         raise UsageError(f"cannot load plug-in {path}: there is no such file")
     load_installed()
-    name = f"hlo_opt_plugin.{path.stem.replace('.', '_')}"
+    name = f"{FILE_PACKAGE}{path.stem.replace('.', '_')}"
     spec = importlib.util.spec_from_loader(name, SourceFileLoader(name, str(path)))
     assert spec and spec.loader
     sys.modules[name] = importlib.util.module_from_spec(spec)

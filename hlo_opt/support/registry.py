@@ -1,4 +1,4 @@
-"""Where definitions go: passes, rules, forms, expansions, lowerings and targets."""
+"""Where definitions go: passes, rules, forms, expansions, lowerings, engines and targets."""
 
 from collections import ChainMap
 from collections.abc import MutableMapping
@@ -26,6 +26,8 @@ class Registry:
         self.rules = self._table("rules")
         self.forms = self._table("forms")
         self.expansions = self._table("expansions")
+        self.preferences = self._table("preferences")
+        self.engines = self._table("engines")
         self.lowerings = self._table("lowerings")
         """By the target of a custom call, which may hold the wildcards `?` and `*`."""
         self.targets: ChainMap[str, Path] = self._table("targets")

@@ -1,4 +1,4 @@
-"""Wording that the checker and the tools for authors share."""
+"""Wording that several commands share."""
 
 import re
 from collections.abc import Sequence
@@ -11,6 +11,10 @@ def gist(message: str) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def duration(seconds: float) -> str:
+    return f"{seconds * 1e3:,.{2 if seconds >= 1e-3 else 4}f} ms"
 
 
 def ranges(numbers: Sequence[int]) -> str:

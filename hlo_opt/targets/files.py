@@ -1,22 +1,27 @@
 """Finds and reads target files."""
 
+import math
 import re
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
 from hlo_opt.ir.bindings import op_names
+from hlo_opt.rewrite.rule import rules_of
 from hlo_opt.support.registry import registry
 from hlo_opt.support.toml import read_toml
 from hlo_opt.support.usage import UsageError, suggest
+from hlo_opt.targets.preferences import GROUP
 
 VERSION = 1
-LISTS = ("ops", "forms", "element_types", "composites", "custom_calls")
+TAKEN = ("ops", "forms", "element_types", "composites", "custom_calls")
+LISTS = (*TAKEN, "prefers", "flags")
 SWITCHES = ("dynamic_shapes", "shardings", "other_custom_calls")
 COMPILERS = ("iree", "xla")
-_TYPES = {"version": int, "extends": str, "engine": str}
+_TYPES = {"version": int, "extends": str, "engine": str, "costs": dict}
 _TYPES |= dict.fromkeys(LISTS, list) | dict.fromkeys(SWITCHES, bool)
 _NOUNS = {int: "a number", str: "a string", list: "a list of strings", bool: "true or false"}
+_NOUNS[dict] = "a table"
 _ELEMENT_TYPE = re.compile(r"(u?i|[bt]?f)\d\w*|complex<f\d+>|index")
 
 
@@ -49,7 +54,8 @@ def read(name: str, folder: Path = Path(), within: tuple[Path, ...] = ()) -> dic
     if name == "default":
         return own
     base = read(own.get("extends", "default"), path.parent, (*within, path.resolve()))
-    return base | own | {key: base[key] + own.get(key, []) for key in LISTS}
+    lists = {key: base[key] + own.get(key, []) for key in LISTS}
+    return base | own | lists | {"costs": base["costs"] | own.get("costs", {})}
 
 
 def _validate(settings: dict[str, Any]) -> None:
@@ -64,8 +70,10 @@ def _validate(settings: dict[str, Any]) -> None:
         kind, items = _TYPES[key], value if isinstance(value, list) else []
         if type(value) is not kind or not all(isinstance(item, str) for item in items):
             raise ValueError(f"'{key}' must be {_NOUNS[kind]}")
-    if (engine := settings.get("engine")) and engine not in COMPILERS:
-        hint = suggest(engine, COMPILERS) or f'; choose {", ".join(COMPILERS)}, or "" for none'
+    _validate_preferences(settings.get("prefers", []), settings.get("costs", {}))
+    compilers = [*COMPILERS, *registry().engines]
+    if (engine := settings.get("engine")) and engine not in compilers:
+        hint = suggest(engine, compilers) or f'; choose {", ".join(compilers)}, or "" for none'
         raise ValueError(f"unknown engine '{engine}'{hint}")
     for name in (entry.removeprefix("!") for entry in settings.get("forms", [])):
         if not any(fnmatchcase(form, name) for form in registry().forms):
@@ -76,6 +84,24 @@ def _validate(settings: dict[str, Any]) -> None:
     for name in _exact_names(settings.get("ops", [])):
         if "." not in name or (name.startswith(("stablehlo.", "chlo.")) and name not in op_names()):
             raise ValueError(f"unknown op '{name}'{suggest(name, op_names())}")
+
+
+def _validate_preferences(prefers: list[str], costs: dict[str, Any]) -> None:
+    rules = rules_of(GROUP)
+    known = [rule.name for rule in rules]
+    for name in (entry.removeprefix("!") for entry in prefers):
+        if not any(fnmatchcase(each, name) for each in known):
+            raise ValueError(f"'{name}' matches no preference{suggest(name, known)}")
+    ops = {rule.name: [op.removeprefix("stablehlo.") for op in rule.roots] for rule in rules}
+    known += [op for roots in ops.values() for op in roots]
+    for name, table in costs.items():
+        if name not in known:
+            raise ValueError(
+                f"costs.{name} is no preference, and no op of one{suggest(name, known)}"
+            )
+        numbers = table.values() if isinstance(table, dict) else [-1]
+        if not all(type(x) in (int, float) and 0 <= x < math.inf for x in numbers):
+            raise ValueError(f"costs.{name} must be a table of nanoseconds, none below zero")
 
 
 def _exact_names(entries: list[str]) -> list[str]:

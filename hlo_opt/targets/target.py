@@ -1,5 +1,6 @@
-"""A target: what a compiler takes."""
+"""A target: what a compiler takes, and what it is fast at."""
 
+from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
 from functools import cache
@@ -13,6 +14,7 @@ from hlo_opt.support.registry import registry
 from hlo_opt.targets import files
 from hlo_opt.targets.custom_calls import CUSTOM_CALL, lower, target_of
 from hlo_opt.targets.forms import Form, FormIndex, expansions, possible_in
+from hlo_opt.targets.preferences import Choice, Costs, choose, fitting, preferences
 
 CONSTANT = frozenset({"stablehlo.constant"})
 
@@ -45,8 +47,14 @@ class Target:
         self.name = name
         settings = files.read(name)
         self.ops, self.forms, self.element_types, self.composites, self.custom_calls = (
-            Names(settings[key]) for key in files.LISTS
+            Names(settings[key]) for key in files.TAKEN
         )
+        self.prefers = Names(settings["prefers"])
+        self.costs: Costs = settings["costs"]
+        self.tuning: Callable[[Choice], str] | None = None
+        """Has the last word on each choice of a form, if there is one."""
+        self.flags: Sequence[str] = settings["flags"]
+        """For the engine's compiler."""
         self.engine: str = settings.get("engine", "")
         """The compiler that the equivalence check also gives the output to; empty for none."""
         self.dynamic_shapes: bool = settings["dynamic_shapes"]
@@ -104,6 +112,25 @@ class Target:
                     rules.append(expansion.rule)
             if not graph.apply(rules, target=self):
                 break
+
+    def prefer(self, graph: Graph, stage: str, rules: Container[Rule], decided: set[Any]) -> bool:
+        """Chooses among a stage's `rules` for each op that is not yet `decided`, and adds it."""
+        tuning = None if stage == "layout" else self.tuning  # A layout pays only for all at once.
+        among = [p for p in preferences(stage) if p.rule in rules]
+        among = [p for p in among if tuning or self.prefers[p.rule.name]]
+        chosen: dict[str, set[Node]] = defaultdict(set)
+        for op in graph.nodes(*{op for p in among for op in p.rule.roots}) if among else ():
+            if (op, stage) not in decided and (fit := fitting(op, among, self.takes)):
+                choice = choose(op, fit, self.prefers, self.costs)
+                chosen[tuning(choice) if tuning else choice.guess].add(op)
+                decided.add((op, stage))
+        picked = [p.rule for p in among if p.rule.name in chosen]
+        return sum(graph.apply([rule], only=chosen[rule.name]) for rule in picked) > 0
+
+    def predict(self, op: Node, **terms: float) -> float:
+        """The nanoseconds that the cost model gives an op's best kernel; `terms` override."""
+        fit = fitting(op, preferences("kernel"), self.takes)
+        return choose(op, fit, self.prefers, self.costs, **terms).nanoseconds
 
     def optimize(
         self,

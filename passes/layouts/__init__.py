@@ -7,7 +7,7 @@ A layout is an order and a grouping of dimensions. `clusters` finds what could c
 from collections.abc import Iterable, Sequence
 
 from hlo_opt import Graph, Node, global_rule, merge_common_ops, splat_value
-from hlo_opt.ops import constant
+from hlo_opt.ops import constant, convolution, dot_general
 
 from ..analysis.views import REARRANGING, VIEW_OPS, apply, move_of
 from ..rules.convolutions import (
@@ -17,15 +17,14 @@ from ..rules.convolutions import (
 )
 from ..rules.dots import absorb_transpose_into_dot, absorb_transpose_of_dot
 from .border import Borders, LayoutChange, route
-from .clusters import Users, clusters
+from .clusters import clusters
 from .layout import there_and_back
 from .members import Member, is_free, rebuilt
 
+CONVOLUTIONS_ABSORB = [absorb_input_transpose, absorb_kernel_transpose, absorb_output_transpose]
 COUNTED_ON = [
     merge_common_ops,
-    absorb_input_transpose,
-    absorb_kernel_transpose,
-    absorb_output_transpose,
+    *CONVOLUTIONS_ABSORB,
     absorb_transpose_into_dot,
     absorb_transpose_of_dot,
 ]
@@ -33,12 +32,13 @@ COUNTED_ON = [
 
 
 @global_rule(joins="assign-layouts")
-def choose_layouts(graph: Graph) -> bool:
+def choose_layouts(graph: Graph, *, keeps_convolutions: bool = False) -> bool:
     """view(f(view(x), ...)) -> f(x, ...), for whole clusters, where the border gets cheaper"""
     views = list(graph.nodes(*VIEW_OPS))
     if not any(view.op in REARRANGING for view in views):
         return False
-    if not (plans := _best_plans(views, graph.uses)):
+    absorbing = {dot_general.name} if keeps_convolutions else {dot_general.name, convolution.name}
+    if not (plans := _best_plans(Borders(views, graph.uses, absorbing), views)):
         return False
     before = _cost(views)
     members = {node: change for plan in plans for node, change in plan.members.items()}
@@ -70,9 +70,9 @@ def _cost(views: Iterable[Node]) -> tuple[int, int]:
     return len(static), sum(move_of(view).written for view in static)
 
 
-def _best_plans(views: Sequence[Node], users: Users) -> list[LayoutChange]:
+def _best_plans(borders: Borders, views: Sequence[Node]) -> list[LayoutChange]:
     """The plans that save most, among those that leave each other's counts true."""
-    plans = filter(None, map(Borders(views, users).plan, clusters(views, users)))
+    plans = filter(None, map(borders.plan, clusters(views, borders.users)))
     chosen: list[LayoutChange] = []
     changed: set[Node] = set()
     needed: set[Node] = set()

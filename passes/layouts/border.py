@@ -1,13 +1,13 @@
 """What a change of layout does to the views at the border of a cluster."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import lru_cache
 from math import prod
 from typing import NamedTuple
 
 from hlo_opt import Node, Region, unused_after
-from hlo_opt.ops import broadcast, convolution, dot_general, other_dims, transpose
+from hlo_opt.ops import broadcast, convolution, other_dims, transpose
 
 from ..analysis.views import VIEW_OPS, Move, Shape, inverse, move_of, shortest
 from .clusters import Members, Use, Users
@@ -17,8 +17,6 @@ from .members import LONGEST_ROUTE, is_free, is_plain
 Moves = tuple[Move, ...]
 Need = tuple[Node, Moves, Use | None]
 """A value that is wanted: some moves from a source, perhaps by an op that can absorb the last."""
-
-ABSORBING = frozenset({convolution.name, dot_general.name})
 
 
 class LayoutChange(NamedTuple):
@@ -48,8 +46,9 @@ def route(value: Node, moves: Moves, block: Region | None) -> tuple[Node, Moves]
 
 
 class Borders:
-    def __init__(self, views: Sequence[Node], users: Users) -> None:
-        self.users = users
+    def __init__(self, views: Sequence[Node], users: Users, absorbing: Container[str]) -> None:
+        """The `absorbing` ops can take a transpose into their dimension numbers."""
+        self.users, self.absorbing = users, absorbing
         self.existing = {
             (view.operands[0], move, view.region): view
             for view in views
@@ -88,10 +87,10 @@ class Borders:
         if not removed:
             return None
         added: list[Move] = []
-        for source, routes in _routes(needs, changed).items():
+        for source, routes in _routes(needs, changed, self.absorbing).items():
             steps = {moves[: n + 1] for moves in routes for n in range(len(moves))}
             is_ours = released.get(source, 0) == source.uses and source not in members
-            if is_ours and _absorbs_result(source, routes, block):
+            if is_ours and source.op in self.absorbing and _absorbs_result(source, routes, block):
                 steps = {moves for moves in steps if len(moves) > 1}
             for moves in steps:
                 twin = None if source in changed else self._find(source, moves, block)
@@ -141,14 +140,16 @@ def _inflow(members: Members, block: Region | None) -> tuple[list[Need], dict[No
     return needs, released
 
 
-def _routes(needs: list[Need], changed: dict[Node, Layout]) -> dict[Node, set[Moves]]:
+def _routes(
+    needs: list[Need], changed: dict[Node, Layout], absorbing: Container[str]
+) -> dict[Node, set[Moves]]:
     """The moves to be made from each source, once those that change have their new shapes."""
     routes = defaultdict(set)
     for source, moves, use in needs:
         shape = source.shape
         if source in changed:
             shape, moves = _from_new(changed[source], shape, moves)
-        if use and use[0].op in ABSORBING and _ends_in_transpose(shape, moves):
+        if use and use[0].op in absorbing and _ends_in_transpose(shape, moves):
             moves = moves[:-1] if _absorbs_operand(*use, moves[-1]) else moves
         routes[source].add(moves)
     return routes
@@ -188,7 +189,7 @@ def _absorbs_operand(user: Node, index: int, move: Move) -> bool:
 
 def _absorbs_result(source: Node, routes: set[Moves], block: Region | None) -> bool:
     """Whether all routes begin with one transpose, which a dot or a convolution can do itself."""
-    if source.op not in ABSORBING or source.region is not block:
+    if source.region is not block:
         return False
     first, *others = {moves[:1] for moves in routes}
     if others or not _ends_in_transpose(source.shape, first) or not is_plain(source):

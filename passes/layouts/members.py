@@ -19,7 +19,10 @@ MAX_CONSTANT = 1 << 14
 
 CONSTANTS = frozenset({"stablehlo.constant", "arith.constant"})
 POINTWISE = ELEMENTWISE_OPS | CONSTANTS | {o.iota.name}
-STRUCTURAL = frozenset(op.name for op in (o.concatenate, o.pad, o.reverse, o.slice_))
+BATCH_NORM = "stablehlo.batch_norm_inference"
+STRUCTURAL = frozenset({BATCH_NORM}).union(
+    op.name for op in (o.concatenate, o.pad, o.reduce_window, o.reverse, o.slice_)
+)
 UNIFORM = ELEMENTWISE_OPS - {o.select.name, o.clamp.name, o.bitcast_convert.name}
 """The ops whose operands all have the result's shape."""
 
@@ -51,7 +54,9 @@ class Member(NamedTuple):
 
 def laid_out(node: Node) -> Sequence[int]:
     """The operands that have a layout: all but scalar bounds, predicates and fillers."""
-    if node.op in (o.reduce.name, o.pad.name):
+    if node.op == BATCH_NORM:
+        return [0]
+    if node.op in (o.reduce.name, o.reduce_window.name, o.pad.name):
         return range(len(node.operands) // 2)
     if node.op in (o.select.name, o.clamp.name):
         return [i for i, operand in enumerate(node.operands) if operand.rank == node.rank]
@@ -103,7 +108,9 @@ def _fits(node: Node, layout: Layout) -> bool:
         return layout.leads(node.attrs["dimension"]) is not None
     if len(node.operands) == 1 and node.operands[0].rank != node.rank:  # A bitcast between widths.
         return False
-    return layout.places.keys() >= {*_worked_on(node)}
+    places = [layout.places.get(d, -1) for d in _worked_on(node)]
+    # A window is read in the order of its dimensions.
+    return -1 not in places and (node.op != o.reduce_window.name or places == sorted(places))
 
 
 def _worked_on(node: Node) -> Sequence[int]:
@@ -115,6 +122,10 @@ def _worked_on(node: Node) -> Sequence[int]:
         return [d for d, n in enumerate(node.shape) if n != whole[d]]
     if node.op == o.pad.name:
         return [d for d in range(node.rank) if any(sizes[d] for sizes in node.attrs.values())]
+    if node.op == o.reduce_window.name:
+        return [d for d, window in o.windows_of(node).items() if window != (1, 1, 1, 1, 0, 0)]
+    if node.op == BATCH_NORM:
+        return [node.attrs["feature_index"]]
     if node.op == o.reverse.name:
         return tuple(node.attrs["dimensions"])
     return [node.attrs["iota_dimension"]]
@@ -133,7 +144,7 @@ def rebuilt(node: Node, operands: Sequence[Node], change: Member) -> Node:
 def _attributes(node: Node, change: Member) -> dict[str, Any]:
     layout, attrs = change.layout, node.attrs
 
-    def moved(name: str, others: Iterable[int]) -> list[int]:
+    def moved(name: str, others: Iterable[Any]) -> list[Any]:
         """An attribute with an entry for each dimension; regrouped ones take `others`."""
         entries = {layout.places.get(d): entry for d, entry in enumerate(attrs[name])}
         return [entries.get(d, other) for d, other in enumerate(others)]
@@ -147,6 +158,12 @@ def _attributes(node: Node, change: Member) -> dict[str, Any]:
         dims, (side,) = list(attrs["dot_dimension_numbers"]), change.operands
         dims[side::2] = [[layout.places[d] for d in part] for part in dims[side::2]]
         return {"dot_dimension_numbers": dims}
+    if node.op == BATCH_NORM:
+        return {"feature_index": layout.places[attrs["feature_index"]]}
+    if node.op == o.reduce_window.name:
+        names = (name for name in attrs if attrs[name] is not None)
+        rank = len(layout.axes)
+        return {name: moved(name, [(0, 0) if name == "padding" else 1] * rank) for name in names}
     shape = layout.shape(node.shape)
     if node.op == o.slice_.name:
         whole = {

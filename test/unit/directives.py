@@ -3,6 +3,7 @@
 import numpy as np
 
 from hlo_opt.check import user_inputs
+from hlo_opt.check.compilers import Compiler
 from hlo_opt.check.engines import _run, load
 from hlo_opt.ir.bindings import new_context
 from hlo_opt.ir.source import Source
@@ -26,7 +27,7 @@ def assert_wanted(results, text):
 
 def assert_wanted_on(judge, program, text):
     """Gives `program` to the judge's compiler as it is, with the lines of `text`."""
-    judge.compiler.call(SECONDS, load, "after", judge.engine, program.encode())
+    judge.compiler.call(SECONDS, load, "after", Compiler(judge.engine), program.encode())
     assert_wanted(
         judge.compiler.call(SECONDS, _run, "after", judge.engine, arrays(text, "INPUT")), text
     )

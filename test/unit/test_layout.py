@@ -22,6 +22,7 @@ LAYERS = [
     "cost",
     "pipeline",
     "check",
+    "speed",
     "jobs",
     "authoring",
     "cli",

@@ -10,13 +10,14 @@ import tempfile
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
 from jaxlib.mlir import ir
 
+from hlo_opt.check.compilers import flags_of
 from hlo_opt.check.engines import is_installed
 from hlo_opt.check.equivalence import Checker, compiler_for
 from hlo_opt.check.program import Program
@@ -130,7 +131,8 @@ class ChangesResults:
             )
         except CannotCheck as error:
             return f"the pipeline failed: {error}"
-        compiler = compiler_for(_steps(self.pipeline, self.plugins), settings)
+        steps = _steps(self.pipeline, self.plugins)
+        compiler, settings = compiler_for(steps, settings), replace(settings, flags=flags_of(steps))
         compiler = compiler if compiler and is_installed(compiler) else None
         if before == after and not compiler:
             return "the pipeline does not change the program"

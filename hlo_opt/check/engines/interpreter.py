@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from jaxlib.mlir import ir
 
-from hlo_opt.check.engines import Runnable
+from hlo_opt.check.compilers import Runnable
 from hlo_opt.check.interface import function_named
 from hlo_opt.ir.bindings import hlo, new_context
 from hlo_opt.ir.constants import Array, from_attribute, to_attribute
@@ -16,7 +16,7 @@ from hlo_opt.rewrite.graph import Graph
 from hlo_opt.rewrite.node import Node
 
 
-def load(bytecode: bytes) -> Runnable:
+def load(bytecode: bytes, flags: Sequence[str] = (), is_timed: bool = False) -> Runnable:
     with new_context():
         return runner(ir.Module.parse(bytecode))
 

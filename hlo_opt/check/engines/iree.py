@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from jaxlib.mlir import ir
 
-from hlo_opt.check.engines import Runnable
+from hlo_opt.check.compilers import Compiled
 from hlo_opt.check.settings import INSTALL
 from hlo_opt.check.worker import Refused
 from hlo_opt.ir.bindings import new_context
@@ -41,19 +41,21 @@ _KINDS = {
 """IREE's codes for the element types that are not a plain integer, float or complex kind."""
 
 
-def load(bytecode: bytes) -> Runnable:
-    return load_all(bytecode)["main"]
+def load(bytecode: bytes, flags: Sequence[str] = (), is_timed: bool = False) -> Compiled:
+    return load_all(bytecode, flags)["main"]
 
 
-def load_all(bytecode: bytes) -> dict[str, Runnable]:
-    """Compiles a module once, and gives each of its public functions."""
+def load_all(bytecode: bytes, flags: Sequence[str] = ()) -> dict[str, Compiled]:
+    """Compiles a module once, and gives its public functions. `flags` replace ours by name."""
+    names = {flag.partition("=")[0] for flag in flags}
+    flags = [*(flag for flag in FLAGS if flag.partition("=")[0] not in names), *flags]
     with new_context(allow_unregistered=True):  # As text: IREE's MLIR may be older than jaxlib's.
         module = ir.Module.parse(bytecode)
         text = to_text(module, PrintOptions(locations=True))
         functions = next(symbol_tables(module))
         signatures = {name: signature(op) for name, op in functions.items()}
     try:
-        binary = compiler.compile_str(text, extra_args=FLAGS)
+        binary = compiler.compile_str(text, extra_args=flags)
     except compiler.CompilerToolError as error:
         raise Refused.of(re.sub(r"Error (code|invoking).*|Diagnostics:", "", str(error))) from None
     config = _config()
@@ -70,18 +72,24 @@ def _config() -> Any:
     return runtime.Config("local-sync")
 
 
-def _runner(context: Any, function: Any, arguments: list[Type], results: list[Type]) -> Runnable:
+def _runner(context: Any, function: Any, arguments: list[Type], results: list[Type]) -> Compiled:
     """Passes raw buffers, as the runtime's own wrapper knows only some of NumPy's types."""
 
-    def run(inputs: Sequence[Array]) -> list[Array]:
-        given, taken = runtime.VmVariantList(len(inputs)), runtime.VmVariantList(len(results))
+    def upload(inputs: Sequence[Array]) -> Any:
+        given = runtime.VmVariantList(len(inputs))
         for array, type in zip(inputs, arguments, strict=True):
             given.push_ref(_to_device(array, type.dtype))
-        context.invoke(function, given, taken)
+        return given
+
+    def run(given: Any) -> Any:
+        context.invoke(function, given, taken := runtime.VmVariantList(len(results)))
+        return taken
+
+    def download(taken: Any) -> list[Array]:
         views = (taken.get_as_object(i, runtime.HalBufferView) for i in range(len(results)))
         return [_to_host(view, type.dtype) for view, type in zip(views, results, strict=True)]
 
-    return run
+    return Compiled(upload, run, download)
 
 
 def _to_device(array: Array, dtype: ElementType) -> Any:

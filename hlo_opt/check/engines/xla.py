@@ -8,19 +8,21 @@ from typing import Any
 import numpy as np
 from jaxlib.mlir import ir
 
-from hlo_opt.check.engines import Runnable
+from hlo_opt.check.compilers import Compiled
 from hlo_opt.check.interface import device_count
+from hlo_opt.check.process import keep_to_one_core
 from hlo_opt.check.worker import Refused
 from hlo_opt.ir.bindings import new_context
 from hlo_opt.ir.constants import Array
 
 MAX_DEVICES = 64
-
-# Excess precision would skip the very roundings that a rewrite must keep.
-os.environ["XLA_FLAGS"] = (
-    f"--xla_force_host_platform_device_count={MAX_DEVICES} --xla_allow_excess_precision=false "
-    "--xla_cpu_enable_fast_min_max=false --xla_backend_optimization_level=0"
+FOR_CHECKS = (
+    "--xla_allow_excess_precision=false",  # It would skip roundings that a rewrite must keep.
+    "--xla_cpu_enable_fast_min_max=false",
+    "--xla_backend_optimization_level=0",
 )
+
+os.environ["XLA_FLAGS"] = f"--xla_force_host_platform_device_count={MAX_DEVICES}"
 os.environ["JAX_PLATFORMS"] = "cpu"
 
 import jax  # noqa: E402
@@ -30,7 +32,9 @@ from jaxlib.cpu import _lapack  # type: ignore[attr-defined]  # noqa: E402
 jax.config.update("jax_enable_x64", True)  # type: ignore[no-untyped-call]
 
 
-def load(bytecode: bytes) -> Runnable:
+def load(bytecode: bytes, flags: Sequence[str] = (), is_timed: bool = False) -> Compiled:
+    if is_timed:  # The size of its thread pool is settled when the back end starts.
+        keep_to_one_core()
     with new_context(allow_unregistered=True):
         module = ir.Module.parse(bytecode)
         replicas, partitions = (device_count(module, name) for name in ("replicas", "partitions"))
@@ -45,6 +49,9 @@ def load(bytecode: bytes) -> Runnable:
     options: Any = jax.extend.backend.get_compile_options(replicas, partitions, assignment)
     options.executable_build_options.use_spmd_partitioning = partitions > 1
     options.executable_build_options.use_shardy_partitioner = not uses_gspmd
+    options.env_option_overrides = [
+        *dict(map(_option, [*FOR_CHECKS * (not is_timed), *flags])).items()
+    ]
     try:
         executable = backend.compile_and_load(bytecode, devices, options)
     except jax.errors.JaxRuntimeError as error:
@@ -52,10 +59,26 @@ def load(bytecode: bytes) -> Runnable:
     mesh = jax.sharding.Mesh(np.array(devices), ("all",))
     everywhere = jax.sharding.NamedSharding(mesh, jax.sharding.PartitionSpec())  # type: ignore[no-untyped-call]
 
-    def run(inputs: Sequence[Array]) -> list[Array]:
-        results = executable.execute_sharded(jax.device_put(list(inputs), everywhere))
-        arrays = [np.asarray(r[0]) for r in results.disassemble_into_single_device_arrays()]
+    def upload(inputs: Sequence[Array]) -> Any:
+        return jax.block_until_ready(jax.device_put(list(inputs), everywhere))  # type: ignore[no-untyped-call]
+
+    def run(arguments: Any) -> Any:
+        results = executable.execute_sharded(arguments).disassemble_into_single_device_arrays()
+        for shards in results:
+            shards[0].block_until_ready()
+        return results
+
+    def download(results: Any) -> list[Array]:
+        arrays = [np.asarray(shards[0]) for shards in results]
         gc.collect(0)  # Only then does jaxlib let go of the inputs.
         return arrays
 
-    return run
+    return Compiled(upload, run, download)
+
+
+def _option(flag: str) -> tuple[str, Any]:
+    """A flag as `XLA_FLAGS` would have it, as an option for one compilation."""
+    name, _, text = flag.lstrip("-").partition("=")
+    return name, int(text) if text.isdecimal() else {"": True, "true": True, "false": False}.get(
+        text, text
+    )

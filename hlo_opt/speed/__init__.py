@@ -1,0 +1,1 @@
+"""Measures programs on a real compiler: `--benchmark` and `--tune`."""
