@@ -30,6 +30,7 @@ FILES = {
     "report": ("[Report](ci.md#reports)", "JSON, from `--report`"),
     "settings": ("[Settings](ci.md#settings)", "TOML, in `hlo-opt.toml` or `pyproject.toml`"),
     "target": ("[Target](targets.md#the-file)", "TOML, for `target=FILE.toml`"),
+    "tuning": ("[Tuning cache](speed.md#the-cache)", "JSON, for `--tune-cache`"),
     "inputs": (
         "[Inputs](checking.md#your-own-inputs)",
         "NumPy's `.npz`, as `--save-inputs` writes, `.npy` or `.safetensors`",

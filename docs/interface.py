@@ -23,6 +23,7 @@ from hlo_opt.pipeline.passes import Pass
 from hlo_opt.pipeline.plugins import ENTRY_POINT_GROUP, load_installed
 from hlo_opt.rewrite.opdef import OpDef
 from hlo_opt.rewrite.rule import Rule
+from hlo_opt.speed import cache as tuning_cache
 from hlo_opt.support import aliases
 from hlo_opt.support.registry import registry
 from hlo_opt.targets import files as target_files
@@ -31,6 +32,7 @@ from hlo_opt.targets.forms import Form
 ROOT = Path(__file__).parents[1]
 MODULES = ("hlo_opt", "hlo_opt.patterns", "hlo_opt.ops", "hlo_opt.lit")
 VERSIONS = {"report": REPORT_VERSION, "settings": config.VERSION, "target": target_files.VERSION}
+VERSIONS["tuning"] = tuning_cache.VERSION
 
 
 def names(module: str) -> dict[str, Any]:
@@ -173,5 +175,5 @@ def _of_files() -> Iterator[str]:
     yield from (f"format {name} version {version}" for name, version in VERSIONS.items())
     yield from (f"format read from {suffix}" for suffix in INPUT_SUFFIXES)
     yield from (f"format settings in {name}" for name in config.NAMES)
-    for key in (*target_files.LISTS, *target_files.SWITCHES):
+    for key in (*target_files.LISTS, *target_files.SWITCHES, "costs"):
         yield f"format target key {key}"

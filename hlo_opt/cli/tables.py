@@ -38,12 +38,12 @@ def benchmark(name: str, measured: Mapping[str, Any]) -> str:
     lines = []
     for function in measured["functions"]:
         lines.append(f"{name}: @{function['name']} on {measured['engine']} {measured['version']}")
-        lines.append(f"  {'':6} {'compile':>10} {'run':>12} {'median':>12} spread   runs")
+        lines.append(f"  {'':6} {'compile':>10} {'run':>12} {'least':>12} spread   runs")
         for label in ("before", "after"):
             side = function[label]
             lines.append(
                 f"  {label:6} {side['compile_seconds']:8.2f} s {duration(side['run_seconds']):>12} "
-                f"{duration(side['median_seconds']):>12} {side['spread']:6.1%} {side['runs']:6}"
+                f"{duration(side['least_seconds']):>12} {side['spread']:6.1%} {side['runs']:6}"
                 + "  (legalised, as the compiler refuses it)"
                 * side["legalized"]
             )

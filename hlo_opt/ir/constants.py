@@ -85,6 +85,11 @@ class Literal:
         array = Literal(self.type, self._source).array
         return None if array is None else Literal(self.type, to_attribute(array, self.type.dtype))
 
+    def as_resource(self) -> "Literal":
+        """Large values as a resource, which gets its blob only when it is written."""
+        is_large = self._checksum is not None and self.type.dtype.bits >= 8
+        return _NewResource(self.type, self._source) if is_large else self
+
     def __eq__(self, other: object) -> bool:
         # The attribute of a quantised constant has only the storage type.
         if not isinstance(other, Literal) or self.type is not other.type:
@@ -101,6 +106,27 @@ class Literal:
         if self.splat is not None:
             return str(self.splat)
         return "..." if self.type.size > 8 or self.array is None else str(self.array.tolist())
+
+
+class _NewResource(Literal):
+    @property
+    def is_inline(self) -> bool:
+        return False
+
+    @property
+    def resource(self) -> str:
+        return f"dense_resource<{self._name}>"
+
+    @property
+    def _name(self) -> str:
+        return f"folded_{self._checksum:08x}"
+
+    @cached_property
+    def attribute(self) -> ir.Attribute:
+        octets = np.ascontiguousarray(self.array).reshape(-1).view(np.uint8)
+        return ir.DenseResourceElementsAttr.get_from_buffer(
+            octets.data, self._name, ir.Type.parse(self.type.text), self.type.dtype.numpy.alignment
+        )
 
 
 def to_attribute(array: Array, dtype: ElementType) -> ir.DenseElementsAttr:

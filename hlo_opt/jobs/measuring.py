@@ -16,7 +16,7 @@ from hlo_opt.jobs.checking import with_arrays
 from hlo_opt.jobs.options import resolve_steps
 from hlo_opt.pipeline.steps import Step
 from hlo_opt.speed import cache
-from hlo_opt.speed.benchmark import Entry, compare
+from hlo_opt.speed.benchmark import Race
 from hlo_opt.speed.settings import Measuring
 from hlo_opt.speed.stopwatch import Stopwatch
 from hlo_opt.speed.tuner import Tuner
@@ -83,13 +83,14 @@ class Meter:
         targets = [target for target in compiled_targets(self.steps) if target.engine == engine]
         target = targets[-1] if targets else engine if engine in registry().targets else "default"
         legalizing = resolve_steps([LEGALIZING.format(target)], self.settings.input_shape, False)
-        # What was made for this compiler gets no help.
-        after = Entry(Program.of(module), () if targets else legalizing)
-        entries = [Entry(self.before, legalizing), after]
+        after = Program.of(module)
         with Stopwatch(self.compiler, self.settings.timeout) as stopwatch:
             for name in self.before.functions:
                 try:
-                    old, new = compare(name, entries, self.settings, stopwatch)
+                    race = Race(name, self.before, after, self.settings, stopwatch)
+                    race.add(self.before, legalizing)
+                    race.add(after, () if targets else legalizing)  # For a target, it must compile.
+                    old, new = race.run()
                 except CannotCheck as error:
                     why = f"{title_of(engine)} refuses it: " * isinstance(error, Refused)
                     self.tell(Diagnostic("error", f"cannot benchmark @{name}: {why}{error}"))

@@ -1,9 +1,9 @@
-"""Times each entry point of a program before and after, on one compiler."""
+"""Times versions of a program's entry point beside each other."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import Any, NamedTuple
 
+from hlo_opt.check.compilers import Compiler
 from hlo_opt.check.engines import COMPILE_TIME
 from hlo_opt.check.equivalence import Checker
 from hlo_opt.check.inputs import Inputs
@@ -11,8 +11,7 @@ from hlo_opt.check.interface import pack
 from hlo_opt.check.prepare import as_written, prepare
 from hlo_opt.check.program import Program
 from hlo_opt.check.settings import Settings
-from hlo_opt.check.sizes import Sizes
-from hlo_opt.check.worker import CannotCheck, Refused, Worker
+from hlo_opt.check.worker import CannotCheck, Refused
 from hlo_opt.ir.constants import Array
 from hlo_opt.ir.diagnostics import HloError
 from hlo_opt.pipeline.steps import Step
@@ -33,65 +32,62 @@ class Side(NamedTuple):
         return {
             "compile_seconds": self.compile_seconds,
             "run_seconds": self.run.seconds,
-            "median_seconds": self.run.median,
+            "least_seconds": self.run.least,
             "spread": self.run.spread,
             "runs": self.run.runs,
             "legalized": self.is_legalized,
         }
 
 
-class Entry(NamedTuple):
-    """A program, with the passes that it may go through if the compiler refuses it."""
+class Race:
+    """Versions of one function, on the inputs and at the sizes that suit `first` and `last`."""
 
-    program: Program
-    legalizing: Sequence[Step] = ()
-
-
-def compare(
-    name: str,
-    entries: Sequence[Entry],
-    settings: Settings,
-    stopwatch: Stopwatch,
-    seconds: float = SECONDS,
-) -> list[Side]:
-    """Times one function of each program, on the inputs and at the sizes of the first."""
-    if not all(name in entry.program.functions for entry in entries):
-        raise CannotCheck("it is no longer an entry point")
-    with Worker() as worker:
-        checker = Checker(entries[0].program, settings, worker)
-        sizes, first = next(checker.sized(name, entries[-1].program))
-        draw = Inputs(first.arguments, first.profile, settings.seed, settings.fast_math)
-        arrays = list((dict(enumerate(draw.model_like().arrays)) | checker.given(name)).values())
-        del checker, draw
-
-        def add(program: Program, bytecode: bytes) -> tuple[float, Sequence[Array]]:
-            limit = stopwatch.limit(COMPILE_TIME)
-            raw, takes_arrays = worker.call(limit, as_written, bytecode, name, sizes.bind)
-            if takes_arrays:
-                return stopwatch.add(raw), arrays
-            types = sizes.of(program.functions[name])
-            wrapped = worker.call(limit, prepare, bytecode, name, types, sizes.bind)
-            return stopwatch.add(wrapped.bytecode), pack(arrays, wrapped.arguments)
-
+    def __init__(
+        self, name: str, first: Program, last: Program, settings: Settings, stopwatch: Stopwatch
+    ) -> None:
+        if name not in last.functions:
+            raise CannotCheck("it is no longer an entry point")
+        self.name, self.stopwatch = name, stopwatch
+        checker = Checker(first, settings, stopwatch.helper)
+        self._sizes, prepared = next(checker.sized(name, last))
+        self._types = self._sizes.of(first.functions[name])
+        inputs = Inputs(prepared.arguments, prepared.profile, settings.seed, settings.fast_math)
+        self._arrays = [
+            *(dict(enumerate(inputs.model_like().arrays)) | checker.given(name)).values()
+        ]
+        self._added: list[tuple[float, Sequence[Array], bool]] = []
         stopwatch.clear()
-        added = []
-        for program, legalizing in entries:
-            _check_signature(name, entries[0].program, program, sizes)
+
+    def add(
+        self, program: Program, legalizing: Sequence[Step] = (), compiler: Compiler | None = None
+    ) -> None:
+        """If the compiler refuses the program, it gets what the `legalizing` passes make of it."""
+        types = program.functions[self.name]
+        if len(types) != len(self._types) or self._sizes.of(types) != self._types:
+            raise CannotCheck("its arguments have changed")
+        try:
+            self._added.append((*self._compile(program.bytecode, compiler), False))
+        except Refused as refusal:
+            if not legalizing:
+                raise
             try:
-                added.append((*add(program, program.bytecode), False))
-            except Refused as refusal:
-                legal = None
-                with suppress(HloError):
-                    legal = dry_run(program.bytecode, legalizing) if legalizing else None
-                if legal is None:
-                    raise refusal from None
-                added.append((*add(program, legal), True))
-    timings = stopwatch.race([inputs for _, inputs, _ in added], seconds)
-    return [Side(took, run, legal) for (took, _, legal), run in zip(added, timings, strict=True)]
+                legal = dry_run(program.bytecode, legalizing)
+            except HloError:
+                raise refusal from None
+            self._added.append((*self._compile(legal, compiler), True))
 
+    def _compile(self, bytecode: bytes, compiler: Compiler | None) -> tuple[float, Sequence[Array]]:
+        """The seconds that it took, and the inputs as that program takes them."""
+        watch, bind = self.stopwatch, self._sizes.bind
+        limit = watch.limit(COMPILE_TIME)
+        raw, takes_arrays = watch.helper.call(limit, as_written, bytecode, self.name, bind)
+        if takes_arrays:
+            return watch.add(raw, compiler), self._arrays
+        wrapped = watch.helper.call(limit, prepare, bytecode, self.name, self._types, bind)
+        return watch.add(wrapped.bytecode, compiler), pack(self._arrays, wrapped.arguments)
 
-def _check_signature(name: str, first: Program, other: Program, sizes: Sizes) -> None:
-    if len(first.functions[name]) != len(other.functions[name]) or (
-        sizes.of(first.functions[name]) != sizes.of(other.functions[name])
-    ):
-        raise CannotCheck("its arguments have changed")
+    def run(self, seconds: float = SECONDS) -> list[Side]:
+        runs = self.stopwatch.race([inputs for _, inputs, _ in self._added], seconds)
+        return [
+            Side(took, run, legal) for (took, _, legal), run in zip(self._added, runs, strict=True)
+        ]

@@ -42,6 +42,9 @@ class Cache:
     def choice(self, table: str, key: str) -> str | None:
         return self._own[table].get(key, {}).get("choice")  # type: ignore[no-any-return]
 
+    def microseconds(self, op: str) -> dict[str, float]:
+        return self._own["ops"][op]["microseconds"]  # type: ignore[no-any-return]
+
     def record(self, table: str, key: str, choice: str, times: Mapping[str, float | str]) -> None:
         """Saves at once, so an interrupted run loses nothing. A text says why a form failed."""
         self._own[table][key] = entry = {

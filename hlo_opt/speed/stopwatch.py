@@ -4,15 +4,16 @@ import gc
 import math
 import time
 from collections.abc import Sequence
-from statistics import median, quantiles
 from typing import NamedTuple, Self
+
+import numpy as np
 
 from hlo_opt.check.compilers import Compiled, Compiler
 from hlo_opt.check.engines import COMPILE_TIME, compile_with
 from hlo_opt.check.worker import TimedOut, Worker
 from hlo_opt.ir.constants import Array
 
-LEAST_RUNS, MOST_RUNS = 5, 2000
+LEAST_RUNS, MOST_RUNS = 7, 2000
 
 _loaded: list[Compiled] = []
 """In the worker, the programs of the next race."""
@@ -20,16 +21,21 @@ _loaded: list[Compiled] = []
 
 class Timing(NamedTuple):
     seconds: float
-    """The least. Other work on the machine only ever adds to a run's time."""
-    median: float
+    """The median, without the drift that all the programs of a race share."""
+    least: float
     spread: float
     """Half the distance between the quartiles, as a share of the median."""
     runs: int
 
-    @staticmethod
-    def of(times: Sequence[float]) -> "Timing":
-        low, _, high = quantiles(times)
-        return Timing(min(times), median(times), (high - low) / 2 / median(times), len(times))
+
+def timings(rounds: Sequence[Sequence[float]]) -> list[Timing]:
+    """A busy machine slows a whole round, so each time is first taken relative to its round."""
+    times = np.array(rounds)
+    pace = np.exp(np.log(times).mean(1, keepdims=True))
+    seconds = np.median(times / pace, 0) * np.median(pace)
+    low, middle, high = np.quantile(times, [0.25, 0.5, 0.75], 0)
+    columns = np.stack([seconds, times.min(0), (high - low) / 2 / middle], 1)
+    return [Timing(*row, runs=len(rounds)) for row in columns.tolist()]  # type: ignore[misc]
 
 
 class Stopwatch:
@@ -38,14 +44,18 @@ class Stopwatch:
     def __init__(self, compiler: Compiler, timeout: float) -> None:
         self.compiler, self.timeout, self.deadline = compiler, timeout, math.inf
         self._worker = Worker(is_frugal=False)
+        self.helper = Worker()
+        """For preparing programs, which may start XLA with all the cores."""
 
     def clear(self) -> None:
         if self._worker.is_running:
             self._worker.call(self.timeout, _clear)
 
-    def add(self, bytecode: bytes) -> float:
+    def add(self, bytecode: bytes, compiler: Compiler | None = None) -> float:
         """Enters a program for the next race, and gives the seconds that compiling it took."""
-        return self._worker.call(self.limit(COMPILE_TIME), _add, self.compiler, bytecode)
+        return self._worker.call(
+            self.limit(COMPILE_TIME), _add, compiler or self.compiler, bytecode
+        )
 
     def results(self, inputs: Sequence[Array]) -> list[Array]:
         """Those of the program that was added last."""
@@ -71,6 +81,7 @@ class Stopwatch:
 
     def __exit__(self, *exception: object) -> None:
         self._worker.close()
+        self.helper.close()
 
 
 def _clear() -> None:
@@ -96,7 +107,7 @@ def _race(inputs: Sequence[Sequence[Array]], seconds: float) -> list[Timing]:
     rounds, end = list[list[float]](), time.perf_counter() + seconds
     while len(rounds) < LEAST_RUNS or (len(rounds) < MOST_RUNS and time.perf_counter() < end):
         rounds.append([_time(program, arrays) for program, arrays in entries])
-    return [Timing.of(times) for times in zip(*rounds, strict=True)]
+    return timings(rounds)
 
 
 def _time(program: Compiled, inputs: Sequence[Array]) -> float:

@@ -10,7 +10,7 @@ from hlo_opt.check.program import Program
 from hlo_opt.check.settings import Settings
 from hlo_opt.check.worker import CannotCheck, TimedOut
 from hlo_opt.pipeline.steps import Step
-from hlo_opt.speed.benchmark import Entry, compare
+from hlo_opt.speed.benchmark import Race
 from hlo_opt.speed.cache import Cache
 from hlo_opt.speed.dry_runs import deciding, dry_run
 from hlo_opt.speed.probes import Probe
@@ -145,13 +145,15 @@ class Tuner:
         totals = {UNTUNED: 0.0, TUNED: 0.0}
         try:
             self.stopwatch.limit(1)
-            entries = [
-                Entry(Program.read(dry_run(source, steps, self.settings.fast_math)))
+            untuned, tuned = (
+                Program.read(dry_run(source, steps, self.settings.fast_math))
                 for source, steps in ((bytecode, [step, *after]), (chosen, after))
-            ]
-            for name in entries[0].program.functions:
-                sides = compare(name, entries, self.settings, self.stopwatch)
-                for label, side in zip(totals, sides, strict=True):
+            )
+            for name in untuned.functions:
+                race = Race(name, untuned, tuned, self.settings, self.stopwatch)
+                race.add(untuned)
+                race.add(tuned)
+                for label, side in zip(totals, race.run(), strict=True):
                     totals[label] += side.run.seconds
         except CannotCheck as error:
             is_late = isinstance(error, TimedOut) and self.stopwatch.is_late

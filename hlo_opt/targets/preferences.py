@@ -14,7 +14,7 @@ from hlo_opt.support.usage import UsageError
 GROUP = "choose-forms"
 AS_IS = "as-is"
 """The choice to leave an op alone."""
-LEAST_GAIN, LEAST_NANOSECONDS = 0.05, 2000
+LEAST_GAIN, LEAST_NANOSECONDS = 0.05, 10_000
 """A smaller predicted gain is within the model's error, and not worth a larger program."""
 
 Stage = Literal["layout", "algorithm", "kernel"]
@@ -102,15 +102,15 @@ def predict(costs: Costs, name: str, terms: Mapping[str, float]) -> float:
 
 
 def choose(
-    op: Node, fit: Sequence[Preference], prefers: Mapping[str, bool], costs: Costs, **more: float
+    op: Node, fit: Sequence[Preference], prefers: Mapping[str, bool], costs: Costs
 ) -> Choice:
     """A preferred form without costs is always taken. Of the others, the cheapest may be."""
-    terms = {**next((each.terms(op) for each in fit if each.terms), {}), **more}
+    terms = next((each.terms(op) for each in fit if each.terms), {})
     names, own = [each.rule.name for each in fit], op.op.removeprefix("stablehlo.")
     guess, time = AS_IS, predict(costs, own, terms) if own in costs else 0.0
     most = min(time * (1 - LEAST_GAIN), time - LEAST_NANOSECONDS)
     for name in (name for name in names if prefers[name]):
-        if name not in costs:
+        if not costs.get(name):
             return Choice(op, names, terms, name, time)
         if (predicted := predict(costs, name, terms)) < most:
             guess, time, most = name, predicted, predicted

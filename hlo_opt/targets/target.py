@@ -127,11 +127,6 @@ class Target:
         picked = [p.rule for p in among if p.rule.name in chosen]
         return sum(graph.apply([rule], only=chosen[rule.name]) for rule in picked) > 0
 
-    def predict(self, op: Node, **terms: float) -> float:
-        """The nanoseconds that the cost model gives an op's best kernel; `terms` override."""
-        fit = fitting(op, preferences("kernel"), self.takes)
-        return choose(op, fit, self.prefers, self.costs, **terms).nanoseconds
-
     def optimize(
         self,
         graph: Graph,

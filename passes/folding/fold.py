@@ -1,12 +1,15 @@
 """Ops on constants become constants, where that neither takes too long nor grows them too much."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from hlo_opt import CONSTANT_OPS, DYNAMIC, Array, Node, dies_with, inputs, rule, splat_value
-from hlo_opt.ops import broadcast_in_dim, constant, get_dimension_size, iota
+from hlo_opt.ops import broadcast_in_dim, constant, divide, get_dimension_size, iota, multiply
 from hlo_opt.patterns import ANY, DIMENSION, X, any_of
 
 from ..analysis.views import VIEW_OPS
+from ..rules.weights import DISTRIBUTES
 from . import control, indexing, linear, logic, sorting  # noqa: F401 - they define kernels.
 from .arrays import compact, first, same
 from .evaluator import KERNELS, POINTWISE, STEP, Evaluator, Unfoldable, can_evaluate
@@ -30,6 +33,27 @@ def fold_constants(root: Node, *, max_work: int, max_growth: int) -> list[Node] 
     return _fold(root, max_work, max_growth)
 
 
+@rule(any_of(multiply, divide)(), joins="fold", needs=DISTRIBUTES)
+def fold_scaled_resource(root: Node, *, max_work: int, max_growth: int) -> list[Node] | None:
+    """resource * scale -> resource, as when a batch norm has moved into a weight"""
+    return fold_weights(root, max_work, max_growth) if _resources(root.operands) else None
+
+
+def fold_weights(root: Node, max_work: int, max_growth: int) -> list[Node] | None:
+    """Also reads large resources. What comes of one is a resource again."""
+    folded = _fold(root, max_work, max_growth, reads_resources=True)
+    if folded is None or not _resources(root.operands):
+        return folded
+    return [
+        x.rebuild([], value=x.attrs["value"].as_resource()) if x.op in CONSTANT_OPS else x
+        for x in folded
+    ]
+
+
+def _resources(values: Iterable[Node]) -> list[Node]:
+    return [x for x in values if x.op in CONSTANT_OPS and not x.attrs["value"].is_inline]
+
+
 @rule(iota(ANY, ANY, ANY), joins="fold")
 def fold_iota(root: Node, *, max_work: int, max_growth: int) -> list[Node] | None:
     """iota -> constant, if it is small"""
@@ -43,7 +67,9 @@ def fold_dimension_size(root: Node, x: Node, dimension: int) -> Node | None:
     return constant(extent, root.dtype) if extent != DYNAMIC and extent < 2**31 else None
 
 
-def _fold(root: Node, max_work: int, max_growth: int) -> list[Node] | None:
+def _fold(
+    root: Node, max_work: int, max_growth: int, reads_resources: bool = False
+) -> list[Node] | None:
     """Decides all that it can from types, so that weights are read only to be folded."""
     sources = _sources(root)
     if sources is None or not root.pure or not can_evaluate(root):
@@ -53,8 +79,8 @@ def _fold(root: Node, max_work: int, max_growth: int) -> list[Node] | None:
     if root.regions and any(inner.annotations for inner in root.subtree()):
         return None
     literals = [x for x in sources if x.op in CONSTANT_OPS and splat_value(x) is None]
-    # A resource is kept out of the text on purpose, and a folded one would be put into it.
-    if any(_bytes(x) > max_growth and not x.attrs["value"].is_inline for x in literals):
+    # Reading a resource is slow, and a compiler folds what is done to it as well as we would.
+    if not reads_resources and any(_bytes(x) > max_growth for x in _resources(literals)):
         return None
     freed = dies_with(root)
     saved = sum(_bytes(x) for x in literals if x in freed)

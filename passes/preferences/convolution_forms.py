@@ -14,6 +14,7 @@ from ..analysis.views import inverse
 from .dot_forms import CACHE, TILE
 from .operands import is_real, joined, padded, permuted, shaped, sliced
 
+FEW_TAPS = 9
 MOST_TAPS = 128
 """A larger window would take too many ops."""
 MOST_COPIED = 1 << 26
@@ -81,24 +82,32 @@ def convolution_terms(root: Node) -> dict[str, float]:
             "calls": 1,
             "depthwise_products": products,
             "strided_depthwise_products": products * is_strided,
-            "depthwise_products_in_odd_rows": products * (c.shape[-2] % 2),
+            "depthwise_products_in_short_rows": products
+            * (c.taps <= FEW_TAPS and c.shape[-2] in (3, 5, 7)),
+            "wide_depthwise_products": products * (c.taps > FEW_TAPS),
             "depthwise_results": root.size,
         }
-    is_pointwise = c.taps == 1 and c.groups == 1
-    kind = "pointwise" if is_pointwise else "grouped" if c.groups > 1 else "window"
-    kind = "transposed" if c.has_holes else kind
-    is_shallow = c.depth < TILE
+    kinds = {
+        "transposed": c.has_holes,
+        "grouped": c.groups > 1,
+        "pointwise": c.taps == 1,
+        "patch": c.has_patches,
+        "line": len(c.windows) == 1,
+        "shallow": c.depth < TILE,
+        "ragged": c.shape[-2] % 4,
+        "window": True,
+    }
+    kind = next(kind for kind, holds in kinds.items() if holds)
+    spelt_out = positions * c.taps * c.depth * c.groups
     return {
         "calls": 1,
+        "products": products // prod(w.base_dilation for w in c.windows),
         f"{kind}_products": products,
-        f"{kind}_products_from_memory": products * min(c.w.size / CACHE, 4),
-        "deep_products": products * (not is_pointwise and not is_shallow),
-        "products_in_odd_rows": products * (not is_pointwise) * (c.shape[-2] % 2),
-        "patch_products": products * (c.has_patches and c.taps > 1),
-        "line_products": products * (len(c.windows) == 1),
+        "products_from_memory": products * min(c.w.size / CACHE, 4),
         "weights": c.w.size,
-        "copied": positions * c.taps * c.depth * c.groups * (not c.has_patches),
-        "copied_runs": positions * c.taps * c.groups * (not c.has_patches),
+        "gathered": spelt_out * (c.has_patches and c.x.size > positions * c.depth * c.groups),
+        "copied": spelt_out * (not c.has_patches),
+        "copied_runs": spelt_out / max(c.depth, 1) * (not c.has_patches),
         "results": root.size,
     }
 
@@ -130,13 +139,16 @@ def _patches(c: Convolution, x: Node) -> Node:
 
 
 def _overlapping_windows(c: Convolution, x: Node) -> Node:
-    """One dimension at a time, which takes 14 slices for a 7 by 7 window, and not 49."""
-    x = shaped(x, [*x.shape[:-1], *[c.groups] * (c.groups > 1), c.depth])
     if c.groups > 1:
+        x = shaped(x, [*x.shape[:-1], c.groups, c.depth])
         x = permuted(x, [x.rank - 2, *range(x.rank - 2), x.rank - 1])
+    parts = [x]
     for d in range(-2, -2 - len(c.windows), -1):
-        x = joined(shifts(x, x.rank + d, c.windows[d + 1], c.shape[d]), x.rank - 1)
-    return x
+        taps = [shifts(part, x.rank + d, c.windows[d + 1], c.shape[d]) for part in parts]
+        parts = [part for row in zip(*taps, strict=True) for part in row]
+        if c.taps > FEW_TAPS:  # A 7 by 7 window then takes 14 slices, and not 49.
+            parts = [joined(parts, x.rank - 1)]
+    return joined(parts, x.rank - 1)
 
 
 @preference(any_convolution, stage="algorithm", terms=convolution_terms)

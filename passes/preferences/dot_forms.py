@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from math import prod
 
-from hlo_opt import DotDimensions, Node, preference
+from hlo_opt import DotDimensions, Node, build, preference
 from hlo_opt import ops as o
 from hlo_opt.patterns import any_of
 
@@ -26,6 +26,8 @@ class Product:
         self.batch, self.rows, self.depth = _extents(self.x, self.x_dims)
         self.columns = _extents(self.w, self.w_dims)[1]
         self.is_plain = is_real(root) and root.attrs["algorithm"] is None
+        last = max((d for d, n in enumerate(self.x.shape) if n > 1), default=None)
+        self.has_rows_last = last in self.x_dims[1]
 
     def _groups(self, side: int) -> list[Sequence[int]]:
         """The batch, free and contracting dimensions of an operand."""
@@ -43,13 +45,13 @@ class Product:
         return all(dims == sorted(dims) for dims in moved)
 
     def input(self) -> Node:
-        return self._matrix(self.x, self.x_dims)
+        return self.matrix(self.x, self.x_dims)
 
     def weight(self, depth_last: bool) -> Node:
         batch, free, depth = self.w_dims
-        return self._matrix(self.w, [batch, free, depth] if depth_last else [batch, depth, free])
+        return self.matrix(self.w, [batch, free, depth] if depth_last else [batch, depth, free])
 
-    def _matrix(self, x: Node, groups: Sequence[Sequence[int]]) -> Node:
+    def matrix(self, x: Node, groups: Sequence[Sequence[int]]) -> Node:
         shape = _extents(x, groups)[self.batch == 1 :]
         return shaped(permuted(x, [d for group in groups for d in group]), shape)
 
@@ -76,12 +78,12 @@ def dot_terms(root: Node) -> dict[str, float]:
     p = Product(root)
     weights = p.batch * p.depth * p.columns
     order = "nk" if p.is_stored(True) else "kn" if p.is_stored(False) else "mixed"
+    order = "km" if p.has_rows_last else order
     products = weights * p.rows
     return {
-        "calls": 1,
         "products": products,
         f"{order}_products": products,
-        f"{order}_products_from_memory": products * min(p.depth * p.columns / CACHE, 4),
+        f"{order}_products_from_memory": products * min(weights / CACHE, 4) * (p.batch == 1),
         "ragged_products": weights * (-p.rows % TILE) * (p.rows > 1),
         "narrow_products": products * (p.columns < 4 * TILE),
         "weights": weights,
@@ -124,6 +126,22 @@ def weight_first(root: Node) -> Node | None:
     return p.result(p.multiply(p.weight(True), p.input(), True, True), True)
 
 
+@preference(any_dot, terms=dot_terms)
+def swap_dot_operands(root: Node) -> Node | None:
+    """dot(a[K, M], b[N, K]) -> transpose(b[N, K] · a[K, M]), as for attention's values"""
+    if not (p := Product(root)).is_plain or not p.has_rows_last or not p.side:
+        return None
+    batch, free, depth = p.x_dims
+    x = p.matrix(p.x, [batch, depth, free])
+    return p.result(p.multiply(p.weight(depth_last=True), x, False, True), True)
+
+
+def _is_transposed(x: Node) -> bool:
+    while x.op == o.reshape.name:
+        x = x.operands[0]
+    return x.op == o.transpose.name
+
+
 def _in_panels(root: Node, width: int) -> Node | None:
     """A kernel then reads each panel from consecutive addresses, and keeps it in the cache."""
     p = Product(root)
@@ -132,7 +150,10 @@ def _in_panels(root: Node, width: int) -> Node | None:
         return None
     w = padded(p.weight(False), [(0, 0), (0, count * width - p.columns)])
     panels = permuted(shaped(w, [p.depth, count, width]), [1, 0, 2])
-    y = p.multiply(o.broadcast_in_dim(p.input(), [count, p.rows, p.depth], [1, 2]), panels, False)
+    x = p.input()
+    if _is_transposed(x):  # IREE would fuse that with the broadcast, and write every copy.
+        x = build("stablehlo.optimization_barrier", [x], x.type)
+    y = p.multiply(o.broadcast_in_dim(x, [count, p.rows, p.depth], [1, 2]), panels, False)
     y = shaped(permuted(y, [1, 0, 2]), [p.rows, count * width])
     return p.result(sliced(y, 1, 0, p.columns))
 

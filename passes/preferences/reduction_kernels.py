@@ -27,7 +27,6 @@ def pooling_terms(root: Node) -> dict[str, float]:
     windows = o.windows_of(root).values()
     reads = root.size * prod(window.size for window in windows)
     return {
-        "calls": 1,
         "reads": reads,
         "last_dimension_reads": reads * ([*windows][-1].size > 1),
         "inputs": root.operands[0].size,
@@ -57,7 +56,6 @@ def reduction_terms(root: Node) -> dict[str, float]:
     x = root.operands[0]
     is_sum = combining_op(root.regions[0]) == o.add.name
     return {
-        "calls": 1,
         "summed" if is_sum else "compared": x.size,
         "ragged_inputs": x.size * (x.shape[-1] % LANES > 0),
         "results": root.size,

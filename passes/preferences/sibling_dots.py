@@ -31,11 +31,6 @@ def _merge(graph: Graph, family: Sequence[Product], target: Target | None) -> bo
     first, *others = family
     weights = o.constant(np.concatenate([_matrix(p) for p in family], 1), first.w.dtype)
     whole = first.multiply(first.input(), weights, depth_last=False)
-    # The slices write the result a second time.
-    if target and target.predict(whole, results=2 * whole.size) > sum(
-        target.predict(p.root) for p in family
-    ):
-        return False
     if not graph.try_replace(first.root, first.result(sliced(whole, 1, 0, first.columns))):
         return False
     for p, start in zip(others, accumulate(p.columns for p in family), strict=False):
