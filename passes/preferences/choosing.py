@@ -50,7 +50,7 @@ def choose_forms(
     while prefer("algorithm"):
         changed = True
     if target.prefers[merge_sibling_dots.name]:
-        changed |= graph.apply(enabled(merge_sibling_dots), target=target)
+        changed |= graph.apply(enabled(merge_sibling_dots))
     if prefer("kernel") or changed:
         views = [each for each in rules if each.family == "collapse"]
         target.optimize(graph, [*enabled(merge_common_ops), *views], keeps_sizes)

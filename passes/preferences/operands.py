@@ -21,6 +21,13 @@ def permuted(x: Node, order: Sequence[int]) -> Node:
 
 
 def shaped(x: Node, shape: Sequence[int]) -> Node:
+    if (
+        x.op == o.reshape.name
+        and not x.annotations
+        and x.operands[0].type.is_plain
+        and x.shape != tuple(shape)
+    ):
+        x = x.operands[0]
     return x if x.shape == tuple(shape) else o.reshape(x, shape)
 
 

@@ -6,7 +6,7 @@ from itertools import accumulate
 
 import numpy as np
 
-from hlo_opt import Array, Graph, Target, global_rule
+from hlo_opt import Array, Graph, global_rule
 from hlo_opt import ops as o
 
 from .dot_forms import Product
@@ -14,8 +14,8 @@ from .operands import sliced
 
 
 @global_rule(joins="choose-forms")
-def merge_sibling_dots(graph: Graph, *, target: Target | None = None) -> bool:
-    """dot(x, A), dot(x, B) -> the slices of dot(x, concatenate(A, B)), where that is faster"""
+def merge_sibling_dots(graph: Graph) -> bool:
+    """dot(x, A), dot(x, B) -> the slices of dot(x, concatenate(A, B))"""
     families: dict[Hashable, list[Product]] = defaultdict(list)
     for dot in graph.nodes(o.dot_general.name):
         if all(x.type.is_plain for x in (dot, *dot.operands)) and not dot.annotations:
@@ -23,11 +23,11 @@ def merge_sibling_dots(graph: Graph, *, target: Target | None = None) -> bool:
             if p.is_plain and p.batch == 1 and p.w.uses == 1 and p.w.value is not None:
                 how = dot.dtype, str(dot.attrs["precision_config"]), p.side, str(p.x_dims)
                 families[p.x, dot.region, how].append(p)
-    merged = [_merge(graph, family, target) for family in families.values() if family[1:]]
+    merged = [_merge(graph, family) for family in families.values() if family[1:]]
     return any(merged)
 
 
-def _merge(graph: Graph, family: Sequence[Product], target: Target | None) -> bool:
+def _merge(graph: Graph, family: Sequence[Product]) -> bool:
     first, *others = family
     weights = o.constant(np.concatenate([_matrix(p) for p in family], 1), first.w.dtype)
     whole = first.multiply(first.input(), weights, depth_last=False)

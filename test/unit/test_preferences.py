@@ -106,7 +106,8 @@ def programs(form, types):
                 shapes, build = FAMILIES[registry().rules[form].family](draw, element_type(dtype))
                 body = region([tensor(shape, element_type(dtype)) for shape in shapes], build)
                 body.nodes[-1].op = "func.return"
-                text = str(to_module(body).body.operations[0]) + "\n"
+                module = to_module(body)
+                text = f"{module.body.operations[0]}\n"
             if form in (result := optimize(text, pipeline)).report.firings:
                 yield text, result.text, shapes
                 break

@@ -156,10 +156,8 @@ def test_another_file_is_not_taken_for_a_cache(npu, text, message):
 def test_usage(cli, program, monkeypatch):
     assert "needs a pipeline that chooses forms" in cli(program, "--optimize", "--tune").err
     assert "--tune-cache does nothing without --tune" in cli(program, "--tune-cache=c.json").err
-    assert (
-        "would replace the input"
-        in cli(program, "--precompile=target=xla", "--tune", f"--tune-cache={program}").err
-    )
+    same = "--tune", "--tune-cache=out.mlir", "-o", "out.mlir"
+    assert "would replace the output" in cli(program, "--precompile=target=xla", *same).err
     monkeypatch.setattr("hlo_opt.jobs.measuring.is_installed", lambda engine: False)
     code, _, err = cli(program, "--precompile=target=iree", "--benchmark")
     assert (code, "pip install iree" in err) == (2, True)

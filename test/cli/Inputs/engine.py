@@ -10,7 +10,7 @@ from pathlib import Path
 from hlo_opt import register_engine
 from hlo_opt.check.engines import interpreter
 
-now = 0.0
+now = float(round(time.perf_counter()) + 1)
 
 
 @register_engine(

@@ -1,5 +1,5 @@
 // RUN: hlo-opt %s --choose-forms='target=%S/Inputs/all.toml only=merge-sibling-dots' | FileCheck %s
-// RUN: hlo-opt %s --choose-forms='target=%S/Inputs/dear_results.toml' | FileCheck %s --check-prefix=APART
+// RUN: hlo-opt %s --choose-forms='target=default' | FileCheck %s --check-prefix=APART
 
 // APART-NOT: slice
 
