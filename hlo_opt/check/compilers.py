@@ -1,6 +1,7 @@
 """Compilers as engines: what one gives back, and how a plug-in adds its own."""
 
 import inspect
+import os
 import re
 from collections.abc import Callable, Mapping, Sequence
 from importlib import import_module
@@ -79,7 +80,8 @@ class Compiler(NamedTuple):
     @staticmethod
     def named(name: str, flags: Flags) -> "Compiler":
         if engine := registry().engines.get(name):
-            module, file = engine.compile.__module__, inspect.getfile(engine.compile)
+            function = inspect.unwrap(engine.compile)
+            module, file = function.__module__, os.path.abspath(inspect.getfile(function))
             return Compiler(name, flags.get(name, ()), module, file)
         return Compiler(name, flags.get(name, ()))
 

@@ -27,7 +27,7 @@ class Product:
         self.columns = _extents(self.w, self.w_dims)[1]
         self.is_plain = is_real(root) and root.attrs["algorithm"] is None
         last = max((d for d, n in enumerate(self.x.shape) if n > 1), default=None)
-        self.has_rows_last = last in self.x_dims[1]
+        self.has_rows_last = last in self.x_dims[1] and self.depth > 1
 
     def _groups(self, side: int) -> list[Sequence[int]]:
         """The batch, free and contracting dimensions of an operand."""

@@ -10,19 +10,18 @@ from pathlib import Path
 from hlo_opt import register_engine
 from hlo_opt.check.engines import interpreter
 
+VERSION, LOG = (Path(__file__).resolve().with_name(name) for name in ("version", "compiled"))
 now = float(round(time.perf_counter()) + 1)
 
 
-@register_engine(
-    "npu", version=lambda: Path("version").read_text() if Path("version").exists() else "1"
-)
+@register_engine("npu", version=lambda: VERSION.read_text() if VERSION.exists() else "1")
 def compile_for_npu(text, flags):
     def count(name):
         patterns = [flag.partition("=")[2] for flag in flags if flag.startswith(f"--{name}=")]
         return sum(bool(re.search(pattern, text, re.DOTALL)) for pattern in patterns)
 
     time.perf_counter = lambda: now
-    with open("compiled", "a") as log:
+    with LOG.open("a") as log:
         log.write(".")
     if count("refuse"):
         raise ValueError("error: no kernel for that")
