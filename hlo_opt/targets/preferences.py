@@ -1,5 +1,6 @@
 """Preferences: other ways to write an op, and the cost model that chooses among them."""
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, get_args
@@ -99,6 +100,14 @@ def fitting(
 
 def predict(costs: Costs, name: str, terms: Mapping[str, float]) -> float:
     return sum(each * terms.get(term, 0) for term, each in costs[name].items())
+
+
+def may_gain(op: Node, among: Sequence[Preference], costs: Costs) -> bool:
+    """Most ops of a large program are too small for any form to pay, so none is built for them."""
+    rivals = [each for each in among if any(each.rule.matches(op, {}))]
+    if not all(costs.get(each.rule.name) for each in rivals):
+        return True
+    return choose(op, rivals, defaultdict(lambda: True), costs).guess != AS_IS
 
 
 def choose(

@@ -14,7 +14,7 @@ from hlo_opt.support.registry import registry
 from hlo_opt.targets import files
 from hlo_opt.targets.custom_calls import CUSTOM_CALL, lower, target_of
 from hlo_opt.targets.forms import Form, FormIndex, expansions, possible_in
-from hlo_opt.targets.preferences import Choice, Costs, choose, fitting, preferences
+from hlo_opt.targets.preferences import Choice, Costs, choose, fitting, may_gain, preferences
 
 CONSTANT = frozenset({"stablehlo.constant"})
 
@@ -120,7 +120,9 @@ class Target:
         among = [p for p in among if tuning or self.prefers[p.rule.name]]
         chosen: dict[str, set[Node]] = defaultdict(set)
         for op in graph.nodes(*{op for p in among for op in p.rule.roots}) if among else ():
-            if (op, stage) not in decided and (fit := fitting(op, among, self.takes)):
+            if (op, stage) in decided or not (tuning or may_gain(op, among, self.costs)):
+                continue
+            if fit := fitting(op, among, self.takes):
                 choice = choose(op, fit, self.prefers, self.costs)
                 chosen[tuning(choice) if tuning else choice.guess].add(op)
                 decided.add((op, stage))

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from math import prod
 
-from hlo_opt import DotDimensions, Node, build, preference
+from hlo_opt import DotDimensions, Node, preference
 from hlo_opt import ops as o
 from hlo_opt.patterns import any_of
 
+from ..expansions.barriers import barrier, look_through
 from .operands import is_real, padded, permuted, shaped, sliced
 
 TILE = 8
@@ -136,13 +137,7 @@ def swap_dot_operands(root: Node) -> Node | None:
     return p.result(p.multiply(p.weight(depth_last=True), x, False, True), True)
 
 
-def _is_transposed(x: Node) -> bool:
-    while x.op == o.reshape.name:
-        x = x.operands[0]
-    return x.op == o.transpose.name
-
-
-def _in_panels(root: Node, width: int) -> Node | None:
+def _in_panels(root: Node, width: int, is_fused: bool) -> Node | None:
     """A kernel then reads each panel from consecutive addresses, and keeps it in the cache."""
     p = Product(root)
     count = -(-p.columns // width)
@@ -150,27 +145,37 @@ def _in_panels(root: Node, width: int) -> Node | None:
         return None
     w = padded(p.weight(False), [(0, 0), (0, count * width - p.columns)])
     panels = permuted(shaped(w, [p.depth, count, width]), [1, 0, 2])
-    x = p.input()
-    if _is_transposed(x):  # IREE would fuse that with the broadcast, and write every copy.
-        x = build("stablehlo.optimization_barrier", [x], x.type)
+    if look_through(x := p.input(), [o.reshape.name]).op == o.transpose.name:
+        x = barrier(x)  # IREE would fuse the transpose with the broadcast, and write out each copy.
     y = p.multiply(o.broadcast_in_dim(x, [count, p.rows, p.depth], [1, 2]), panels, False)
+    if p.rows > 1 and not is_fused:
+        y = barrier(y)
     y = shaped(permuted(y, [1, 0, 2]), [p.rows, count * width])
     return p.result(sliced(y, 1, 0, p.columns))
 
 
 @preference(any_dot, terms=dot_terms)
-def panels_of_8(root: Node) -> Node | None:
-    """dot(x, w) -> a batch of x[M, K] · w[N / 8, K, 8]"""
-    return _in_panels(root, 8)
+def weight_in_panels(root: Node) -> Node | None:
+    """dot(x, w) -> transpose(barrier(a batch of x[M, K] · w[N / 16, K, 16]))
+
+    From O2 on, IREE would move the transpose into the dot, which then takes four times as long.
+    """
+    return _in_panels(root, 16, is_fused=False)
 
 
 @preference(any_dot, terms=dot_terms)
-def panels_of_16(root: Node) -> Node | None:
-    """dot(x, w) -> a batch of x[M, K] · w[N / 16, K, 16]"""
-    return _in_panels(root, 16)
+def fused_panels_of_8(root: Node) -> Node | None:
+    """dot(x, w) -> transpose(a batch of x[M, K] · w[N / 8, K, 8])"""
+    return _in_panels(root, 8, is_fused=True)
 
 
 @preference(any_dot, terms=dot_terms)
-def panels_of_32(root: Node) -> Node | None:
-    """dot(x, w) -> a batch of x[M, K] · w[N / 32, K, 32]"""
-    return _in_panels(root, 32)
+def fused_panels_of_16(root: Node) -> Node | None:
+    """dot(x, w) -> transpose(a batch of x[M, K] · w[N / 16, K, 16])"""
+    return _in_panels(root, 16, is_fused=True)
+
+
+@preference(any_dot, terms=dot_terms)
+def fused_panels_of_32(root: Node) -> Node | None:
+    """dot(x, w) -> transpose(a batch of x[M, K] · w[N / 32, K, 32])"""
+    return _in_panels(root, 32, is_fused=True)

@@ -24,11 +24,11 @@ def _may_regroup(root: Node, init: Node) -> bool:
 
 
 def pooling_terms(root: Node) -> dict[str, float]:
-    windows = o.windows_of(root).values()
-    reads = root.size * prod(window.size for window in windows)
+    windows = [*o.windows_of(root).values()]
+    reads = root.results[0].size * prod(window.size for window in windows)
     return {
         "reads": reads,
-        "last_dimension_reads": reads * ([*windows][-1].size > 1),
+        "last_dimension_reads": reads * any(window.size > 1 for window in windows[-1:]),
         "inputs": root.operands[0].size,
         "padded_inputs": root.operands[0].size * any(w.low or w.high for w in windows),
     }
@@ -57,8 +57,8 @@ def reduction_terms(root: Node) -> dict[str, float]:
     is_sum = combining_op(root.regions[0]) == o.add.name
     return {
         "summed" if is_sum else "compared": x.size,
-        "ragged_inputs": x.size * (x.shape[-1] % LANES > 0),
-        "results": root.size,
+        "ragged_inputs": x.size * any(n % LANES for n in x.shape[-1:]),
+        "results": root.results[0].size,
     }
 
 

@@ -82,9 +82,10 @@ def reduction(draw, dtype):
 
 FAMILIES = {"dot-forms": dot, "convolution-forms": convolution, "reduction-kernels": reduction}
 FORMS = [
-    "channels-last", "convolution-as-dot", "depthwise-as-multiplies", "panels-of-16",
-    "panels-of-32", "panels-of-8", "pool-as-shifts", "reduce-in-lanes", "swap-dot-operands",
-    "transposed-convolution-by-phase", "weight-as-kn", "weight-as-nk", "weight-first",
+    "channels-last", "convolution-as-dot", "depthwise-as-multiplies", "fused-panels-of-16",
+    "fused-panels-of-32", "fused-panels-of-8", "pool-as-shifts", "reduce-in-lanes",
+    "swap-dot-operands", "transposed-convolution-by-phase", "weight-as-kn", "weight-as-nk",
+    "weight-first", "weight-in-panels",
 ]  # fmt: skip
 
 
@@ -161,7 +162,7 @@ func.func @main(%x: tensor<2x128xf32>) -> tensor<2x256xf32> {{
 def test_a_packed_or_scaled_resource_is_a_resource(program, fast_math):
     w, x = (np.random.default_rng(0).integers(-4, 5, shape) for shape in ((128, 256), (2, 128)))
     text = optimize(
-        with_resource(w), f"precompile{always('panels-of-16')}", fast_math=fast_math
+        with_resource(w), f"precompile{always('fused-panels-of-16')}", fast_math=fast_math
     ).text
     assert text.count("dense_resource<") == text.count('"0x') == 1
     assert "> : tensor<16x128x16xf32>" in text
@@ -172,7 +173,10 @@ def test_a_packed_or_scaled_resource_is_a_resource(program, fast_math):
 @pytest.mark.parametrize(
     ("line", "message"),
     [
-        ('prefers = ["panels-of-17"]', "matches no preference; did you mean 'panels-of-16'"),
+        (
+            'prefers = ["fused-panels-of-17"]',
+            "matches no preference; did you mean 'fused-panels-of-16'",
+        ),
         ("costs.dot_genral = { calls = 1 }", "did you mean 'dot_general'"),
         ("costs.dot_general = { calls = -1 }", "must be a table of nanoseconds"),
         ("costs.dot_general = { calls = nan }", "must be a table of nanoseconds"),

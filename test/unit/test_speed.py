@@ -89,10 +89,12 @@ def test_tuning_keeps_the_fastest_form_that_is_right(npu, program):
     speeds = {"fast": f"{EIGHT} {EIGHT} {NK} {NK} {SIXTEEN}", "wrong": EIGHT, "crash": NK}
     code, out, err = npu(*TUNE, **speeds)
     [op] = cached()[0]["ops"].values()
-    assert (code, SIXTEEN in out, op["choice"]) == (0, True, "panels-of-16")
-    assert op["failed"]["panels-of-8"] == "its values differ"
+    assert (code, SIXTEEN in out, op["choice"]) == (0, True, "weight-in-panels")
+    assert op["failed"]["fused-panels-of-8"] == "its values differ"
     assert "crashed" in op["failed"]["weight-as-nk"]
-    assert "tuning 1 of 1: dot_general(2x3xf32, 3x32xf32): panels-of-16, 500.00 ms, 2.00x" in err
+    assert (
+        "tuning 1 of 1: dot_general(2x3xf32, 3x32xf32): weight-in-panels, 500.00 ms, 2.00x" in err
+    )
 
     saved = Path("cache.json").read_bytes()
     assert npu(*TUNE, **speeds).out == out
@@ -125,7 +127,7 @@ def test_blame_follows_the_tuned_forms(npu, program):
     program.write_text(DOT)
     check = "--check-equivalence", "--save-inputs=saved.npz"
     code, _, err = npu("--tune", *check, fast=SIXTEEN, wrong=f"{SIXTEEN}.*tanh")
-    assert (code, "rule 'panels-of-16'" in err) == (3, True), err
+    assert (code, "rule 'weight-in-panels'" in err) == (3, True), err
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
