@@ -64,7 +64,7 @@ def main(folder: Path, target: str, only: list[str], tune: bool, check: bool, pe
     A program that the compiler refuses as it was exported is only legalised.
     """
     sources = {path for glob in only for path in folder.glob(glob) if path.suffix in INPUT_SUFFIXES}
-    legalizing, speedups = resolve(LEGALIZING.format(target)), defaultdict(list)
+    legalizing, speedups = resolve(LEGALIZING.format(target)), defaultdict[str, list[float]](list)
     for source in sorted(sources):
         failed = {}
         try:

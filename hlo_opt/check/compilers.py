@@ -18,7 +18,7 @@ from hlo_opt.support.usage import UsageError
 from hlo_opt.targets.target import Target
 
 Runnable = Callable[[Sequence[Array]], Sequence[Array]]
-Compile = Callable[[str, Sequence[str]], Runnable]
+Compile = Callable[[str, Sequence[str]], "Runnable | Compiled"]
 Flags = Mapping[str, Sequence[str]]
 """By engine."""
 NO_FLAGS: Flags = {}

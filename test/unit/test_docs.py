@@ -107,11 +107,10 @@ def test_form_of_the_manual(cli, program):
 def test_target_and_preference_of_the_page_on_speed(cli, program):
     write("manual.py", blocks(DOCS / "speed.md", "python")[0])
     write("base.toml", blocks(DOCS / "speed.md", "toml")[0])
-    write("mine.toml", 'version = 1\nextends = "base.toml"\nprefers = ["double-by-adding"]')
-    doubled = PROGRAM.replace("negate %x", "constant dense<2.0>").replace("negate", "multiply %x,")
-    program.write_text(doubled)
+    write("mine.toml", 'version = 1\nextends = "base.toml"\nprefers = ["add-the-opposite"]')
+    program.write_text(PROGRAM.replace("negate %0", "subtract %0, %x"))
     code, out, _ = cli(program, "--load-plugin=manual.py", "--choose-forms=target=mine.toml")
-    assert (code, "stablehlo.add %arg0, %arg0" in out) == (0, True)
+    assert (code, "stablehlo.add" in out, "subtract" in out) == (0, True, False)
 
 
 @posix

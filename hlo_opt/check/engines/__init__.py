@@ -111,7 +111,7 @@ def compile_with(compiler: Compiler, bytecode: bytes, is_timed: bool = False) ->
     return Compiled(list, run, lambda results: [np.asarray(result) for result in results])
 
 
-def _compile_with_plugin(compiler: Compiler, bytecode: bytes) -> Runnable:
+def _compile_with_plugin(compiler: Compiler, bytecode: bytes) -> Runnable | Compiled:
     engine = compiler.registered()
     with new_context(allow_unregistered=True):
         text = to_text(ir.Module.parse(bytecode), PrintOptions()).decode()
