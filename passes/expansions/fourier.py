@@ -7,7 +7,7 @@ from hlo_opt import DYNAMIC, DotDimensions, ElementType, Node, expansion, form
 from hlo_opt import ops as o
 from hlo_opt.patterns import KIND, LENGTHS, X
 
-from .indices import I32
+from ..builders import I32
 
 FFT = o.fft(X, KIND, LENGTHS)
 MAX_MATRIX = 4096

@@ -5,9 +5,9 @@ from hlo_opt import ops as o
 from hlo_opt.patterns import ANY, DIMS, INDICES, SIZES, X, any_of
 
 from ..analysis.ranges import is_within
+from ..builders import clamped
 from .barriers import barrier
 from .floats import I64
-from .indices import clamped
 
 _DROPPED = {op.name for op in (o.bitcast_convert, o.dynamic_slice, o.reshape, o.slice_)}
 any_gather = o.gather(X, INDICES, DIMS, SIZES, ANY)

@@ -17,8 +17,8 @@ from hlo_opt.patterns import ANY, BODY, DIMS, INDICES, INPUTS, UPDATES
 
 from ..analysis.ranges import is_within
 from ..analysis.views import inverse
+from ..builders import I32, as_i32, clamped, repeat
 from .barriers import barrier, look_through
-from .indices import I32, as_i32, clamped, repeat
 
 MAX_ROWS = I32.limits[1] - 2
 STATIC_SHAPES = "give the sizes with --input-shape, if they are dynamic"

@@ -4,7 +4,7 @@ from hlo_opt import Node, expansion, region, tensor
 from hlo_opt import ops as o
 from hlo_opt.patterns import INIT, SOURCE, X, any_of
 
-from .indices import I32
+from ..builders import I32
 from .scatter_forms import MAX_ROWS, row_dimensions
 
 

@@ -7,9 +7,9 @@ from hlo_opt import ElementType, Node, element_type, expansion, form, op_names
 from hlo_opt import ops as o
 from hlo_opt.patterns import any_of
 
+from ..builders import clamped
 from .barriers import barrier
 from .extensions import CONTRACTION
-from .indices import clamped
 from .retyping import Retyping
 
 MIN_PACKED = 1024

@@ -26,6 +26,7 @@ from hlo_opt import (
 )
 from hlo_opt.patterns import any_of
 
+from ..analysis.names import FRONTEND
 from ..fitting import DEFAULT, TargetOption
 from .signatures import as_results, data_operands, with_one_producer
 from .topk import top_k
@@ -35,6 +36,7 @@ Formulas = dict[tuple[Any, ...], Region | None]
 _OPS = {name for name in op_names() if name.startswith("chlo.")} - {"chlo.constant"}
 _NOT_ELEMENTWISE = {"chlo.ragged_dot", "chlo.scan"}
 _ENCODED = ("acos", "acosh", "asin", "asinh", "atan", "atanh", "cosh", "erf", "sinh")
+_PLATFORMS, _KERNELS = ("cpu", "cu", "hip"), ("digamma", "lgamma")
 _PLACEHOLDER = "stablehlo.custom_call"
 
 
@@ -61,6 +63,16 @@ def lower_encoded_chlo(call: CustomCall) -> Sequence[Node] | None:
     """@mhlo.erf(x), and the like -> the formula of chlo.erf(x)"""
     x = _float_operand(call)
     values = _expand(call.target.replace("mhlo.", "chlo."), [x], [x.type], {}, (), {})
+    return values and as_results(call, values)
+
+
+@custom_call(
+    *(f"{where}_{name}_ffi" for where in _PLATFORMS for name in _KERNELS), consumes=[FRONTEND]
+)
+def lower_gamma_kernel(call: CustomCall) -> Sequence[Node] | None:
+    """@cpu_lgamma_ffi(x), and the like -> the formula of chlo.lgamma(x)"""
+    x = _float_operand(call)
+    values = _expand(f"chlo.{call.target.split('_')[1]}", [x], [x.type], {}, (), {})
     return values and as_results(call, values)
 
 

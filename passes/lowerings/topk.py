@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 
-from hlo_opt import DYNAMIC, CustomCall, Node, build, custom_call, element_type, region, tensor
+from hlo_opt import DYNAMIC, CustomCall, Node, custom_call, region, tensor
 from hlo_opt import ops as o
 from hlo_opt.ops import Extent
 
+from ..builders import I32, I64, part
 from .signatures import as_results, called_computation, data_operands
-
-I32, I64 = element_type("i32"), element_type("i64")
 
 
 @custom_call("mhlo.topk")
@@ -42,7 +41,7 @@ def lower_approx_top_k(call: CustomCall) -> Sequence[Node]:
     if not call.config.get("aggregate_to_topk", True):
         k = _count(call, inputs[0], dimension, _result_extent(call, dimension % inputs[0].rank))
     ordered = o.sort(inputs, comparator, dimension, is_stable=True)
-    return as_results(call, [_first(k, x, dimension) for x in ordered.results])
+    return as_results(call, [part(x, dimension, 0, k) for x in ordered.results])
 
 
 def top_k(x: Node, k: Extent, largest: bool = True) -> list[Node]:
@@ -53,18 +52,7 @@ def top_k(x: Node, k: Extent, largest: bool = True) -> list[Node]:
     ordered = o.sort(
         [x, o.ramp(o.extents(x), I32, x.rank - 1)], comparator, x.rank - 1, is_stable=True
     )
-    return [_first(k, result, -1) for result in ordered.results]
-
-
-def _first(k: Extent, x: Node, dimension: int) -> Node:
-    limits = o.extents(x)
-    limits[dimension] = k
-    shape = [DYNAMIC if isinstance(n, Node) else n for n in limits]
-    starts, strides = [0] * x.rank, [1] * x.rank
-    if x.type.is_static and DYNAMIC not in shape:
-        return o.slice_(x, starts, shape, strides)
-    bounds = [o.constant(starts, I64), o.shape_tensor(limits), o.constant(strides, I64)]
-    return build("stablehlo.real_dynamic_slice", [x, *bounds], x.type.with_shape(shape))
+    return [part(result, -1, 0, k) for result in ordered.results]
 
 
 def _integer(call: CustomCall, name: str) -> int:
