@@ -159,7 +159,7 @@ def _forms() -> Iterator[str]:
     ours = interface.rules()
     expansions = [found for name, found in registry().expansions.items() if name in ours]
     rows = [
-        [_code(n), _text(f.description), _codes(e.rule.name for e in expansions if e.form is f)]
+        [_code(n), _text(f.description), _codes(e.rule.name for e in expansions if f in e.forms)]
         for n, f in sorted(interface.forms().items())
     ]
     yield _table(["Form", "Is", "Removed by"], rows)

@@ -10,7 +10,15 @@ from hlo_opt.ir.input_shapes import InputShapes
 from hlo_opt.ir.refining import refining
 from hlo_opt.ir.symbols import drop_unused_functions, entry_points, symbol_tables
 from hlo_opt.ir.traits import RANDOM_COMPOSITES, TAKE_SHAPES, full_names, is_pure
-from hlo_opt.ir.types import DYNAMIC, ElementType, Type, element_type, tensor, type_from_mlir
+from hlo_opt.ir.types import (
+    DYNAMIC,
+    ElementType,
+    Type,
+    element_type,
+    opaque,
+    tensor,
+    type_from_mlir,
+)
 from hlo_opt.jobs.library import NotChecked, OptimizeError, Result, ResultsDiffer, optimize
 from hlo_opt.jobs.report import Report
 from hlo_opt.pipeline.passes import register_graph_pass, register_pass, register_pipeline
@@ -46,11 +54,11 @@ __all__ = [
     "UsageError", "attribute_value", "body_fingerprint", "build", "callee_of", "copy_ops",
     "custom_call", "diagnose", "dies_with", "drop_unused_functions", "element_type", "entry_points",
     "expansion", "fingerprint", "form", "full_names", "function_of", "global_rule", "inputs",
-    "is_pure", "loop_is_entered", "lowering", "merge_common_ops", "new_ops", "op_names", "optimize",
-    "preference", "refining", "region", "register_engine", "register_graph_pass", "register_pass",
-    "register_pipeline", "register_target", "remark", "rewritten_natively", "rule", "rules_of",
-    "run_native", "select_rules", "splat_value", "suggest", "symbol_tables", "tensor", "trip_count",
-    "type_from_mlir", "unused_after", "values_in", "walk", "warn",
+    "is_pure", "loop_is_entered", "lowering", "merge_common_ops", "new_ops", "op_names", "opaque",
+    "optimize", "preference", "refining", "region", "register_engine", "register_graph_pass",
+    "register_pass", "register_pipeline", "register_target", "remark", "rewritten_natively",
+    "rule", "rules_of", "run_native", "select_rules", "splat_value", "suggest", "symbol_tables",
+    "tensor", "trip_count", "type_from_mlir", "unused_after", "values_in", "walk", "warn",
 ]  # fmt: skip
 
 MEMBERS: dict[type, str] = {
@@ -65,7 +73,7 @@ MEMBERS: dict[type, str] = {
         retarget remove_unused_functions add_arguments remove_arguments add_results remove_results
         set_results listening settle verify edit write_back""",
     HloError: "diagnostics",
-    InputShapes: "parse apply value_of",
+    InputShapes: "parse resolve apply value_of",
     Node: """op operands results regions attrs annotations value type shape rank size dtype uses
         pure region owner index dead is_copy is_only_for location origin rebuild subtree""",
     OptimizeError: "report",
@@ -75,7 +83,8 @@ MEMBERS: dict[type, str] = {
     Result: "text bytecode module report",
     Rule: "name family equation joins needs",
     Target: """name engine ops forms element_types composites custom_calls other_custom_calls
-        dynamic_shapes shardings prefers flags takes refusals expand optimize lower_custom_calls""",
+        dynamic_shapes shardings prefers flags takes refusals expand optimize lower_custom_calls
+        can_lower""",
     Type: """shape rank size dtype text is_static is_plain is_opaque is_bounded has_array bounds
         members leaves with_shape with_dtype without_bounds may_equal""",
 }

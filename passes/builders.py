@@ -1,8 +1,9 @@
 """What lowerings and expansions build from: indices, slices and loops, static or dynamic."""
 
 from collections.abc import Callable, Iterable, Sequence
+from typing import Any
 
-from hlo_opt import DYNAMIC, GatherDimensions, Node, Region, build, element_type, region
+from hlo_opt import DYNAMIC, GatherDimensions, Node, build, element_type, region
 from hlo_opt import ops as o
 from hlo_opt.ops import Extent
 
@@ -37,19 +38,18 @@ def quotient(a: Extent, b: Extent) -> Extent:
     return a if b == 1 else o.divide(a, b)
 
 
-def entries(vector: Node) -> list[Extent]:
-    """The elements of a vector of sizes or indices."""
-    if (values := vector.value) is not None:
-        return [min(n, I64.limits[1]) for n in values.tolist()]
-    if vector.op == o.concatenate.name:
-        return [n for piece in vector.operands for n in entries(piece)]
-    if vector.op == o.convert.name and vector.dtype.holds(vector.operands[0].dtype):
-        return entries(vector.operands[0])
-    is_scalar = vector.op == o.reshape.name and not vector.operands[0].rank
-    if is_scalar and (value := vector.operands[0].value) is not None:
-        return [min(int(value), I64.limits[1])]
-    pieces = vector.operands if is_scalar else [part(vector, 0, k, 1) for k in range(vector.size)]
-    return [scalar(clamped(o.reshape_to(x, ()), *I64.limits)) for x in pieces]
+def entries(x: Node) -> list[Extent]:
+    """The elements of a static tensor of sizes or indices, in row-major order."""
+    if (values := x.value) is not None:
+        return [min(n, I64.limits[1]) for n in values.ravel().tolist()]
+    is_widened = x.op == o.convert.name and x.dtype.holds(x.operands[0].dtype)
+    is_joined = x.op == o.concatenate.name and x.attrs["dimension"] == 0
+    is_reshaped = x.op in (o.reshape.name, o.broadcast_in_dim.name) and x.size == 1
+    is_plain = all(piece.type.is_static for piece in x.operands)
+    if is_plain and (is_widened or is_joined or is_reshaped or x.op == o.reshape.name):
+        return [n for piece in x.operands for n in entries(piece)]
+    pieces = [part(o.reshape_to(x, [x.size]), 0, k, 1) for k in range(x.size)] if x.rank else [x]
+    return [scalar(clamped(o.reshape_to(piece, ()), *I64.limits)) for piece in pieces]
 
 
 def clamped(x: Node, low: Extent, high: Extent) -> Node:
@@ -108,6 +108,27 @@ def part(x: Node, axis: int, start: Extent, count: Extent, stride: int = 1) -> N
     return box(x, starts, shape, strides)
 
 
+def padded(
+    x: Node, fill: Node, low: Sequence[Extent], high: Sequence[Extent], gaps: Sequence[Extent]
+) -> Node:
+    if not any(isinstance(n, Node) for n in (*low, *high, *gaps)):
+        amounts: list[Any] = [low, high, gaps]
+        return o.pad(x, fill, *amounts) if any(map(any, amounts)) else x
+    rows = zip(x.shape, low, high, gaps, strict=True)
+    shape = [DYNAMIC if n == DYNAMIC else padded_extent(n, *amounts) for n, *amounts in rows]
+    operands = [x, fill, *map(o.shape_tensor, (low, high, gaps))]
+    return build("stablehlo.dynamic_pad", operands, x.type.with_shape(static_shape(shape)))
+
+
+def padded_extent(n: Extent, low: Extent, high: Extent, gap: Extent) -> Extent:
+    return n + (low + high) + o.extent_product([greatest(n - 1, 0), gap])
+
+
+def positions(n: Extent, size: Extent, stride: Extent, dilation: Extent) -> Extent:
+    """How many windows fit in an extent."""
+    return quotient(greatest(n - (size - 1) * dilation - 1 + stride, 0), stride)
+
+
 def updated(x: Node, update: Node, starts: Sequence[Extent]) -> Node:
     return o.dynamic_update_slice(x, update, _start_indices(starts))
 
@@ -146,26 +167,3 @@ def repeat(count: Extent, step: Callable[..., Sequence[Node]], *xs: Node) -> Seq
     return loop(
         lambda i, *_: o.compare(i, limit, "LT"), lambda i, *ys: [i + 1, *step(i, *ys)], first, *xs
     )[1:]
-
-
-def is_elementwise(body: Region) -> bool:
-    """Whether a region of scalars can be applied to whole tensors."""
-    views = {o.reshape.name, o.broadcast_in_dim.name, "stablehlo.constant"}
-    return all((op.op in o.ELEMENTWISE_OPS or op.op in views) and not op.rank for op in body.ops)
-
-
-def elementwise(body: Region, *xs: Node) -> list[Node]:
-    """Applies a region that `is_elementwise` to tensors of one shape."""
-    values, shape = dict(zip(body.arguments, xs, strict=True)), o.extents(xs[0])
-
-    def spread(x: Node) -> Node:
-        return values[x] if x in values else o.broadcast_to(x, shape)
-
-    for op in body.ops:
-        if not op.operands:
-            values[op] = o.broadcast_to(op.rebuild([]), shape)
-        elif op.op in o.ELEMENTWISE_OPS:
-            values[op] = op.rebuild(map(spread, op.operands), xs[0].type.with_dtype(op.dtype))
-        else:
-            values[op] = spread(op.operands[0])
-    return list(map(spread, body.results))

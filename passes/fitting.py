@@ -1,5 +1,6 @@
 """The passes that fit a program to a target, and the one that says what still does not fit."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Annotated, Any
@@ -17,6 +18,8 @@ from hlo_opt import (
 )
 
 from .analysis.names import SIZED_AT_RUN_TIME
+from .expansions.complex_pairs import split_complex
+from .expansions.control_flow import MAX_UNROLLED, unroll_loop
 
 TargetOption = Annotated[Target, "iree, xla, default, or a FILE.toml."]
 DEFAULT: Any = "default"
@@ -28,6 +31,33 @@ FLATTEN = "precompile keeps public signatures, so export the function without tu
 _EXPAND = "if precompile leaves it, change the export or add an expansion in a plug-in"
 _ONE_DEVICE = "this work is shared among several devices, so export the model for one"
 _DROP_SHARDINGS = "run precompile, which drops shardings"
+_ON_THE_HOST = "it has no lowering, so compute it outside the exported function"
+_FOR_THE_CPU = "export the function for the CPU"
+_REFUSED_CALLS = {
+    r"^lapack_.geev|_eig_(real|comp)$|solver_geev": (
+        "jax.numpy.linalg.eig, eigvals or roots: the general eigenproblem",
+        "use eigh if the matrix is symmetric, or compute it outside the exported function",
+    ),
+    r"^lapack_.gees": ("jax.scipy.linalg.schur, which sqrtm and funm use", _ON_THE_HOST),
+    r"tridiagonal_solve_perturbed": (
+        "the vectors of jax.scipy.linalg.eigh_tridiagonal",
+        "use eigh",
+    ),
+    r"_cholesky_update_ffi$": ("jax.lax.linalg.cholesky_update", _FOR_THE_CPU),
+    r"solver_syrk_ffi$": ("jax.lax.linalg.symmetric_product", _FOR_THE_CPU),
+    r"_threefry2x32": ("jax.random, as a kernel for the GPU", _FOR_THE_CPU),
+    r"^(lapack|blas)_[a-z]+$": ("jax.numpy.linalg, in an old JAX", "export it with a newer JAX"),
+    r"^xla_.*python.*callback": ("jax.pure_callback or io_callback", _ON_THE_HOST),
+    r"^stablehlo\.dynamic_": ("an op of dynamic shape", "give the sizes with --input-shape"),
+}
+"""By a regular expression for the target: what JAX calls it, and what the user can do."""
+_WITHOUT_EFFECTS = "precompile removes those of static shapes whose branches have no effects"
+_STRAIGHTENED = {
+    "stablehlo.while": f"precompile unrolls a loop with a known number of trips, up to "
+    f"{MAX_UNROLLED:,} ops; for more, run inline,unroll{{max-ops=N}} first",
+    "stablehlo.case": _WITHOUT_EFFECTS,
+    "stablehlo.if": _WITHOUT_EFFECTS,
+}
 
 
 @register_graph_pass("lower-custom-calls")
@@ -37,9 +67,26 @@ def lower_custom_calls(graph: Graph, target: TargetOption = DEFAULT) -> None:
 
 
 @register_graph_pass("expand")
-def expand(graph: Graph, target: TargetOption = DEFAULT) -> None:
+def expand(
+    graph: Graph,
+    target: TargetOption = DEFAULT,
+    late: Annotated[
+        bool, "Include the expansions that are best left until after optimising."
+    ] = True,
+) -> None:
     """Rewrites the ops and forms of ops that the target lacks in terms of others."""
-    target.expand(graph)
+    target.expand(graph, None if late else False)
+    while late and split_complex(graph, target):
+        target.expand(graph)
+
+
+@register_graph_pass("unroll")
+def unroll(
+    graph: Graph,
+    max_ops: Annotated[int, "Leave a loop that would become more ops than this."] = MAX_UNROLLED,
+) -> None:
+    """Replaces each loop whose number of trips is known by that many copies of its body."""
+    graph.apply([unroll_loop], max_ops=max_ops)
 
 
 @register_graph_pass("check-target")
@@ -96,17 +143,24 @@ def _explain(refusal: Refusal) -> tuple[str, str]:
     if form is not None:
         return f"{form.description} (form '{name}')", form.way_out or _EXPAND
     if kind == "custom call":
-        return f"custom call @{name}", "add a lowering in a plug-in, or list it in a target file"
+        known = next((why for calls, why in _REFUSED_CALLS.items() if re.search(calls, name)), None)
+        what, way_out = known or ("", "add a lowering in a plug-in, or list it in a target file")
+        return f"custom call @{name}" + f" ({what})" * bool(what), way_out
     if kind == "composite":
         return f"composite '{name}'", "run legalize, or list it in a target file"
     if kind == "dynamic shape" or name in SIZED_AT_RUN_TIME:
         return name or "dynamic shapes", "give the sizes to precompile with --input-shape"
     if name == "quantised":
         return "quantised types", "run stablehlo-legalize-quant-to-math, which changes signatures"
+    if kind == "element type" and name.startswith("complex"):
+        way_out = "precompile keeps public signatures, so pass the real and imaginary parts apart"
+        return f"element type {name}", way_out
     if kind == "element type":
         return f"element type {name}", "export the model with another type"
     if name in ("stablehlo.tuple", "stablehlo.get_tuple_element"):
         return name, FLATTEN
+    if name in _STRAIGHTENED:
+        return name, _STRAIGHTENED[name]
     if name in COLLECTIVES or name in (*DEVICE_IDS, "sdy.manual_computation"):
         return name, _ONE_DEVICE
     return name, _DROP_SHARDINGS if name.startswith("sdy.") else _EXPAND

@@ -6,6 +6,7 @@ from typing import Annotated
 from hlo_opt import Graph, Node, Rule, Target, register_graph_pass, rules_of, select_rules
 
 from .analysis.sizes import hides_size
+from .expansions.complex_pairs import split_complex
 from .fitting import DEFAULT, TargetOption
 
 Only = Annotated[Sequence[str], "Run only these rules or families."]
@@ -60,3 +61,18 @@ def rewrite_to_fixed_point(
     """Runs fold, simplify and assign-layouts together, making nothing that the target lacks."""
     rules = [rule for rule in optimising_rules(only, disable) if rule.joins != "choose-forms"]
     target.optimize(graph, rules, keeps_sizes, max_work=max_work, max_growth=max_growth)
+
+
+@register_graph_pass("expand-and-optimize")
+def expand_and_optimize(
+    graph: Graph,
+    target: TargetOption = DEFAULT,
+    only: Only = (),
+    disable: Disable = (),
+    max_work: MaxWork = MAX_WORK,
+    max_growth: MaxGrowth = MAX_GROWTH,
+) -> None:
+    """Applies the expansions that wait for the optimiser, and optimises what they make."""
+    while target.expand(graph, late=True) | split_complex(graph, target):
+        target.expand(graph, late=False)
+        rewrite_to_fixed_point(graph, target, only, disable, max_work, max_growth)

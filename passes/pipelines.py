@@ -7,6 +7,7 @@ from hlo_opt import Graph, InputShapes, Target, register_graph_pass, register_pi
 
 from .fitting import DEFAULT, TargetOption
 from .optimize import MAX_GROWTH, MAX_WORK, Disable, MaxGrowth, MaxWork, Only
+from .platforms import ANY_PLATFORM, PlatformOption
 from .refine import ShapeOption
 
 Goal = Annotated[
@@ -29,8 +30,8 @@ def optimize(
     max_growth: MaxGrowth = MAX_GROWTH,
 ) -> str:
     """Inlines; then simplifies, folds, chooses layouts and merges ops until nothing changes."""
-    rewrite = _rewrite(target, only, disable, max_work, max_growth)
-    return ",".join([*_merge(only, disable), "inline", rewrite])
+    options = _options(target, only, disable, max_work, max_growth)
+    return ",".join([*_merge(only, disable), "inline", f"rewrite-to-fixed-point{{{options}}}"])
 
 
 @register_pipeline("precompile")
@@ -42,18 +43,26 @@ def precompile(
     max_work: MaxWork = MAX_WORK,
     max_growth: MaxGrowth = MAX_GROWTH,
     goal: Goal = "speed",
+    platform: PlatformOption = ANY_PLATFORM,
 ) -> str:
     """Legalises, expands what the target lacks, optimises, and fails on what is still refused."""
-    forms = f"choose-forms{{target={target} {_choice(only, disable)}}}"
+    options = _options(target, only, disable, max_work, max_growth)
     return ",".join(
         [
             *_merge(only, disable),
-            *_flatten(target, input_shape),
+            *_flatten(
+                target,
+                input_shape,
+                f"choose-platform{{target={target} platform={platform}}}",
+                f"drop-callbacks{{target={target}}}",
+            ),
             f"drop-shardings{{target={target}}}",
             *_lower(target),
-            f"expand{{target={target}}}",
-            _rewrite(target, only, disable, max_work, max_growth),
-            *[forms] * (goal == "speed" and bool(target.prefers.patterns or target.engine)),
+            f"expand{{target={target} late=false}}",
+            f"rewrite-to-fixed-point{{{options}}}",
+            f"expand-and-optimize{{{options}}}",
+            *[f"choose-forms{{{options}}}"]
+            * (goal == "speed" and bool(target.prefers.patterns or target.engine)),
             f"expand{{target={target}}}",  # A form may hang on the ops that feed an op.
             f"check-target{{target={target}}}",
             "drop-unused-functions",
@@ -72,10 +81,17 @@ def _merge(only: Sequence[str], disable: Sequence[str]) -> list[str]:
     return [] if only or disable else ["safe-cse"]
 
 
-def _flatten(target: Target, input_shape: Sequence[str]) -> list[str]:
+def _flatten(target: Target, input_shape: Sequence[str], *cuts: str) -> list[str]:
+    """The `cuts` remove what would otherwise have to be refined."""
     shapes = str(InputShapes.parse(input_shape))
-    refine = [f"refine-shapes{{input-shape={shapes} target={target}}}"] if shapes else []
-    return [f"legalize-composite-to-call{{target={target}}}", "inline", *refine]
+    refine = f"refine-shapes{{input-shape={shapes} " if shapes else "refine-static-entries{"
+    return [
+        f"legalize-composite-to-call{{target={target}}}",
+        "inline",
+        *cuts,
+        f"{refine}target={target}}}",
+        f"legalize-shape-ops{{target={target}}}",
+    ]
 
 
 def _lower(target: Target) -> list[str]:
@@ -87,10 +103,6 @@ def _lower(target: Target) -> list[str]:
     ]
 
 
-def _rewrite(target: Target, only: Only, disable: Disable, max_work: int, max_growth: int) -> str:
-    limits = f"max-work={max_work} max-growth={max_growth}"
-    return f"rewrite-to-fixed-point{{target={target} {_choice(only, disable)} {limits}}}"
-
-
-def _choice(only: Only, disable: Disable) -> str:
-    return f"only={{{','.join(only)}}} disable={{{','.join(disable)}}}"
+def _options(target: Target, only: Only, disable: Disable, max_work: int, max_growth: int) -> str:
+    choice = f"only={{{','.join(only)}}} disable={{{','.join(disable)}}}"
+    return f"target={target} {choice} max-work={max_work} max-growth={max_growth}"

@@ -4,6 +4,7 @@ from functools import partial
 
 from jaxlib.mlir import ir
 
+from hlo_opt.check.interface import TOKEN
 from hlo_opt.check.program import Program
 from hlo_opt.check.stand_ins import stand_in
 from hlo_opt.check.worker import CannotCheck
@@ -11,6 +12,7 @@ from hlo_opt.ir.bindings import new_context
 from hlo_opt.ir.diagnostics import HloError, listening
 from hlo_opt.pipeline.plugins import load_installed
 from hlo_opt.rewrite.graph import Graph
+from hlo_opt.rewrite.node import Node
 from hlo_opt.targets.custom_calls import CUSTOM_CALL, has_lowering, lower, target_of
 
 _XLA_PREFIXES = ("lapack_", "mhlo.", "xla.sdy.", "SPMD")
@@ -40,6 +42,12 @@ def define(program: Program) -> tuple[Program, list[str]]:
         return Program.of(module), defined
 
 
+def _is_print(op: Node, target: str) -> bool:
+    """Whether it calls back into Python, and gives nothing but a token."""
+    is_callback = target.startswith("xla_") and "_python_" in target
+    return is_callback and not any("tensor" in x.type.text for x in op.results)
+
+
 def replace_unknown(graph: Graph) -> frozenset[str]:
     """Gives the targets that got a stand-in."""
     targets = set()
@@ -49,6 +57,9 @@ def replace_unknown(graph: Graph) -> frozenset[str]:
             continue
         if target.startswith("check.") and not op.results:  # StableHLO's own test assertions.
             graph.remove(op)
+        elif _is_print(op, target):
+            tokens = [x for x in op.operands if x.type.text == TOKEN]
+            graph.replace(op, tokens[:1]) if op.uses else graph.remove(op)
         elif target in _MARKERS and [x.type for x in op.operands] == [x.type for x in op.results]:
             graph.replace(op, op.operands)
         elif op.attrs.get("has_side_effect"):

@@ -9,6 +9,7 @@ from itertools import islice
 from hlo_opt.check.compilers import Compiler, compiled_targets
 from hlo_opt.check.custom_calls import define
 from hlo_opt.check.engines import COMPILE_TIME, Executable, load
+from hlo_opt.check.factorisations import align, has_freedom
 from hlo_opt.check.prepare import Edit, Prepared, as_written, prepare
 from hlo_opt.check.program import Program
 from hlo_opt.check.saved_outputs import compare_with_saved, keep_results
@@ -19,6 +20,7 @@ from hlo_opt.check.verdict import Finding, Outcome, Verdict
 from hlo_opt.check.worker import CannotCheck, Refused, T, TimedOut, Worker
 from hlo_opt.ir.constants import Array
 from hlo_opt.ir.diagnostics import HloError
+from hlo_opt.ir.input_shapes import InputShapes
 from hlo_opt.ir.types import Type
 from hlo_opt.pipeline.steps import Step
 from hlo_opt.support.wording import counted, gist
@@ -26,6 +28,7 @@ from hlo_opt.support.wording import counted, gist
 MAX_INTERPRETED_WORK = 600_000
 MAX_INTERPRETED_SECONDS = 10.0
 MAX_TENSOR_BYTES = 4 << 30
+SHAPE_OPS = "shape, tensor and arith ops"
 XLA_DEPARTS = "XLA gives the input other values than the interpreter does, and those are kept"
 INPUT_DEPARTS = "the input program already departs from the saved outputs"
 INPUT_AND_SAVED = {
@@ -55,10 +58,16 @@ class Checker:
             problem = f"there are inputs for @{stray.pop()}, which is no entry point"
             raise HloError(f"{self.settings.given.origin}: {problem}")
         after, defined = define(after)
-        findings = [self._check_function(name, after, compiler) for name in functions]
+        findings = [
+            self._check_function(name, version, compiler)
+            for name in functions
+            for version in after.versions_of(name)
+        ]
         if targets := ", ".join(f"@{target}" for target in sorted({*self._defined, *defined})):
             note = f"the lowering of {targets} is its definition here, not checked"
             findings[0].notes.append(note)
+        if self.before.has_shape_ops:
+            findings[0].notes.append(f"the lowering of {SHAPE_OPS} is their definition here")
         saved = [self._expect(f.function, after, f) for f in findings if self._expected(f.function)]
         for group, arrays in ((findings, self.settings.given), (saved, self.settings.expected)):
             for finding in group:
@@ -67,7 +76,10 @@ class Checker:
 
     def still_fails(self, after: Program, failure: Finding) -> bool:
         """Tries only the function, the engines and the inputs of an earlier failure."""
-        name, after = failure.function, define(after)[0]
+        return any(self._fails(x, failure) for x in define(after)[0].versions_of(failure.function))
+
+    def _fails(self, after: Program, failure: Finding) -> bool:
+        name = failure.function
         if failure.outcome is Outcome.REFUSED:
             assert failure.engines
             refusal = self._refusal(name, after, failure.engines[1])
@@ -241,6 +253,11 @@ class Checker:
             )
         return given
 
+    def _input_shapes(self, name: str, after: Program) -> InputShapes:
+        shapes = self.settings.input_shape
+        shapes = replace(shapes, by_argument=shapes.by_argument | after.fixed.get(name, {}))
+        return shapes.resolve(self.before.assertions, self.before.functions[name])
+
     def _known_types(self, name: str, after: Program, like: Finding | None) -> list[Type]:
         arrays = self.given(name)
         if like and like.difference:
@@ -251,7 +268,7 @@ class Checker:
             for i, (index, _) in enumerate(tensors)
             if i in arrays and not (declared[index].is_static or declared[index].is_opaque)
         }
-        return known_types(declared, after.functions[name], shapes, self.settings.input_shape)
+        return known_types(declared, after.functions[name], shapes, self._input_shapes(name, after))
 
     def sized(
         self, name: str, after: Program, like: Finding | None = None
@@ -261,12 +278,14 @@ class Checker:
         A difference in `like` has inputs, and so fixes the sizes.
         """
         types, errors = self._known_types(name, after, like), []
-        left = candidates(self.before.functions[name], types, self.settings.input_shape)
+        left = candidates(self.before.functions[name], types, self._input_shapes(name, after))
+        lowered = set(filter(has_freedom, self.before.custom_calls - after.custom_calls))
+        edit = partial(align, targets=lowered) if lowered else None
 
         def accepted(choices: Iterable[Sizes]) -> Iterator[tuple[Sizes, Prepared]]:
             for sizes in choices:
                 try:
-                    yield sizes, self._prepare(self.before, name, sizes)
+                    yield sizes, self._prepare(self.before, name, sizes, edit)
                 except CannotCheck as error:
                     errors.append(error)
 

@@ -1,7 +1,7 @@
 """Turns one function of a program into a module that engines can run.
 
 Both sides of a check go through this. It uses jaxlib's passes and plain edits, and none of the
-rewrites that it is there to test.
+rewrites that it is there to test. Only the ops that no engine knows are defined by their lowerings.
 """
 
 from collections.abc import Callable, Sequence
@@ -11,7 +11,7 @@ from jaxlib.mlir import ir
 
 from hlo_opt.check import custom_calls, engine_workarounds, interface
 from hlo_opt.check.analysis import CHLO_TRANSCENDENTAL, EXPANDED, Profile, analyse
-from hlo_opt.check.program import entries
+from hlo_opt.check.program import entries, is_shape_op
 from hlo_opt.check.worker import CannotCheck
 from hlo_opt.ir.bindings import new_context, run_native
 from hlo_opt.ir.diagnostics import native_errors
@@ -21,7 +21,9 @@ from hlo_opt.ir.traits import TAKE_SHAPES, full_names
 from hlo_opt.ir.types import Type
 from hlo_opt.ir.writing import to_bytecode
 from hlo_opt.ops import constant, reshape
+from hlo_opt.pipeline.plugins import load_installed
 from hlo_opt.rewrite.graph import Graph
+from hlo_opt.rewrite.rule import select_rules
 from hlo_opt.rewrite.uses import values_in
 
 TESTED = "function.under.test"
@@ -81,9 +83,12 @@ def static_main(bytecode: bytes, name: str, types: Sequence[Type], bind: Bound) 
     engine_workarounds.inline_constants(graph)
     if any(graph.nodes("stablehlo.composite")):
         _run(graph, "func.func(stablehlo-legalize-composite-to-call),symbol-dce")
+    if any(is_shape_op(op.op) for op in graph.nodes()):
+        load_installed()
+        graph.apply(select_rules(["shape-ops"]))
+    _bind_sizes(graph, bind)
     if not _is_dynamic(graph):
         return graph
-    _bind_sizes(graph, bind)
     if not _is_quantized(graph):
         return Graph(refine_with_jax(graph.module, types))
     with refining(module := graph.module, types):  # JAX's own cannot read quantised types.

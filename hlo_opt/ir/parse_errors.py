@@ -7,6 +7,7 @@ from dataclasses import replace
 from hlo_opt.ir.bindings import hlo
 from hlo_opt.ir.diagnostics import INPUT, Diagnostic
 from hlo_opt.ir.file_kinds import FileKind, artifact_version
+from hlo_opt.ir.iree_dialects import DIALECTS
 from hlo_opt.ir.source import Source
 from hlo_opt.ir.vhlo import numbers
 
@@ -15,6 +16,10 @@ _MISSING_DIALECT = re.compile(
     r'|[!#]"(\w+)".* (?:type|attribute) created with unregistered dialect'
 )
 _ELIDED = re.compile(r'dense<"?[\[\s]*\.\.\.|opaque<"(?:elided_large_const|_)"')
+_DIMENSION_LISTS = re.compile(
+    r"\b(\w*(?:dimensions|dims|sizes|strides|indices|dilations?|_padding\w*|permutation|fft_length))"
+    r" = dense<[^>]*> : tensor<\d+xi64>"
+)
 _NEAR = 1000
 """How much of a line is looked at, on each side of an error."""
 
@@ -26,6 +31,8 @@ def explain(diagnostic: Diagnostic, source: Source) -> Diagnostic:
             f"jaxlib has no '{dialect}' dialect; ops written in generic form can be passed "
             "through with --allow-unregistered-dialect"
         )
+        if dialect in DIALECTS:
+            message += ", and any of IREE's with target=iree"
         return replace(diagnostic, message=message, notes=())
     if source.kind is FileKind.BYTECODE:
         return replace(diagnostic, message=_bytecode_problem(source, diagnostic.message))
@@ -68,6 +75,12 @@ def _cause(diagnostic: Diagnostic, source: Source, before: str, after: str) -> s
         return "this dump leaves out the values of a constant, so export it again with them"
     if position and position.file == INPUT and source.is_cut_at(position.line):
         return "the file ends here with brackets still open, so it may be truncated"
+    if old := _older_attribute(message, source.line(position.line) if position else None):
+        return (
+            f"an older StableHLO wrote {old} as dense<...>, which is now array<i64: ...>, and text "
+            "is not kept compatible; export the model again, or as a portable artifact with the "
+            "version that wrote it"
+        )
     if "location alias was never defined" in message:
         return "the end of the file may be missing"
     if "custom_call" in before and re.search("expected ':'|invalid kind of type", message):
@@ -75,6 +88,16 @@ def _cause(diagnostic: Diagnostic, source: Source, before: str, after: str) -> s
             "a custom_call ends with its function type, as in `: (tensor<2xf32>) -> tensor<2xf32>`"
         )
     return None
+
+
+def _older_attribute(message: str, line: str | None) -> str | None:
+    """The list of dimensions that an error is about, if it is written as a tensor."""
+    names = _DIMENSION_LISTS.findall(f"{(line or '')[: 4 * _NEAR]} ")
+    if about := re.search(
+        r"attribute [`'](\w+)[`'].*(DenseI64Array|dense array|: dense<)", message
+    ):
+        return about[1]
+    return names[0] if names and re.search("attribute|expected", message) else None
 
 
 def _bytecode_problem(source: Source, message: str) -> str:

@@ -8,6 +8,7 @@ from hlo_opt.ir import mhlo, xla
 from hlo_opt.ir.bindings import hlo, run_native, walk
 from hlo_opt.ir.diagnostics import INPUT, Diagnostic, HloError, native_errors
 from hlo_opt.ir.file_kinds import FileKind
+from hlo_opt.ir.iree_dialects import in_generic_form, uses_iree_dialects
 from hlo_opt.ir.parse_errors import explain
 from hlo_opt.ir.source import Source
 from hlo_opt.support import limits
@@ -24,12 +25,15 @@ _NAMED_BY = {
 }
 
 
-def read(source: Source) -> ir.Module:
+def read(source: Source, allows_iree_dialects: bool = False) -> ir.Module:
     """Parses and verifies `source` in the current context."""
     source.check()
+    content = source.content
+    if allows_iree_dialects and uses_iree_dialects(source):
+        content, ir.Context.current.allow_unregistered_dialects = in_generic_form(source), True
     try:
-        with limits.bounded(len(source.content)), native_errors():
-            return _parse(source)
+        with limits.bounded(len(content)), native_errors():
+            return _parse(source, content)
     except HloError as error:
         raise HloError(*(explain(d, source) for d in _in_input(error, source))) from None
     except (ValueError, RuntimeError) as error:  # Native code's own checks of sizes and names.
@@ -48,9 +52,9 @@ def has_locations(source: Source, module: ir.Module) -> bool:
     return any(op.location != unknown for op in walk(module))
 
 
-def _parse(source: Source) -> ir.Module:
+def _parse(source: Source, content: bytes) -> ir.Module:
     is_hlo = source.kind in (FileKind.HLO_TEXT, FileKind.HLO_PROTO)
-    module = ir.Module.parse(xla.to_mlir(source) if is_hlo else source.content)
+    module = ir.Module.parse(xla.to_mlir(source) if is_hlo else content)
     if any(op.operation.name.startswith("vhlo.") for op in module.body):
         upgrade = f"vhlo-to-version{{target={hlo.get_current_version()}}}"
         run_native(module, f"{upgrade},vhlo-legalize-to-stablehlo", verify=True)

@@ -1,5 +1,6 @@
 """What holds for every op of a name: whether it is pure, and whether it is elementwise."""
 
+import re
 from functools import cache
 
 from hlo_opt.ir.constants import CONSTANT_OPS
@@ -37,9 +38,11 @@ _PURE = full_names("""batch_norm_grad batch_norm_inference batch_norm_training b
     select_and_scatter set_dimension_size slice sort torch_index_select transpose triangular_solve
     tuple unary_einsum while""").union(CONSTANT_OPS, ELEMENTWISE_OPS, TAKE_SHAPES)
 """Any other op may have an effect."""
+_STRUCTURAL = re.compile("yield|return|func")
 
 
 @cache
 def is_pure(op: str) -> bool:
     """Whether an op of this name may be dropped or merged, if the ops in its regions may."""
-    return op in _PURE or op.startswith("chlo.")
+    computes_sizes = op.startswith(("arith.", "shape.", "tensor.")) and not _STRUCTURAL.search(op)
+    return op in _PURE or op.startswith("chlo.") or computes_sizes

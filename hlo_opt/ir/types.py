@@ -225,6 +225,7 @@ def _tensor(shape: tuple[int, ...], dtype: ElementType) -> Type:
 
 @cache
 def opaque(text: str) -> Type:
+    """A type that is not a ranked tensor, as MLIR spells it: a token, a tuple or a scalar."""
     return Type(text, (), element_type(f"opaque {text}"), IS_OPAQUE)
 
 

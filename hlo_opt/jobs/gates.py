@@ -1,7 +1,7 @@
 """Conditions that the result must meet."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING
 
@@ -10,7 +10,9 @@ from jaxlib.mlir import ir
 from hlo_opt.ir.bindings import op_names, walk
 from hlo_opt.ir.diagnostics import Diagnostic, diagnose
 from hlo_opt.ir.symbols import entry_points, symbol_tables
+from hlo_opt.pipeline.steps import Step
 from hlo_opt.support.usage import UsageError, suggest
+from hlo_opt.targets.target import Target
 
 if TYPE_CHECKING:
     from hlo_opt.cost.measure import Cost
@@ -37,6 +39,22 @@ class Gates:
     def needs_cost(self) -> bool:
         return (self.max_ops, self.max_flops, self.max_constant_bytes) != (None, None, None)
 
+    def applied_to(self, steps: Sequence[Step]) -> list[Step]:
+        """A forbidden op is also one that the targets lack, so that it is expanded if it can be."""
+        names = ((op, op.removeprefix("stablehlo.")) for op in op_names()) if self.forbid else ()
+        ops = [spellings[0] for spellings in names if self._forbids(spellings)]
+
+        def narrowed(step: Step) -> Step:
+            target = step.arguments.get("target")
+            if not ops or not isinstance(target, Target) or step.name == "check-target":
+                return step
+            return replace(step, arguments=step.arguments | {"target": target.without(ops)})
+
+        return list(map(narrowed, steps))
+
+    def _forbids(self, names: Sequence[str]) -> bool:
+        return any(fnmatchcase(name, pattern) for name in names for pattern in self.forbid)
+
     def violations(self, module: ir.Module, cost: "Cost | None") -> Iterator[Diagnostic]:
         if self.forbid:
             yield from self._forbidden(module)
@@ -48,7 +66,7 @@ class Gates:
         for op in walk(module):
             found.setdefault(_spellings(op), []).append(op)
         for names, ops in found.items():
-            if any(fnmatchcase(name, pattern) for name in names for pattern in self.forbid):
+            if self._forbids(names):
                 count = f" ({len(ops)} places)" if len(ops) > 1 else ""
                 notes = [diagnose("note", "also here", op) for op in ops[1:SHOWN_PLACES]]
                 yield diagnose("error", f"{names[0]} is forbidden{count}", ops[0], notes)

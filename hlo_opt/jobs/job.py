@@ -28,6 +28,7 @@ from hlo_opt.pipeline.steps import Step
 from hlo_opt.rewrite.firing import Rewriting
 from hlo_opt.rewrite.rule import FastMath
 from hlo_opt.speed.settings import Measuring
+from hlo_opt.targets.target import Target
 
 if TYPE_CHECKING:
     from hlo_opt.check.firings.checker import FiringChecker
@@ -122,7 +123,7 @@ class JobRun:
 
     def _read(self) -> None:
         with self._stage("read"):
-            self.module = reading.read(self.source)
+            self.module = reading.read(self.source, _takes_iree_dialects(self.job.steps))
             if reading.has_locations(self.source, self.module):
                 self.printing = replace(self.printing, locations=True)
         if not self.source.text:  # No message quotes a binary file.
@@ -130,7 +131,7 @@ class JobRun:
 
     def _transform(self) -> None:
         job, module, report, check = self.job, self.module, self.report, None
-        steps, meter = job.steps, None
+        steps, meter = job.gates.applied_to(job.steps), None
         for warning in unused_shapes(module, job.running if job.measuring else job.checking, steps):
             self.say(warning)
         if job.checking:
@@ -204,6 +205,11 @@ class JobRun:
 
     def around(self, step: Step, runner: Runner) -> AbstractContextManager[None]:
         return self._stage(step.name, is_pass=True)
+
+
+def _takes_iree_dialects(steps: Sequence[Step]) -> bool:
+    targets = (step.arguments.get("target") for step in steps)
+    return any(isinstance(target, Target) and target.ops["util.global"] for target in targets)
 
 
 def cost_of(module: ir.Module) -> "Cost":

@@ -123,26 +123,36 @@ def form(
 @dataclass(frozen=True)
 class Expansion:
     rule: Rule
-    form: Form | None
-    """What it removes. None means the op itself."""
+    forms: tuple[Form, ...]
+    """Those that it removes."""
+    ops: frozenset[str]
+    """Those that it removes whatever their form."""
+    is_late: bool
 
 
-def expansion(removes: Form | Any, **options: Any) -> Decorator:
+def expansion(removes: Form | Any, *others: Any, late: bool = False, **options: Any) -> Decorator:
     """Defines a lowering that runs only for targets that lack a form, or the op of a pattern.
 
-    The function takes the variables of that pattern, or of the form's. `options` are those of
-    `lowering`; use `warns` if the expansion gives up something that the program asked for.
+    The function takes the variables of that pattern, or of the form's. It may remove `others`,
+    which have the same pattern. A `late` one waits for the optimiser, which may need the op or
+    may remove it for less. `options` are those of `lowering`; use `warns` if the expansion gives
+    up something that the program asked for.
     """
-    found = removes if isinstance(removes, Form) else None
+    forms = tuple(each for each in (removes, *others) if isinstance(each, Form))
+    is_for_op = len(forms) <= len(others)
 
     def is_wanted(match: Match, settings: Mapping[str, Any]) -> bool:
-        if found:  # So the variables are bound as the form's own test had them.
-            return found.holds_for(match)
-        return "target" not in settings or not settings["target"].ops[match.root.op]
+        target = settings.get("target")
+        if is_for_op and not (target and target.ops[match.root.op]):
+            return True
+        # A lone form also goes for a target that takes it, if the optimiser has brought it about.
+        lacking = (f for f in forms if not (others and target and target.forms[f.name]))
+        return any(form.holds_for(match) for form in lacking)
 
     def define(function: Callable[..., Replacement]) -> Rule:
-        rule = lowering(found.pattern if found else removes, **options)(function)
-        rule.when, registry().expansions[rule.name] = is_wanted, Expansion(rule, found)
+        rule = lowering(forms[0].pattern if forms else removes, **options)(function)
+        rule.when, ops = is_wanted, rule.roots if is_for_op else frozenset[str]()
+        registry().expansions[rule.name] = Expansion(rule, forms, ops, late)
         return rule
 
     return define

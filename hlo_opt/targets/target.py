@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from copy import copy
 from fnmatch import fnmatchcase
 from functools import cache
 from typing import Any, NamedTuple
@@ -12,7 +13,7 @@ from hlo_opt.rewrite.node import Node
 from hlo_opt.rewrite.rule import Rule
 from hlo_opt.support.registry import registry
 from hlo_opt.targets import files
-from hlo_opt.targets.custom_calls import CUSTOM_CALL, lower, target_of
+from hlo_opt.targets.custom_calls import CUSTOM_CALL, has_lowering, lower, target_of
 from hlo_opt.targets.forms import Form, FormIndex, expansions, possible_in
 from hlo_opt.targets.preferences import Choice, Costs, choose, fitting, may_gain, preferences
 
@@ -99,19 +100,32 @@ class Target:
 
         return lower(graph, keep)
 
-    def expand(self, graph: Graph) -> None:
-        """Applies the expansions that remove an op or a form which the target lacks."""
+    def can_lower(self, custom_call: str) -> bool:
+        return has_lowering(custom_call)
+
+    def without(self, ops: Iterable[str]) -> "Target":
+        """This target, if it also lacked these ops."""
+        narrower = copy(self)
+        narrower.ops = Names([*self.ops.patterns, *(f"!{op}" for op in ops)])
+        return narrower
+
+    def expand(self, graph: Graph, late: bool | None = None) -> bool:
+        """Applies the expansions that remove an op or a form which the target lacks.
+
+        With `late`, only those that wait for the optimiser, or only the others.
+        """
         lacking, tried = [f for f in registry().forms.values() if not self.forms[f.name]], None
+        among, changed = [e for e in expansions() if late in (None, e.is_late)], False
         # An expansion may bring in an element type, and with it more forms to look for.
         while tried is None or not set(possible_in(graph, lacking)) <= tried:
-            rules, tried = [], set(possible_in(graph, lacking))
-            for expansion in expansions():
-                if expansion.form is not None:
-                    rules += [expansion.rule] if expansion.form in tried else []
-                elif not all(self.ops[op] for op in expansion.rule.roots):
-                    rules.append(expansion.rule)
+            tried = set(possible_in(graph, lacking))
+            rules = [
+                e.rule for e in among if tried & set(e.forms) or not all(self.ops[o] for o in e.ops)
+            ]
             if not graph.apply(rules, target=self):
                 break
+            changed = True
+        return changed
 
     def prefer(self, graph: Graph, stage: str, rules: Container[Rule], decided: set[Any]) -> bool:
         """Chooses among a stage's `rules` for each op that is not yet `decided`, and adds it."""
@@ -140,7 +154,8 @@ class Target:
 
         Some compiler fails on each form, so a program without one must not gain it. One that may
         come about all the same, from a change to the ops that feed an op, is expanded. So is a
-        constant that the target lacks, as to forbid it would stop all folding.
+        constant that the target lacks, as to forbid it would stop all folding. An op that is
+        waiting for a late expansion may be rebuilt.
         """
         forms = list(registry().forms.values())
         deferred = {f for f in forms if f.pattern.ops == CONSTANT and not self.forms[f.name]}
@@ -152,17 +167,21 @@ class Target:
             lambda f: f in present if f.contextual else any(FormIndex([f]).find(graph))
         )
 
+        late = {op for e in expansions() if e.is_late for op in e.ops if not self.ops[op]}
+        waiting = {Refusal("op", op.op) for op in graph.nodes(*late)} if late else set()
+
         def is_safe(new: Node) -> bool:
             """That op would hide a dynamic size, or has a form that a compiler may fail on."""
             for op in new.subtree() if new.regions else (new,):
                 if (made := guarded.of(op)) and not all(map(is_present, made)):
                     return False
-                if self.name != "default" and any(self._refusals(op, made)):
+                refusals = self._refusals(op, made) if self.name != "default" else ()
+                if any(refusal not in waiting for refusal in refusals):
                     return False
             return allows(new)
 
         if graph.apply(rules, allows=is_safe, **settings) and (found := [*watched.find(graph)]):
-            repairs = [e.rule for e in expansions() if e.form in dict(found)]
+            repairs = [e.rule for e in expansions() if dict(found).keys() & e.forms]
             graph.apply(repairs, only={node for _, node in found}, target=self)
             graph.apply(rule for rule in rules if rule is merge_common_ops)
 

@@ -66,13 +66,13 @@ def convert_scalar_as_signed(x: Node, dtype: ElementType) -> Node:
     return o.bitcast_convert(o.cast(x, _signed(dtype)), dtype)
 
 
-@form(any_of(o.get_dimension_size)(X))
+@form(any_of(o.get_dimension_size, "shape.dim", "shape.shape_of", "tensor.dim")(X))
 def unsigned_dimension_size(x: Node) -> bool:
     """get_dimension_size of unsigned integers"""
     return x.dtype.is_unsigned
 
 
-@expansion(unsigned_dimension_size, dynamic=True)
+@expansion(unsigned_dimension_size, dynamic=True, opaque=True)
 def measure_as_signed(root: Node) -> list[Node]:
     """get_dimension_size(x) -> get_dimension_size(signed(x))"""
     return AS_SIGNED(root)

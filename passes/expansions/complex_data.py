@@ -26,8 +26,8 @@ def bitcast_complex_parts(root: Node, x: Node) -> Node:
     pairs = o.concatenate([o.reshape(part(x), [*x.shape, 1]) for part in (o.real, o.imag)], x.rank)
     pairs = o.bitcast_convert(pairs, root.dtype.real)
     starts, strides = [0] * root.rank, [1] * pairs.rank
-    parts = (o.slice_(pairs, [*starts, i], [*root.shape, i + 1], strides) for i in range(2))
-    return o.complex_(*(o.reshape(part, root.shape) for part in parts))
+    halves = (o.slice_(pairs, [*starts, i], [*root.shape, i + 1], strides) for i in range(2))
+    return o.complex_(*(o.reshape(part, root.shape) for part in halves))
 
 
 @form(any_of(o.pad)())
@@ -53,24 +53,31 @@ def complex_constant(root: Node) -> bool:
 @expansion(complex_constant)
 def join_constant_parts(root: Node) -> Node | None:
     """constant(z) -> complex(constant(real(z)), constant(imag(z)))"""
+    return constant_of_parts(root)
+
+
+def constant_of_parts(root: Node) -> Node | None:
     if (values := root.value) is None:
         return None
     return o.complex_(*(o.constant(part, root.dtype.real) for part in (values.real, values.imag)))
 
 
-def _parts(values: Iterable[Node]) -> list[Node]:
+def parts(values: Iterable[Node]) -> list[Node]:
     return [y for x in values for y in ((o.real(x), o.imag(x)) if x.dtype.is_complex else (x,))]
 
 
-def _joined(parts: Iterable[Node], models: Iterable[Node]) -> list[Node]:
-    left = iter(parts)
+def joined(reals: Iterable[Node], models: Iterable[Node]) -> list[Node]:
+    left = iter(reals)
     return [
         o.complex_(next(left), next(left)) if x.dtype.is_complex else next(left) for x in models
     ]
 
 
-def _types(values: Iterable[Node]) -> list[Type]:
-    return [x.type.with_dtype(x.dtype.real) for x in values for _ in range(1 + x.dtype.is_complex)]
+def types_of_parts(values: Iterable[Node]) -> list[Type]:
+    types = (
+        [x.type.with_dtype(x.dtype.real)] * 2 if x.dtype.is_complex else [x.type] for x in values
+    )
+    return [type for each in types for type in each]
 
 
 @form(any_of(o.reduce, o.reduce_window)(), on=_COMPLEX)
@@ -84,10 +91,10 @@ def reduce_complex_parts(root: Node) -> list[Node]:
     """reduce(z, f) -> complex(reduce([real(z), imag(z)], f on the parts))"""
     [body] = root.regions
     on_parts = region(
-        _types(body.arguments), lambda *xs: _parts(body(*_joined(xs, body.arguments)))
+        types_of_parts(body.arguments), lambda *xs: parts(body(*joined(xs, body.arguments)))
     )
-    new = root.rebuild(_parts(root.operands), _types(root.results), [on_parts])
-    return _joined(new.results, root.results)
+    new = root.rebuild(parts(root.operands), types_of_parts(root.results), [on_parts])
+    return joined(new.results, root.results)
 
 
 @form(CONTRACTION)
@@ -99,7 +106,7 @@ def complex_contraction(root: Node) -> bool:
 @expansion(complex_contraction, dynamic=True)
 def contract_complex_parts(root: Node) -> Node:
     """dot(a + bi, c + di) -> dot(a, c) - dot(b, d) + (dot(a, d) + dot(b, c))i"""
-    a, b, c, d = _parts(o.cast(x, root.dtype) for x in root.operands)
+    a, b, c, d = parts(o.cast(x, root.dtype) for x in root.operands)
 
     def product(x: Node, y: Node) -> Node:
         return root.rebuild([x, y], root.type.with_dtype(root.dtype.real))

@@ -56,7 +56,13 @@ def fft_in_f64(x: Node) -> bool:
     return x.dtype.real.bits == 64
 
 
-@expansion(fft_of_any_length, dynamic=True)
+@form(FFT, way_out=f"precompile expands lengths up to {MAX_MATRIX}; give --input-shape")
+def fft_of_dynamic_shape(x: Node) -> bool:
+    """fft of a tensor of dynamic shape"""
+    return DYNAMIC in x.shape
+
+
+@expansion(fft_of_any_length, fft_of_dynamic_shape, FFT, dynamic=True)
 def fft_of_any_length_as_dot(root: Node, x: Node, kind: str, lengths: Sequence[int]) -> Node | None:
     """fft(x, [n]) -> x · exp(-2πi jk / n)"""
     return _as_dot(root, x, kind, lengths)

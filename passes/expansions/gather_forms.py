@@ -62,22 +62,20 @@ def clamp_gather_indices(root: Node, x: Node, indices: Node) -> Node | None:
     return None if rows == DYNAMIC else root.rebuild([x, clamped(indices, 0, rows - 1)])
 
 
-@form(any_gather, way_out="give the sizes with --input-shape")
-def gather_of_dynamic_rows(root: Node, dims: GatherDimensions) -> bool:
-    """a gather along the first dimension whose result has a dynamic shape"""
+@form(any_gather)
+def gather_of_dynamic_rows(root: Node, x: Node, dims: GatherDimensions) -> bool:
+    """a gather along the first dimension, from or to a dynamic shape"""
     is_of_rows = tuple(dims.start_index_map) == tuple(dims.collapsed_slice_dims) == (0,)
-    return is_of_rows and DYNAMIC in root.shape and not dims.operand_batching_dims
+    return is_of_rows and DYNAMIC in root.shape + x.shape and not dims.operand_batching_dims
 
 
 @expansion(gather_of_dynamic_rows, dynamic=True)
 def gather_along_second_dimension(
     root: Node, x: Node, indices: Node, dims: GatherDimensions, sizes: tuple[int, ...]
-) -> Node | None:
+) -> Node:
     """gather(x, i) -> gather(x with a leading dimension of 1, i)"""
-    if not x.type.is_static:
-        return None
     shifted = dims._replace(collapsed_slice_dims=(0, 1), start_index_map=(1,))
-    operands = [o.reshape(x, (1, *x.shape)), indices]
+    operands = [o.reshape_to(x, (1, *o.extents(x))), indices]
     return root.rebuild(operands, dimension_numbers=shifted, slice_sizes=(1, *sizes))
 
 

@@ -1,26 +1,28 @@
 """`select_and_scatter` as a `reduce_window` that selects, followed by a `scatter`."""
 
-from hlo_opt import Node, expansion, region, tensor
+from hlo_opt import DYNAMIC, Node, expansion, region, tensor
 from hlo_opt import ops as o
 from hlo_opt.patterns import INIT, SOURCE, X, any_of
 
 from ..builders import I32
-from .scatter_forms import MAX_ROWS, row_dimensions
+from .rows import MAX_ROWS
+from .scatter_forms import row_dimensions
 
 
-@expansion(any_of(o.select_and_scatter)(X, SOURCE, INIT))
+@expansion(any_of(o.select_and_scatter)(X, SOURCE, INIT), dynamic=True)
 def split_select_and_scatter(root: Node, x: Node, source: Node, init: Node) -> Node | None:
     """select_and_scatter(x, s, init) -> scatter(init, the place chosen in each window of x, s)"""
-    init = o.cast(init, root.dtype)
-    if 0 in (x.size, source.size):
-        return o.broadcast_to(init, x.shape)
+    init, shape = o.cast(init, root.dtype), o.extents(x)
+    if 0 in x.shape + source.shape:
+        return o.broadcast_to(init, shape)
     if x.size > MAX_ROWS:
         return None
-    places = o.reshape_to(_chosen(root, x, source), [source.size, 1])
-    start = o.broadcast_to(init, [x.size])
-    updates = o.reshape_to(o.cast(source, root.dtype), [source.size])
+    count = o.extent_product(o.extents(source))
+    places = o.reshape_to(_chosen(root, x, source), [count, 1])
+    start = o.broadcast_to(init, [o.extent_product(shape)])
+    updates = o.reshape_to(o.cast(source, root.dtype), [count])
     scattered = o.scatter([start], places, [updates], root.regions[1], row_dimensions(1))
-    return o.reshape_to(scattered, x.shape)
+    return o.reshape_to(scattered, shape)
 
 
 def _chosen(root: Node, x: Node, source: Node) -> Node:
@@ -35,11 +37,16 @@ def _chosen(root: Node, x: Node, source: Node) -> Node:
     # What no window reaches is cropped: IREE fails on it where a dimension has a single window.
     slides = o.windows_of(root).values()
     cropped = [
-        (w.low, (count - 1) * w.stride + w.size - w.low - extent)
+        (
+            w.low,
+            w.high
+            if DYNAMIC in (count, extent)
+            else (count - 1) * w.stride + w.size - w.low - extent,
+        )
         for w, count, extent in zip(slides, source.shape, x.shape, strict=True)
     ]
     return o.reduce_window(
-        [x, o.reshape_to(o.iota([x.size], I32, 0), x.shape)],
+        [x, o.reshape_to(o.ramp([o.extent_product(o.extents(x))], I32, 0), o.extents(x))],
         [o.constant(0, x.dtype), o.constant(-1, I32)],
         region([tensor((), x.dtype), tensor((), I32)] * 2, better),
         [w.size for w in slides],

@@ -165,7 +165,7 @@ def _broadcast(
     for x, dims in zip(operands, places, strict=True):
         for d, extent in zip(dims, ops.extents(x), strict=False):
             columns[d] += [] if extent == 1 else [extent]
-    shape = [reduce(_common_extent, column) if column else 1 for column in columns]
+    shape = [reduce(common_extent, column) if column else 1 for column in columns]
     static = [DYNAMIC if isinstance(n, Node) else n for n in shape]
 
     def stretch(x: Node, dims: Sequence[int]) -> Node:
@@ -178,7 +178,7 @@ def _broadcast(
     return shape, list(map(stretch, operands, places))
 
 
-def _common_extent(a: ops.Extent, b: ops.Extent) -> ops.Extent:
+def common_extent(a: ops.Extent, b: ops.Extent) -> ops.Extent:
     if isinstance(a, Node) and isinstance(b, Node):
         return ops.select(ops.compare(a, 1, "EQ"), b, a)
     return b if isinstance(a, Node) else a

@@ -13,7 +13,16 @@ from hlo_opt.patterns import any_of
 from ..fitting import DEFAULT, TargetOption
 from ..folding.fold import fold_weights
 from ..layouts import CONVOLUTIONS_ABSORB
-from ..optimize import MAX_GROWTH, MAX_WORK, Disable, Only, keeps_sizes, optimising_rules
+from ..optimize import (
+    MAX_GROWTH,
+    MAX_WORK,
+    Disable,
+    MaxGrowth,
+    MaxWork,
+    Only,
+    keeps_sizes,
+    optimising_rules,
+)
 from .sibling_dots import merge_sibling_dots
 
 NO_LIMIT = 1 << 62
@@ -28,7 +37,12 @@ def pack_weight(root: Node, *, older: Container[Node] = ()) -> list[Node] | None
 
 @register_graph_pass("choose-forms")
 def choose_forms(
-    graph: Graph, target: TargetOption = DEFAULT, only: Only = (), disable: Disable = ()
+    graph: Graph,
+    target: TargetOption = DEFAULT,
+    only: Only = (),
+    disable: Disable = (),
+    max_work: MaxWork = MAX_WORK,
+    max_growth: MaxGrowth = MAX_GROWTH,
 ) -> None:
     """Rewrites dots, convolutions and reductions into the forms that the target prefers."""
     rules, changed = optimising_rules(only, disable), False
@@ -45,7 +59,7 @@ def choose_forms(
 
     if prefer("layout"):
         kept = [r for r in rules if r.joins != "choose-forms" and r not in CONVOLUTIONS_ABSORB]
-        limits: dict[str, Any] = {"max_work": MAX_WORK, "max_growth": MAX_GROWTH}
+        limits: dict[str, Any] = {"max_work": max_work, "max_growth": max_growth}
         target.optimize(graph, kept, keeps_sizes, keeps_convolutions=True, **limits)
     while prefer("algorithm"):
         changed = True

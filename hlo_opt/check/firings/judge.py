@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
 
 import numpy as np
@@ -11,6 +11,7 @@ from jaxlib.mlir import ir
 from hlo_opt.check import engine_workarounds, interface
 from hlo_opt.check.compare import widen
 from hlo_opt.check.engines import interpreter
+from hlo_opt.check.factorisations import align, has_freedom
 from hlo_opt.check.firings import draws
 from hlo_opt.check.inputs import Draw
 from hlo_opt.check.prepare import Bound, Edit, Prepared, prepare, prepare_module
@@ -146,10 +147,10 @@ def _prepared(text: Text) -> tuple[ir.Module, Prepared]:
 def _made_static(*texts: Text) -> list[tuple[ir.Module, Prepared]]:
     """Prepares both programs with the first sizes that the program before accepts."""
     before, after = (Program.of(ir.Module.parse(text)) for text in texts)
-    errors = []
+    errors, lowered = [], set(filter(has_freedom, before.custom_calls - after.custom_calls))
     for types, bind in _sizes(before.functions["main"]):
         try:
-            old = prepare(before.bytecode, "main", types, bind)
+            old = prepare(before.bytecode, "main", types, bind, partial(align, targets=lowered))
         except Exception as error:  # Each of jaxlib's steps has its own kind.
             errors.append(error)
             continue

@@ -1,0 +1,61 @@
+"""Ops on dynamic shapes that a compiler built on MLIR takes only from the `tensor` dialect."""
+
+from hlo_opt import DYNAMIC, Node, Syntax, Target, build, expansion, form, opaque
+from hlo_opt import ops as o
+from hlo_opt.ops import Extent
+from hlo_opt.patterns import ANY, SHAPE, STARTS, UPDATE, X
+
+from ..analysis.names import UNKNOWN_INDEX
+from ..builders import I64, clamped, entries, scalar
+
+
+def _has_dialect(target: Target, op: str) -> bool:
+    return all(target.ops[name] for name in (op, "tensor.extract", "arith.index_cast"))
+
+
+@expansion(o.dynamic_reshape(X, SHAPE, ANY), dynamic=True, late=True)
+def reshape_in_tensor_dialect(root: Node, x: Node, shape: Node, *, target: Target) -> Node | None:
+    """dynamic_reshape(x, shape) -> tensor.reshape(x, shape)"""
+    if not target.ops["tensor.reshape"] or not shape.type.is_static:
+        return None
+    shape = o.cast(shape, I64) if shape.dtype.is_unsigned else shape
+    return build("tensor.reshape", [x, shape], root.type)
+
+
+@form(o.dynamic_update_slice(X, UPDATE, STARTS), way_out="give the sizes with --input-shape")
+def dynamic_update(x: Node, update: Node) -> bool:
+    """dynamic_update_slice of a dynamic shape"""
+    return DYNAMIC in x.shape + update.shape
+
+
+@expansion(dynamic_update, dynamic=True, late=True)
+def update_in_tensor_dialect(
+    root: Node, x: Node, update: Node, starts: list[Node], *, target: Target
+) -> Node | None:
+    """dynamic_update_slice(x, u, i) -> tensor.insert_slice(u, x, clamp(i))"""
+    if not _has_dialect(target, "tensor.insert_slice"):
+        return None
+    sizes = o.extents(update)
+    offsets = [
+        0 if entries(start) == [0] else scalar(clamped(start, 0, n - size))
+        for start, n, size in zip(starts, o.extents(x), sizes, strict=True)
+    ]
+    operands = [[_as_index(n) for n in ns if isinstance(n, Node)] for ns in (offsets, sizes)]
+    attrs = {
+        "operandSegmentSizes": Syntax(
+            f"array<i32: 1, 1, {len(operands[0])}, {len(operands[1])}, 0>"
+        ),
+        "static_offsets": _static(offsets),
+        "static_sizes": _static(sizes),
+        "static_strides": _static([1] * x.rank),
+    }
+    return build("tensor.insert_slice", [update, x, *operands[0], *operands[1]], x.type, attrs)
+
+
+def _static(ns: list[Extent]) -> Syntax:
+    numbers = (UNKNOWN_INDEX if isinstance(n, Node) else n for n in ns)
+    return Syntax(f"array<i64: {', '.join(map(str, numbers))}>")
+
+
+def _as_index(n: Node) -> Node:
+    return build("arith.index_cast", [build("tensor.extract", [n], opaque("i64"))], opaque("index"))
