@@ -25,7 +25,7 @@ from hlo_opt.check.worker import CannotCheck, Worker
 
 T = TypeVar("T")
 RIGHT, REFUSED, FAILS, WRONG = OUTCOMES = "right", "refused", "fails", "wrong"
-SECONDS = 120
+SECONDS = 30
 SIZES = {"b": 4, "n": 5}, {"b": 7, "n": 2}
 SHAPES = {
     "x y p u m j": "b,6", "v w": "6", "i": "b", "a c s": "4,4", "aa ss": "b,4,4", "t": "6,4",

@@ -1,4 +1,4 @@
-"""Calls back into Python that give nothing, such as `jax.debug.print`, and the tokens that order them."""
+"""Calls back into Python that give nothing, such as `jax.debug.print`, and their tokens."""
 
 from collections.abc import Sequence
 

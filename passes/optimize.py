@@ -14,6 +14,8 @@ Disable = Annotated[Sequence[str], "Leave out these rules or families."]
 MaxWork = Annotated[int, "The most element-operations that one fold may take."]
 MaxGrowth = Annotated[int, "The most bytes by which one fold may grow the constants."]
 MAX_WORK, MAX_GROWTH = 1 << 24, 1 << 16
+MAX_ROUNDS = 8
+"""Of expanding and optimising. Each may show the number of trips of loops one level deeper."""
 
 
 def _chosen(rules: list[Rule], only: Sequence[str], disable: Sequence[str]) -> list[Rule]:
@@ -73,6 +75,8 @@ def expand_and_optimize(
     max_growth: MaxGrowth = MAX_GROWTH,
 ) -> None:
     """Applies the expansions that wait for the optimiser, and optimises what they make."""
-    while target.expand(graph, late=True) | split_complex(graph, target):
+    for _ in range(MAX_ROUNDS):
+        if not target.expand(graph, late=True) | split_complex(graph, target):
+            break
         target.expand(graph, late=False)
         rewrite_to_fixed_point(graph, target, only, disable, max_work, max_growth)

@@ -85,7 +85,8 @@ class Program:
 
 def is_shape_op(name: str) -> bool:
     return (
-        name.startswith(("arith.", "cf.assert", "shape.", "tensor.")) and name != "arith.constant"
+        name.startswith(("arith.", "cf.assert", "flow.tensor.tie_shape", "shape.", "tensor."))
+        and name != "arith.constant"
     )
 
 

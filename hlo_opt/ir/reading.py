@@ -8,7 +8,7 @@ from hlo_opt.ir import mhlo, xla
 from hlo_opt.ir.bindings import hlo, run_native, walk
 from hlo_opt.ir.diagnostics import INPUT, Diagnostic, HloError, native_errors
 from hlo_opt.ir.file_kinds import FileKind
-from hlo_opt.ir.iree_dialects import in_generic_form, uses_iree_dialects
+from hlo_opt.ir.iree_dialects import in_generic_form, is_our_output, uses_iree_dialects
 from hlo_opt.ir.parse_errors import explain
 from hlo_opt.ir.source import Source
 from hlo_opt.support import limits
@@ -31,6 +31,8 @@ def read(source: Source, allows_iree_dialects: bool = False) -> ir.Module:
     content = source.content
     if allows_iree_dialects and uses_iree_dialects(source):
         content, ir.Context.current.allow_unregistered_dialects = in_generic_form(source), True
+    elif is_our_output(source):
+        ir.Context.current.allow_unregistered_dialects = True
     try:
         with limits.bounded(len(content)), native_errors():
             return _parse(source, content)
@@ -52,7 +54,7 @@ def has_locations(source: Source, module: ir.Module) -> bool:
     return any(op.location != unknown for op in walk(module))
 
 
-def _parse(source: Source, content: bytes) -> ir.Module:
+def _parse(source: Source, content: str | bytes) -> ir.Module:
     is_hlo = source.kind in (FileKind.HLO_TEXT, FileKind.HLO_PROTO)
     module = ir.Module.parse(xla.to_mlir(source) if is_hlo else content)
     if any(op.operation.name.startswith("vhlo.") for op in module.body):

@@ -58,7 +58,7 @@ class Result:
     @cached_property
     def text(self) -> str:
         """The program as the command line would print it."""
-        with new_context():
+        with new_context(allow_unregistered=True):
             module = ir.Module.parse(self.bytecode)
             return to_text(module, PrintOptions(locations=self._locations)).decode()
 
@@ -66,7 +66,7 @@ class Result:
         """The program as a new module, in the given context or in one of its own."""
         if context is not None:
             return ir.Module.parse(self.bytecode, context)
-        with new_context():
+        with new_context(allow_unregistered=True):
             return ir.Module.parse(self.bytecode)
 
     def __repr__(self) -> str:

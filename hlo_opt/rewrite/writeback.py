@@ -7,6 +7,7 @@ from jaxlib.mlir import ir
 
 from hlo_opt.ir.attributes import encode
 from hlo_opt.ir.bindings import Value
+from hlo_opt.ir.iree_dialects import IREE_PREFIXES
 from hlo_opt.rewrite.firing import RuleError
 from hlo_opt.rewrite.function import FUNCTION, MODULE
 from hlo_opt.rewrite.node import ARGUMENT, Node, Region
@@ -96,6 +97,8 @@ class Writer:
     def _create(self, nodes: Sequence[Node], point: ir.InsertionPoint) -> None:
         for node in nodes:
             location = node.location
+            if node.op.startswith(IREE_PREFIXES):
+                location.context.allow_unregistered_dialects = True
             try:
                 op = ir.Operation.create(
                     node.op,

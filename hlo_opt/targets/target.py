@@ -167,8 +167,10 @@ class Target:
             lambda f: f in present if f.contextual else any(FormIndex([f]).find(graph))
         )
 
-        late = {op for e in expansions() if e.is_late for op in e.ops if not self.ops[op]}
-        waiting = {Refusal("op", op.op) for op in graph.nodes(*late)} if late else set()
+        late = [e for e in expansions() if e.is_late]
+        ops = {op for e in late for op in e.ops if not self.ops[op]}
+        waiting = {Refusal("op", op.op) for op in graph.nodes(*ops)} if ops else set()
+        waiting |= {Refusal("form", form.name, form) for e in late for form in e.forms}
 
         def is_safe(new: Node) -> bool:
             """That op would hide a dynamic size, or has a form that a compiler may fail on."""

@@ -9,7 +9,7 @@ from hlo_opt import ElementType, Node, full_names, splat_value
 DEPTH = 8
 MAX_SCANNED = 1 << 22
 _SELECTING = full_names("""broadcast broadcast_in_dim dynamic_broadcast_in_dim dynamic_reshape
-    dynamic_slice gather reshape reverse slice transpose""")
+    dynamic_slice gather reshape reverse slice transpose tensor.reshape""")
 _ARITHMETIC = {"add", "subtract", "multiply", "divide", "remainder", "and", "shift_right_logical"}
 _FLOAT_RANGES = {
     "stablehlo.abs": (0.0, math.inf),

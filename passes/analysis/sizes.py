@@ -42,6 +42,15 @@ def hides_size(new: Node) -> bool:
     return has_size
 
 
+def may_be_sizes(x: Node) -> bool:
+    """Whether it is made of single integers, as the sizes or the start of a slice are.
+
+    A compiler computes those on the host, as long as they are put together by `concatenate`.
+    """
+    is_short = x.rank == 1 and x.size <= 8 and x.dtype.is_integer
+    return is_short and any(y.op == o.reshape.name and not y.operands[0].rank for y in x.operands)
+
+
 def _is_size(x: Node) -> bool:
     """JAX measures a size in the entry function, and passes it on in a marked argument."""
     if x.op != "argument":

@@ -2,8 +2,19 @@
 
 from collections.abc import Container, Sequence
 
-from hlo_opt import Node, build, expansion, form
-from hlo_opt.ops import bitcast_convert, case, dynamic_slice, if_, reshape, slice_, while_
+from hlo_opt import Node, build, element_type, expansion, form
+from hlo_opt.ops import (
+    bitcast_convert,
+    case,
+    dynamic_slice,
+    full,
+    full_like,
+    if_,
+    reshape,
+    select,
+    slice_,
+    while_,
+)
 from hlo_opt.patterns import any_of
 
 BARRIER = "stablehlo.optimization_barrier"
@@ -16,6 +27,15 @@ def barrier(x: Node) -> Node:
     return build(BARRIER, [x], x.type)
 
 
+def opaque_true() -> Node:
+    return barrier(full([], True, element_type("i1")))
+
+
+def copied(x: Node) -> Node:
+    """`x` in a buffer of its own."""
+    return select(opaque_true(), x, full_like(x, 0))
+
+
 def look_through(x: Node, ops: Container[str]) -> Node:
     """Follows first operands up to the first value that none of `ops` produces."""
     while x.op in ops:
@@ -23,7 +43,7 @@ def look_through(x: Node, ops: Container[str]) -> Node:
     return x
 
 
-def _is_carried(x: Node) -> bool:
+def is_carried(x: Node) -> bool:
     while (op := x.owner or x).op in _ALIASING and max(op.attrs.get("strides") or [1]) == 1:
         x = op.operands[x.index]
     holder = x.region.owner if x.op == "argument" and x.region else op
@@ -34,10 +54,10 @@ def _is_carried(x: Node) -> bool:
 def barrier_on_carried_value(root: Node) -> bool:
     """optimization_barrier of a value that a loop carries, or that a loop or branch gives"""
     # IREE does not wait for such a value, and then drops the work that computes it.
-    return any(map(_is_carried, root.operands))
+    return any(map(is_carried, root.operands))
 
 
 @expansion(barrier_on_carried_value, dynamic=True, quantized=True, opaque=True)
 def pass_by_barrier(root: Node) -> Sequence[Node]:
     """optimization_barrier(carried, x) -> carried, optimization_barrier(x)"""
-    return [x if _is_carried(x) else barrier(x) for x in root.operands]
+    return [x if is_carried(x) else barrier(x) for x in root.operands]

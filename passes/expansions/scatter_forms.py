@@ -10,7 +10,7 @@ part that is inside, but the model's author validated XLA's results.
 from collections.abc import Sequence
 from functools import reduce
 
-from hlo_opt import DYNAMIC, Node, Region, ScatterDimensions, Target, element_type, expansion, form
+from hlo_opt import DYNAMIC, Node, Region, ScatterDimensions, Target, expansion, form
 from hlo_opt import ops as o
 from hlo_opt.patterns import ANY, BODY, DIMS, INDICES, INPUTS, UPDATES
 
@@ -18,7 +18,7 @@ from ..analysis.monoids import combining_op, identity_of
 from ..analysis.ranges import is_within
 from ..analysis.regions import on_tensors
 from ..builders import I32, I64, box, clamped, entries, part, repeat, updated
-from .barriers import barrier, look_through
+from .barriers import copied, look_through
 from .rows import MAX_ROWS, Rows, is_one_window, window_shape
 
 IN_BOUNDS = "hlo_opt.in_bounds"
@@ -236,12 +236,8 @@ def scatter_of_one_input_twice(inputs: list[Node]) -> bool:
 @expansion(scatter_of_one_input_twice, dynamic=True)
 def separate_scatter_inputs(root: Node, inputs: list[Node]) -> Node:
     """scatter([x, x], ...) -> scatter([x, select(optimization_barrier(true), x, 0)], ...)"""
-    apart = [_copy(x) if x in inputs[:i] else x for i, x in enumerate(inputs)]
+    apart = [copied(x) if x in inputs[:i] else x for i, x in enumerate(inputs)]
     return root.rebuild([*apart, *root.operands[len(inputs) :]])
-
-
-def _copy(x: Node) -> Node:
-    return o.select(barrier(o.full([], True, element_type("i1"))), x, o.full_like(x, 0))
 
 
 def _buffers(*xs: Node) -> set[Node]:
@@ -257,4 +253,4 @@ def scatter_of_its_input(inputs: list[Node], indices: Node, updates: list[Node])
 @expansion(scatter_of_its_input, dynamic=True)
 def copy_scatter_input(root: Node, inputs: list[Node]) -> Node:
     """scatter(x, i, x) -> scatter(select(optimization_barrier(true), x, 0), i, x)"""
-    return root.rebuild([*map(_copy, inputs), *root.operands[len(inputs) :]])
+    return root.rebuild([*map(copied, inputs), *root.operands[len(inputs) :]])

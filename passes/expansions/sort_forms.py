@@ -1,10 +1,14 @@
 """Sorts whose dimension counts from the end, and those that IREE mistakes for a top-k."""
 
-from hlo_opt import Node, expansion, form
-from hlo_opt.ops import broadcast_in_dim, compare, iota, slice_, sort
+from hlo_opt import DYNAMIC, Node, expansion, form
+from hlo_opt.ops import broadcast_in_dim, compare, iota, reshape, select, slice_, sort
 from hlo_opt.patterns import X, any_of
 
-from .barriers import barrier, look_through
+from ..builders import box
+from .barriers import barrier, look_through, opaque_true
+
+STACK_BITS = 8 * 16384
+"""Half of the stack that IREE has for a kernel."""
 
 
 @form(any_of(sort)())
@@ -74,3 +78,24 @@ def sort_of_broadcast_scalar(root: Node) -> bool:
 def separate_broadcast_from_sort(root: Node) -> Node:
     """sort(x, broadcast(c)) -> sort(x, optimization_barrier(broadcast(c)))"""
     return root.rebuild([barrier(x) if _is_broadcast_scalar(x) else x for x in root.operands])
+
+
+@form(any_of(sort)())
+def sort_with_unused_result(root: Node) -> bool:
+    """a large or dynamic sort with a result that is not used"""
+    unused = [x for x in root.results if not x.uses]
+    bits = sum(x.size * x.dtype.bits for x in unused)
+    is_large = bits > STACK_BITS or any(DYNAMIC in x.shape for x in unused)
+    return is_large and len(unused) < len(root.results)
+
+
+@expansion(sort_with_unused_result, dynamic=True, late=True)
+def use_every_sorted_tensor(root: Node) -> list[Node]:
+    """_, y = sort(...) -> x, y = sort(...); select(optimization_barrier(true) | x[0] == 0, y, 0)"""
+    pairs, true = (
+        list(zip(root.results, root.rebuild(root.operands).results, strict=True)),
+        opaque_true(),
+    )
+    for x in (new for old, new in pairs if not old.uses):
+        true |= compare(reshape(box(x, [0] * x.rank, [1] * x.rank), ()), 0, "EQ")
+    return [select(true, new, 0) if old.uses else old for old, new in pairs]

@@ -9,7 +9,7 @@ from ..analysis.names import UNKNOWN_INDEX
 from ..builders import I64, clamped, entries, scalar
 
 
-def _has_dialect(target: Target, op: str) -> bool:
+def has_dialect(target: Target, op: str) -> bool:
     return all(target.ops[name] for name in (op, "tensor.extract", "arith.index_cast"))
 
 
@@ -33,14 +33,14 @@ def update_in_tensor_dialect(
     root: Node, x: Node, update: Node, starts: list[Node], *, target: Target
 ) -> Node | None:
     """dynamic_update_slice(x, u, i) -> tensor.insert_slice(u, x, clamp(i))"""
-    if not _has_dialect(target, "tensor.insert_slice"):
+    if not has_dialect(target, "tensor.insert_slice"):
         return None
     sizes = o.extents(update)
     offsets = [
         0 if entries(start) == [0] else scalar(clamped(start, 0, n - size))
         for start, n, size in zip(starts, o.extents(x), sizes, strict=True)
     ]
-    operands = [[_as_index(n) for n in ns if isinstance(n, Node)] for ns in (offsets, sizes)]
+    operands = [[as_index(n) for n in ns if isinstance(n, Node)] for ns in (offsets, sizes)]
     attrs = {
         "operandSegmentSizes": Syntax(
             f"array<i32: 1, 1, {len(operands[0])}, {len(operands[1])}, 0>"
@@ -57,5 +57,5 @@ def _static(ns: list[Extent]) -> Syntax:
     return Syntax(f"array<i64: {', '.join(map(str, numbers))}>")
 
 
-def _as_index(n: Node) -> Node:
+def as_index(n: Node) -> Node:
     return build("arith.index_cast", [build("tensor.extract", [n], opaque("i64"))], opaque("index"))

@@ -22,6 +22,7 @@ from ..analysis.boxes import (
 )
 from ..analysis.monoids import is_same_scalar
 from ..analysis.profitability import better, no_worse
+from ..analysis.sizes import may_be_sizes
 from ..analysis.views import Move, apply, is_spread, move_of
 
 any_concatenate = o.concatenate(PIECES, D)
@@ -59,7 +60,7 @@ def merge_pieces(root: Node, pieces: Sequence[Node], d: int) -> Node | None:
 @rule(any_concatenate)
 def concatenate_to_pad(root: Node, pieces: Sequence[Node], d: int) -> Node | None:
     """concatenate(splat v, x, splat v) -> pad(x, v)"""
-    if not 2 <= len(pieces) <= 3:
+    if not 2 <= len(pieces) <= 3 or may_be_sizes(root):
         return None
     inner = [k for k, x in enumerate(pieces) if splat_value(x) is None]
     if len(inner) != 1:

@@ -86,7 +86,7 @@ def is_installed(engine: str) -> bool:
 
 
 def _edit(bytecode: bytes, edit: Edit) -> bytes:
-    with new_context():
+    with new_context(allow_unregistered=True):
         edit(graph := Graph(ir.Module.parse(bytecode)))
         graph.verify()
         return to_bytecode(graph.module) if graph.changes else b""

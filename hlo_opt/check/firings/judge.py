@@ -41,7 +41,7 @@ Text = str | bytes
 
 @cache
 def _context() -> ir.Context:
-    with new_context() as context:
+    with new_context(allow_unregistered=True) as context:
         return context
 
 
