@@ -72,6 +72,15 @@ def size_operands(op: Node) -> range:
     return range(_FIRST_SIZE.get(op.op, 1), len(op.operands) if op.op in TAKE_SHAPES else 0)
 
 
+def undecided_dims(broadcast: Node) -> list[int]:
+    """The dimensions of a dynamic broadcast's operand that may turn out to expand, or not."""
+    hints = (broadcast.attrs[f"known_{kind}_dimensions"] for kind in ("expanding", "nonexpanding"))
+    decided = {d for dims in hints for d in dims or ()}
+    return [
+        d for d, n in enumerate(broadcast.operands[0].shape) if n == DYNAMIC and d not in decided
+    ]
+
+
 def static_form(op: Node, *sizes: Any) -> Node | None:
     """One of `TAKE_SHAPES`, with these lists as attributes. None if they are out of range."""
     (x, *_), name, first = op.operands, op.op.removeprefix("stablehlo."), sizes[0]

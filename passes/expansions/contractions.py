@@ -3,9 +3,21 @@
 from collections.abc import Sequence
 from typing import Any
 
-from hlo_opt import DYNAMIC, DotAlgorithm, DotDimensions, Node, element_type, expansion, form
+from hlo_opt import (
+    DYNAMIC,
+    DotAlgorithm,
+    DotDimensions,
+    Node,
+    Target,
+    element_type,
+    expansion,
+    form,
+)
 from hlo_opt import ops as o
+from hlo_opt.ops import Extent
 from hlo_opt.patterns import ALGORITHM, ANY, DIMS, LHS, PRECISION, RHS, any_of
+
+from ..builders import permuted
 
 
 @form(o.dot_general(LHS, RHS, ANY, DIMS, ANY, ALGORITHM), bounded=True)
@@ -106,15 +118,57 @@ def sum_of_no_products(root: Node) -> Node:
 
 
 @form(o.dot_general(LHS, RHS, ANY, DIMS, ANY, ANY), way_out="give the sizes with --input-shape")
-def dynamic_unbatched_dot(lhs: Node, rhs: Node, dims: DotDimensions) -> bool:
-    """a dot_general of dynamic shape that has no batch, and is no product of two matrices"""
-    is_plain = lhs.rank == rhs.rank == 2 and len(dims.lhs_contracting) == 1
-    return DYNAMIC in (*lhs.shape, *rhs.shape) and not dims.lhs_batching and not is_plain
+def dynamic_unbatched_dot(root: Node, lhs: Node, rhs: Node, dims: DotDimensions) -> bool:
+    """a dot_general of dynamic shape that IREE would reshape as if it were static"""
+    if DYNAMIC not in lhs.shape + rhs.shape or (dims.lhs_batching and not root.type.is_static):
+        return False
+    is_plain = lhs.rank == rhs.rank == 2 + len(dims.lhs_batching) and len(dims.lhs_contracting) == 1
+    if dims.lhs_batching:
+        return not (
+            is_plain and dims.lhs_batching == dims.rhs_batching == (0,) and lhs.shape[0] > 1
+        )
+    return not is_plain or 1 in root.shape
 
 
-@expansion(dynamic_unbatched_dot, dynamic=True)
-def add_unit_batch(root: Node, lhs: Node, rhs: Node, dims: DotDimensions) -> Node:
+@expansion(dynamic_unbatched_dot, dynamic=True, late=True)
+def multiply_as_matrices(
+    root: Node, lhs: Node, rhs: Node, dims: DotDimensions, *, target: Target
+) -> Node | None:
+    """dot(a, b) -> reshape(dot(a as matrices, b as matrices))"""
+    if not (target.ops[o.dynamic_reshape.name] or target.ops["tensor.reshape"]):
+        return None
+    is_batched = any(lhs.shape[d] != 1 for d in dims.lhs_batching)
+
+    def matrices(
+        x: Node, batch: Sequence[int], summed: Sequence[int]
+    ) -> tuple[Node, int, list[Extent]]:
+        """The sum runs along the first or the last dimension, as it did."""
+        free, shape = o.other_dims(x.rank, batch, summed), o.extents(x)
+        is_first = min(summed, default=0) < min(free, default=0)
+        groups = [*[batch] * is_batched, *[free, summed][:: -1 if is_first else 1]]
+        x = permuted(x, [*batch, *groups[-2], *groups[-1]])
+        x = o.reshape_to(x, [o.extent_product(shape[d] for d in group) for group in groups])
+        return x, x.rank - 1 - is_first, [shape[d] for d in free]
+
+    a, left, rows = matrices(lhs, dims.lhs_batching, dims.lhs_contracting)
+    b, right, columns = matrices(rhs, dims.rhs_batching, dims.rhs_contracting)
+    batch = list(range(a.rank - 2))
+    attrs = {**root.attrs, "dot_dimension_numbers": DotDimensions(batch, batch, [left], [right])}
+    if is_batched or 1 not in (a.shape[1 - left], b.shape[1 - right]):
+        product = o.dot_general(a, b, root.dtype, **attrs)
+    else:
+        shape = [o.extents(a)[1 - left], o.extents(b)[1 - right], o.extents(a)[left]]
+        a = o.broadcast_to(o.cast(a, root.dtype), shape, [0, 2] if left else [2, 0])
+        b = o.broadcast_to(o.cast(b, root.dtype), shape, [1, 2] if right else [2, 1])
+        product = o.reduce_with(o.or_ if root.dtype.is_bool else o.add, a * b, 0, [2])
+    return o.reshape_to(product, [*(o.extents(lhs)[d] for d in dims.lhs_batching), *rows, *columns])
+
+
+@expansion(dynamic_unbatched_dot, dynamic=True, late=True)
+def add_unit_batch(root: Node, lhs: Node, rhs: Node, dims: DotDimensions) -> Node | None:
     """dot(a, b) -> the sum over a batch of one of dot(a[None], b[None])"""
+    if dims.lhs_batching or root.type.is_static:
+        return None
     operands = [o.broadcast_to(x, [1, *o.extents(x)], range(1, x.rank + 1)) for x in (lhs, rhs)]
     contracting = ([d + 1 for d in side] for side in (dims.lhs_contracting, dims.rhs_contracting))
     batched = root.rebuild(

@@ -10,10 +10,11 @@ IREE 3.14 has three faults here, and only ops of its own dialects avoid them:
 
 from collections.abc import Sequence
 
-from hlo_opt import DYNAMIC, Node, Region, Target, build, expansion, form, region
+from hlo_opt import DYNAMIC, Node, Region, Target, build, expansion, form, region, tensor
 from hlo_opt import ops as o
 from hlo_opt.patterns import any_of
 
+from ..builders import I64, scalar
 from .barriers import BARRIER, barrier, copied, is_carried, look_through
 from .bits import AS_SIGNED
 from .tensor_dialect import as_index, has_dialect
@@ -25,12 +26,21 @@ _STATIC = "give the sizes to precompile with --input-shape"
 def _hidden(x: Node) -> Node:
     """`x` as a buffer of its own, with sizes that equal no others."""
     sizes = [as_index(n) for n in o.extents(x) if isinstance(n, Node)]
-    signed, *sizes = (build(_OPAQUE, [y], y.type) for y in (AS_SIGNED.enter(x), *sizes))
+    values = [AS_SIGNED.enter(x), *sizes]
+    signed, *sizes = build(_OPAQUE, values, [y.type for y in values]).results
+    return AS_SIGNED.leave([_tied(signed, sizes)], [x])[0]
+
+
+def _tied(x: Node, sizes: Sequence[Node]) -> Node:
+    if not sizes:
+        return x
+    signed = AS_SIGNED.enter(x)
     return AS_SIGNED.leave([build(_TIE_SHAPE, [signed, *sizes], signed.type)], [x])[0]
 
 
 def _is_exposed(x: Node) -> bool:
-    return DYNAMIC in x.shape and look_through(x, {o.bitcast_convert.name}).op != _TIE_SHAPE
+    source = look_through(x, {o.bitcast_convert.name, _TIE_SHAPE})
+    return DYNAMIC in x.shape and (source.owner or source).op != _OPAQUE
 
 
 def _can_hide(target: Target) -> bool:
@@ -59,12 +69,14 @@ def dynamic_control_flow(root: Node) -> bool:
 
 
 @expansion(dynamic_control_flow, dynamic=True, opaque=True, late=True)
-def hide_passed_tensors(root: Node, *, target: Target) -> Node | None:
+def hide_passed_tensors(root: Node, *, target: Target) -> Sequence[Node] | None:
     """while(x) {x = f(x)} -> while(barrier(x)) {x = barrier(f(x))}, and likewise for branches"""
 
     def passed(values: Sequence[Node], models: Sequence[Node]) -> list[Node]:
         return [
-            _hidden(copied(x) if is_carried(model) else x) if _is_exposed(model) else x
+            _hidden(copied(x) if is_carried(look_through(model, {_TIE_SHAPE})) else x)
+            if _is_exposed(model)
+            else x
             for x, model in zip(values, models, strict=True)
         ]
 
@@ -73,4 +85,24 @@ def hide_passed_tensors(root: Node, *, target: Target) -> Node | None:
 
     if not _can_hide(target):
         return None
-    return root.rebuild(passed(root.operands, root.operands), regions=map(guarded, root.regions))
+    if root.op == o.while_.name:
+        operands = passed(root.operands, root.operands)
+        return root.rebuild(operands, regions=map(guarded, root.regions)).results
+    # Inside a counted loop, IREE cannot tell the shapes of a branch's results either.
+    holes = [(x.index, d) for x in root.results for d, n in enumerate(x.shape) if n == DYNAMIC]
+
+    def with_sizes(old: Region) -> Region:
+        def body() -> list[Node]:
+            values = old()
+            sizes = (scalar(o.extents(values[i])[d]) for i, d in holes)
+            return [*passed(values, old.results), *sizes]
+
+        return region([], body)
+
+    types = [*(x.type for x in root.results), *[tensor((), I64)] * len(holes)]
+    results = root.rebuild(root.operands, types, map(with_sizes, root.regions)).results
+    sizes = iter(results[len(root.results) :])
+    return [
+        _tied(x, [as_index(next(sizes)) for n in x.shape if n == DYNAMIC])
+        for x in results[: len(root.results)]
+    ]

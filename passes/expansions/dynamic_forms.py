@@ -1,5 +1,7 @@
 """Ops on dynamic shapes, or that take their sizes at run time."""
 
+import math
+
 from hlo_opt import (
     DYNAMIC,
     GatherDimensions,
@@ -11,7 +13,7 @@ from hlo_opt import (
 )
 from hlo_opt import ops as o
 from hlo_opt.ops import Extent
-from hlo_opt.patterns import ANY, DIMS, FILL, INDICES, SIZES, X, any_of
+from hlo_opt.patterns import ANY, DIMS, EXPONENT, FILL, INDICES, MANTISSA, SIZES, X, any_of
 
 from ..builders import (
     I64,
@@ -176,3 +178,26 @@ def bitcast_by_shifts(root: Node, x: Node) -> Node | None:
     fields = o.cast(o.bitcast_convert(x, field), word) & (1 << field.bits) - 1
     words = o.reduce_with(o.or_, o.shift_left(fields, shifts), 0, [wide.rank])
     return o.bitcast_convert(words, root.dtype)
+
+
+@form(o.reduce_precision(X, EXPONENT, MANTISSA))
+def dynamic_rounding(x: Node) -> bool:
+    """reduce_precision of a dynamic shape"""
+    return DYNAMIC in x.shape
+
+
+@expansion(dynamic_rounding, dynamic=True)
+def round_by_bits(x: Node, exponent: int, mantissa: int) -> Node | None:
+    """reduce_precision(x) -> the bits of x rounded to even, then flushed or made infinite"""
+    if x.dtype.bits < 16:
+        return None
+    info, rounded = x.dtype.finfo, x
+    if (dropped := info.nmant - mantissa) > 0:
+        bits = o.bitcast_convert(x, element_type(f"i{x.dtype.bits}"))
+        bias = (o.shift_right_logical(bits, dropped) & 1) + ((1 << dropped - 1) - 1)
+        rounded = o.bitcast_convert((bits + bias) & -(1 << dropped), x.dtype)
+    if exponent < info.nexp:
+        size, half = o.abs_(rounded), 1 << exponent - 1
+        rounded = o.select(o.compare(size, 2.0 ** (2 - half), "LT"), rounded * 0, rounded)
+        rounded = o.select(o.compare(size, 2.0**half, "GE"), rounded * math.inf, rounded)
+    return o.select(o.compare(x, x, "EQ"), rounded, x)

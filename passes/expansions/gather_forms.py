@@ -1,15 +1,17 @@
 """Gathers for targets that misread some layouts and types of indices, or do not clamp them."""
 
-from hlo_opt import DYNAMIC, GatherDimensions, Node, expansion, form
+from hlo_opt import DYNAMIC, GatherDimensions, Node, expansion, form, full_names
 from hlo_opt import ops as o
 from hlo_opt.patterns import ANY, DIMS, INDICES, SIZES, X, any_of
 
 from ..analysis.ranges import is_within
+from ..analysis.sizes import undecided_dims
 from ..builders import clamped
 from .barriers import barrier
 from .floats import I64
 
-_DROPPED = {op.name for op in (o.bitcast_convert, o.dynamic_slice, o.reshape, o.slice_)}
+_SLICES = full_names("dynamic_slice real_dynamic_slice slice")
+_DROPPED = _SLICES | full_names("bitcast_convert dynamic_reshape reshape tensor.reshape")
 any_gather = o.gather(X, INDICES, DIMS, SIZES, ANY)
 
 
@@ -100,19 +102,22 @@ def widen_start_indices(root: Node) -> Node:
 def _is_strided(x: Node) -> bool:
     """IREE merges the slices, and drops the reshapes and casts that move nothing."""
     while x.op in _DROPPED:
-        if x.op in (o.slice_.name, o.dynamic_slice.name):
+        if x.op in _SLICES:
             extents = zip(x.shape[::-1], x.operands[0].shape[::-1], strict=True)
             taken = next((part for part, whole in extents if whole != 1), 0)  # Of the last axis.
-            if x.size != 1 and (taken == 1 or max(x.attrs.get("strides") or [1]) > 1):
+            is_dynamic = x.op == "stablehlo.real_dynamic_slice"
+            strides = x.operands[3].value if is_dynamic else x.attrs.get("strides", ())
+            if x.size != 1 and (taken == 1 or strides is None or any(n != 1 for n in strides)):
                 return True
         x = x.operands[0]
     return False
 
 
-@form(any_of(o.gather, o.reverse)(X), contextual=True)
-def indexed_strided_slice(x: Node) -> bool:
-    """gather or reverse of a slice whose neighbouring elements lie apart"""
-    return _is_strided(x)
+@form(any_of(o.dynamic_broadcast_in_dim, o.gather, o.reverse)(X), contextual=True)
+def indexed_strided_slice(root: Node, x: Node) -> bool:
+    """gather, reverse or undecided broadcast of a slice whose neighbouring elements lie apart"""
+    is_indexed = root.op != o.dynamic_broadcast_in_dim.name or bool(undecided_dims(root))
+    return is_indexed and _is_strided(x)
 
 
 @expansion(indexed_strided_slice, dynamic=True, quantized=True)

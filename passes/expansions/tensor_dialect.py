@@ -7,6 +7,7 @@ from hlo_opt.patterns import ANY, SHAPE, STARTS, UPDATE, X
 
 from ..analysis.names import UNKNOWN_INDEX
 from ..builders import I64, clamped, entries, scalar
+from .bits import AS_SIGNED
 
 
 def has_dialect(target: Target, op: str) -> bool:
@@ -19,7 +20,8 @@ def reshape_in_tensor_dialect(root: Node, x: Node, shape: Node, *, target: Targe
     if not target.ops["tensor.reshape"] or not shape.type.is_static:
         return None
     shape = o.cast(shape, I64) if shape.dtype.is_unsigned else shape
-    return build("tensor.reshape", [x, shape], root.type)
+    reshaped = build("tensor.reshape", [AS_SIGNED.enter(x), shape], AS_SIGNED.type(root))
+    return AS_SIGNED.leave([reshaped], [root])[0]
 
 
 @form(o.dynamic_update_slice(X, UPDATE, STARTS), way_out="give the sizes with --input-shape")
@@ -49,7 +51,9 @@ def update_in_tensor_dialect(
         "static_sizes": _static(sizes),
         "static_strides": _static([1] * x.rank),
     }
-    return build("tensor.insert_slice", [update, x, *operands[0], *operands[1]], x.type, attrs)
+    data = list(map(AS_SIGNED.enter, (update, x)))
+    updated = build("tensor.insert_slice", [*data, *operands[0], *operands[1]], data[1].type, attrs)
+    return AS_SIGNED.leave([updated], [x])[0]
 
 
 def _static(ns: list[Extent]) -> Syntax:

@@ -32,14 +32,13 @@ _POOLING = {op.name for op in (o.add, o.maximum, o.minimum)}
 
 @form(REDUCE_WINDOW)
 def dynamic_window(root: Node) -> bool:
-    """a reduce_window of dynamic shape, other than a pooling of images with channels last"""
+    """a reduce_window of dynamic shape, other than an unpadded pooling with channels last"""
     if DYNAMIC not in root.operands[0].shape:
         return False
     first, *inner, last = *o.windows_of(root).values(), *[_STILL] * (root.operands[0].rank < 2)
     is_pooling = first == last == _STILL and len(inner) == 2 and root.dtype.name == "f32"
-    is_plain = all(w.base_dilation == 1 and min(w.low, w.high) >= 0 for w in inner)
-    is_scan = any(w.size == n for w, n in zip(inner, root.operands[0].shape[1:], strict=False))
-    return is_scan or not (is_pooling and is_plain and combining_op(root.regions[0]) in _POOLING)
+    is_plain = all((w.base_dilation, w.low, w.high) == (1, 0, 0) for w in inner)
+    return not (is_pooling and is_plain and combining_op(root.regions[0]) in _POOLING)
 
 
 @expansion(dynamic_window, REDUCE_WINDOW, dynamic=True, late=True)

@@ -22,7 +22,7 @@ from hlo_opt import (
 )
 from hlo_opt import ops as o
 from hlo_opt.ops import Extent
-from hlo_opt.patterns import X, any_of
+from hlo_opt.patterns import any_of
 
 from ..analysis.names import CUSTOM_CALL, UNKNOWN_INDEX
 from ..analysis.regions import EVERY_TYPE
@@ -163,7 +163,7 @@ _ARITHMETIC = {
 }  # fmt: skip
 _UNSIGNED = {"divui": o.divide, "remui": o.remainder, "maxui": o.maximum, "minui": o.minimum}
 _SAME = """shape.from_extent_tensor shape.index_to_size shape.size_to_index shape.to_extent_tensor
-    tensor.cast util.optimization_barrier"""
+    tensor.cast"""
 _FORMULAS: dict[str, Formula] = {
     **{name: _plain(op) for op, names in _ARITHMETIC.items() for name in names.split()},
     **{f"arith.{name}": _on_unsigned(op) for name, op in _UNSIGNED.items()},
@@ -255,16 +255,16 @@ def lower_assertion(root: Node) -> Sequence[Node] | None:
     return []
 
 
-@lowering(any_of("util.optimization_barrier")(X), **EVERY_TYPE)
-def drop_size_barrier(root: Node, x: Node) -> Node | None:
-    """util.optimization_barrier(size) -> size"""
-    return x if _is_foreign(x) and len(root.results) == 1 else None
+@lowering(any_of("util.optimization_barrier")(), **EVERY_TYPE)
+def drop_size_barrier(root: Node) -> Sequence[Node] | None:
+    """util.optimization_barrier(x, sizes) -> x, sizes"""
+    return root.operands if any(map(_is_foreign, root.operands)) else None
 
 
 def lower_shape_ops(graph: Graph) -> None:
     if _foreign_ops(graph):
-        graph.apply([inline_assumption])
-        graph.apply([lower_tensor_op, lower_index_operands, lower_assertion, drop_size_barrier])
+        graph.apply([inline_assumption, drop_size_barrier])
+        graph.apply([lower_tensor_op, lower_index_operands, lower_assertion])
 
 
 def _foreign_ops(graph: Graph) -> list[Node]:

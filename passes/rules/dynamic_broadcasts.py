@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from hlo_opt import Node, rule, splat_value
+from hlo_opt import Node, function_of, rule, splat_value
 from hlo_opt.ops import broadcast_in_dim, constant, dynamic_broadcast_in_dim, reshape, transpose
 from hlo_opt.patterns import EXTENTS, INNER, X, any_of
 
+from ..analysis.sizes import entry_of, is_same_size, size_of, undecided_dims
 from ..analysis.views import move_of
 from .broadcasts import dies_with, elementwise
 
@@ -42,6 +43,25 @@ def merge_dynamic_broadcasts(root: Node, inner: Node, x: Node, extents: Node) ->
 def _hinted(broadcast: Node, hint: str, places: Sequence[int]) -> list[int]:
     """Which of `places` the hint names."""
     return [d for d, place in enumerate(places) if place in (broadcast.attrs[hint] or ())]
+
+
+@rule(spread(X, EXTENTS), dynamic=True)
+def hint_extents_that_stay(root: Node, x: Node, extents: Node) -> Node | None:
+    """dynamic_broadcast(x, s) -> the same, saying which dynamic extents of x do not expand"""
+    dims, stays = root.attrs["broadcast_dimensions"], root.attrs[_STAYS] or ()
+    found = [
+        d
+        for d in undecided_dims(root)
+        if _is_from_jax(root) or is_same_size(entry_of(extents, dims[d]), size_of(x, d))
+    ]
+    return root.rebuild(root.operands, **{_STAYS: sorted([*stays, *found])}) if found else None
+
+
+def _is_from_jax(op: Node) -> bool:
+    """JAX expands only an extent that is 1 whatever its symbols are."""
+    function = function_of(op)
+    module = function and function.region and function.region.owner
+    return bool(module and module.attrs.get("jax.uses_shape_polymorphism"))
 
 
 @rule(elementwise(spread()), dynamic=True)
