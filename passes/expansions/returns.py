@@ -32,7 +32,7 @@ def keep_returned_argument(root: Node) -> Node:
     return root.rebuild([barrier(x) if x in shared else x for x in root.operands])
 
 
-def _is_counted(loop: Node) -> bool:
+def is_counted(loop: Node) -> bool:
     """Whether the loop is `for i in range(a, b, step)`, which IREE compiles differently."""
     (cond, body), test = loop.regions, loop.regions[0].results[0]
     if test.op != o.compare.name or test.attrs["comparison_direction"] != "LT":
@@ -49,7 +49,7 @@ def _live_across_loop(root: Node) -> tuple[Node | None, set[Node]]:
     ops = root.region.ops if root.region else []
     owners = {look_through(x, _VIEWS) for x in root.operands}
     loops = [op for op in ops if op.op == o.while_.name and not owners.isdisjoint(op.results)]
-    if not loops or _is_counted(loops[-1]) or not loops[-1].regions[0].is_pure:
+    if not loops or is_counted(loops[-1]) or not loops[-1].regions[0].is_pure:
         return None, set()
     earlier = set(ops[: ops.index(loops[-1])])
     exported = [x for x in root.operands if x.op != "argument" and x.type.is_plain]
