@@ -11,7 +11,7 @@ import re
 import sys
 import tempfile
 import threading
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import chain
@@ -139,7 +139,7 @@ class Sweep(threading.local):
 
     def __init__(self, cache: Path) -> None:
         self.cache = cache
-        self.workers = {function: Worker() for function in (export, precompile, run_on_iree)}
+        self.workers = defaultdict[object, Worker](Worker)
 
     def outcome(self, case: Case, is_precompiled: bool) -> tuple[str, str]:
         text, inputs, wanted = self._cached(export, case)

@@ -75,7 +75,8 @@ MEMBERS: dict[type, str] = {
     HloError: "diagnostics",
     InputShapes: "parse resolve apply value_of",
     Node: """op operands results regions attrs annotations value type shape rank size dtype uses
-        pure region owner index dead is_copy is_only_for location origin rebuild subtree""",
+        pure region owner index dead is_copy is_only_for location origin rebuild subtree
+        update_purity""",
     OptimizeError: "report",
     Region: "arguments ops results nodes owner is_pure copy rebuild walk",
     Report: """input output status exit_code diagnostics before after stages firings check benchmark

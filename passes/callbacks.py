@@ -41,6 +41,8 @@ def drop_callbacks(graph: Graph, target: TargetOption = DEFAULT) -> None:
         return
     if not graph.apply([drop_callback], target=target):
         return
+    for op in reversed([op for op in graph.nodes() if op.regions]):
+        op.update_purity()
     graph.apply([drop_invariant_carries, drop_branch_results])
     for function in graph.entry_points:
         results = function.body.results

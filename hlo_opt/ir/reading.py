@@ -28,11 +28,11 @@ _NAMED_BY = {
 def read(source: Source, allows_iree_dialects: bool = False) -> ir.Module:
     """Parses and verifies `source` in the current context."""
     source.check()
-    content = source.content
-    if allows_iree_dialects and uses_iree_dialects(source):
-        content, ir.Context.current.allow_unregistered_dialects = in_generic_form(source), True
-    elif is_our_output(source):
-        ir.Context.current.allow_unregistered_dialects = True
+    content, has_iree_ops = source.content, allows_iree_dialects and uses_iree_dialects(source)
+    if has_iree_ops or is_our_output(source):
+        ir.Location.unknown().context.allow_unregistered_dialects = True
+    if has_iree_ops:
+        content = in_generic_form(source)
     try:
         with limits.bounded(len(content)), native_errors():
             return _parse(source, content)

@@ -39,7 +39,7 @@ class Gates:
     def needs_cost(self) -> bool:
         return (self.max_ops, self.max_flops, self.max_constant_bytes) != (None, None, None)
 
-    def applied_to(self, steps: Sequence[Step]) -> list[Step]:
+    def applied_to(self, steps: Sequence[Step]) -> Sequence[Step]:
         """A forbidden op is also one that the targets lack, so that it is expanded if it can be."""
         names = ((op, op.removeprefix("stablehlo.")) for op in op_names()) if self.forbid else ()
         ops = [spellings[0] for spellings in names if self._forbids(spellings)]

@@ -47,7 +47,7 @@ def _order_pairs(rows: list[Node], less: Region, n: int, gap: int, is_mirrored: 
         [mirrored(part(x, 1, gap, gap)) for x in blocks],
     )
     [is_after], [is_before] = (
-        on_tensors(less, [*chain(*zip(*sides, strict=True))]) or () for sides in ((b, a), (a, b))
+        on_tensors(less, [*chain(*zip(*sides, strict=True))]) or [] for sides in ((b, a), (a, b))
     )
     swaps = (is_after | (~is_before & o.compare(j, i, "LT"))) & o.compare(j, n, "LT")
     return [

@@ -38,7 +38,8 @@ def is_counted(loop: Node) -> bool:
     if test.op != o.compare.name or test.attrs["comparison_direction"] != "LT":
         return False
     counter, limit = test.operands
-    if counter not in cond.arguments or not counter.dtype.is_signed or limit in cond.arguments:
+    is_fixed = limit.region is not cond or limit.op in CONSTANT_OPS
+    if counter not in cond.arguments or not counter.dtype.is_signed or not is_fixed:
         return False
     step = body.results[counter.index]
     return step.op == o.add.name and step.operands[0] is body.arguments[counter.index]

@@ -77,14 +77,16 @@ class Rows:
             self._tables = [extent_product(self._shape[d] for d in tables)]
 
     @staticmethod
-    def in_place(x: Node, update: Node, dims: ScatterDimensions, are_elements: bool) -> "Rows":
-        """Rows that are only a reshape of `x`, as a transposition would copy all of it."""
+    def to_update(x: Node, update: Node, dims: ScatterDimensions, are_elements: bool) -> "Rows":
+        """If the update is small, the rows are only a reshape of `x`, which is then not copied."""
         axes, whole = window_axes(x.rank, dims), list[int]()
+        is_large = x.type.is_static and 4 * update.size > x.size
         for d in () if are_elements else reversed(range(x.rank)):
             is_free = d in axes and d not in dims.scattered_dims_to_operand_dims
-            if not (is_free and is_same_size(size_of(x, d), size_of(update, axes[d]))):
+            if is_free and is_same_size(size_of(x, d), size_of(update, axes[d])):
+                whole.insert(0, d)
+            elif not is_large:
                 break
-            whole.insert(0, d)
         return Rows(x, o.extents(update), dims, whole)
 
     @staticmethod
@@ -96,7 +98,7 @@ class Rows:
 
     @property
     def are_too_many(self) -> bool:
-        return max(static_shape([self.total, self.count])) > MAX_ROWS
+        return any(n > MAX_ROWS for n in static_shape([self.total, self.count]))
 
     def of_input(self, x: Node) -> Node:
         return o.reshape_to(permuted(x, self._order), [*self._tables, self.total, *self._row])

@@ -115,7 +115,7 @@ def as_row_scatter(
     inputs, updates = promoted(root, inputs), promoted(root, updates)
     if 0 in inputs[0].shape + updates[0].shape:
         return inputs
-    rows = Rows.in_place(inputs[0], updates[0], dims, are_elements=len(inputs) > 1)
+    rows = Rows.to_update(inputs[0], updates[0], dims, are_elements=len(inputs) > 1)
     if rows.are_too_many:
         return None
     places, may_collide = rows.places(indices)
@@ -219,7 +219,7 @@ def _row_by_row(root: Node) -> Sequence[Node] | None:
             new = [
                 o.select(o.compare(place, given, "EQ"), a, b) for a, b in zip(new, old, strict=True)
             ]
-        starts = [place, *[0] * len(row)]
+        starts: list[o.Extent] = [place, *[0] * len(row)]
         return [
             updated(x, o.reshape_to(y, [1, *row]), starts) for x, y in zip(xs, new, strict=True)
         ]

@@ -35,8 +35,9 @@ def dynamic_window(root: Node) -> bool:
     """a reduce_window of dynamic shape, other than an unpadded pooling with channels last"""
     if DYNAMIC not in root.operands[0].shape:
         return False
-    first, *inner, last = *o.windows_of(root).values(), *[_STILL] * (root.operands[0].rank < 2)
-    is_pooling = first == last == _STILL and len(inner) == 2 and root.dtype.name == "f32"
+    slides = list(o.windows_of(root).values())
+    inner = slides[1:-1]
+    is_pooling = slides[0] == slides[-1] == _STILL and len(inner) == 2 and root.dtype.name == "f32"
     is_plain = all((w.base_dilation, w.low, w.high) == (1, 0, 0) for w in inner)
     return not (is_pooling and is_plain and combining_op(root.regions[0]) in _POOLING)
 

@@ -175,13 +175,13 @@ class Matrix:
     def _product(self, other: Any, times: Callable[[Any, Any], Matrix]) -> Matrix:
         (a, *b), (c, *d) = _parts(self), _parts(other)
         if b and d:
-            return pair(times(a, c) - times(*b, *d), times(a, *d) + times(*b, c))
+            return pair(times(a, c) - times(b[0], d[0]), times(a, d[0]) + times(b[0], c))
         return pair(*(times(x, y) for x in (a, *b) for y in (c, *d)))
 
     def __truediv__(self, other: Any) -> Matrix:
         if len(_parts(other)) == 1:
             return pair(*(each(o.divide, x, other) for x in _parts(self)))
-        unit = other / (scale := scale_for(other.magnitude))
+        unit: Matrix = other / (scale := scale_for(other.magnitude))
         return self * unit.conjugate / unit.squared / scale
 
     # Comparisons of real matrices.

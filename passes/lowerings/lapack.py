@@ -96,8 +96,8 @@ def lower_gtsv(call: CustomCall) -> Sequence[Node]:
         gtsv.expect(diagonal, b.type.with_shape(b.shape[:-1]))
     x, info = Matrix.of(b), Matrix.of(b).filled(0, 1, 1, I32)
     if b.shape[ROW]:
-        below, diagonal, above = map(Matrix.of_vectors, diagonals)
-        x, pivots = elimination.solve_tridiagonal(below, diagonal, above, x)
+        below, middle, above = map(Matrix.of_vectors, diagonals)
+        x, pivots = elimination.solve_tridiagonal(below, middle, above, x)
         info = _first_zero(pivots)
     return gtsv.results(None, None, None, x, info) if "lapack" in call.target else gtsv.results(x)
 

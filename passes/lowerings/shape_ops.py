@@ -154,7 +154,7 @@ def _constant(op: Node) -> Node:
     return o.constant(attribute_value(getattr(native, "attribute", native)), _dtype(op))
 
 
-_ARITHMETIC = {
+_ARITHMETIC: dict[Formula, str] = {
     o.add: "arith.addi arith.addf shape.add", o.subtract: "arith.subi arith.subf",
     o.multiply: "arith.muli arith.mulf shape.mul", o.divide: "arith.divsi arith.divf shape.div",
     o.remainder: "arith.remsi", o.negate: "arith.negf", o.select: "arith.select",

@@ -7,6 +7,7 @@ from hlo_opt import (
     Region,
     callee_of,
     copy_ops,
+    full_names,
     inputs,
     loop_is_entered,
     rule,
@@ -21,7 +22,7 @@ from ..analysis.regions import EVERY_TYPE, number_values, orders_effects
 
 _LOOP = while_(INITS, COND, BODY)
 _DIVISIONS = {"stablehlo.divide", "stablehlo.remainder"}
-_EXPANDING = {"stablehlo.broadcast_in_dim", "stablehlo.broadcast", "stablehlo.iota"}
+_EXPANDING = full_names("broadcast broadcast_in_dim dynamic_broadcast_in_dim dynamic_iota iota")
 _PROMISES = ("indices_are_sorted", "unique_indices")
 
 

@@ -37,7 +37,9 @@ def test_entry(cli, judges, path):
     target, text = path.parent.name, path.read_text(encoding="utf-8")
     code, _, err = cli(path, f"--check-target=target={target}", "--Werror")
     assert code == 1
-    assert name_of(path).replace("dynamic-shape", "dynamic shape") in err.replace(str(path), "")
+    assert {"dynamic-shape": "dynamic shape"}.get(name := name_of(path), name) in err.replace(
+        str(path), ""
+    )
 
     code, out, err = cli(path, f"--precompile=target={target}")
     is_refused = "// MUST: refuse" in text

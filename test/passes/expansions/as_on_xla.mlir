@@ -17,7 +17,7 @@ func.func @windows_partly_outside_are_dropped() -> tensor<5xi32> {
 
 // CHECK-LABEL: @a_window_may_be_partly_outside
 // CHECK: stablehlo.select
-// CHECK: (tensor<7xf32>, tensor<3x1xi32>, tensor<3xf32>)
+// CHECK: stablehlo.dynamic_update_slice
 // INPUT 1: dense<3> : tensor<1xi64>
 func.func @a_window_may_be_partly_outside(%x: tensor<5xf32>, %i: tensor<1xi64>, %u: tensor<3xf32>) -> tensor<5xf32> {
   %0 = "stablehlo.scatter"(%x, %i, %u) ({

@@ -1,4 +1,5 @@
 // RUN: hlo-opt %s --pipeline='expand{target=iree},check-target{target=iree}' | FileCheck %s
+// RUN: hlo-opt %s --pipeline='expand{target=%S/Inputs/no_reshape.toml}' | FileCheck %s --check-prefix=UNRESHAPED
 
 // CHECK-LABEL: @embedding_of_any_length
 // CHECK: collapsed_slice_dims = [0, 1], start_index_map = [1]
@@ -15,8 +16,10 @@ func.func @embedding_of_one_length(%x: tensor<5x3xf32>, %i: tensor<4x1xi32>) -> 
 }
 
 // CHECK-LABEL: @dense_layer_on_sequences
-// CHECK: batching_dims = [0] x [0], contracting_dims = [3] x [1]
-// CHECK: stablehlo.reduce
+// CHECK: tensor.reshape %arg0
+// CHECK: contracting_dims = [1] x [0] : (tensor<?x8xf32>, tensor<8x4xf32>)
+// UNRESHAPED: batching_dims = [0] x [0], contracting_dims = [3] x [1]
+// UNRESHAPED: stablehlo.reduce
 func.func @dense_layer_on_sequences(%x: tensor<?x2x8xf32>, %w: tensor<8x4xf32>) -> tensor<?x2x4xf32> {
   %0 = stablehlo.dot_general %x, %w, contracting_dims = [2] x [0] : (tensor<?x2x8xf32>, tensor<8x4xf32>) -> tensor<?x2x4xf32>
   return %0 : tensor<?x2x4xf32>

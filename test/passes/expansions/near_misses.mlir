@@ -9,11 +9,6 @@ func.func @fft_length_against_the_shape(%x: tensor<4xcomplex<f32>>, %y: tensor<4
   return %0, %1, %2 : tensor<4xcomplex<f32>>, tensor<4x4xcomplex<f32>>, tensor<4xcomplex<f64>>
 }
 
-func.func @gather_of_unknown_rows(%x: tensor<?x3xf32>, %i: tensor<2x1xi32>) -> tensor<2x3xf32> {
-  %0 = "stablehlo.gather"(%x, %i) {dimension_numbers = #stablehlo.gather<offset_dims = [1], collapsed_slice_dims = [0], start_index_map = [0], index_vector_dim = 1>, slice_sizes = array<i64: 1, 3>} : (tensor<?x3xf32>, tensor<2x1xi32>) -> tensor<2x3xf32>
-  return %0 : tensor<2x3xf32>
-}
-
 func.func @more_rows_than_i32_counts(%x: tensor<3000000000xi8>, %i: tensor<2x1xi64>, %j: tensor<2x1xi32>, %u: tensor<2xi8>) -> (tensor<3000000000xi8>, tensor<3000000000xi8>) {
   %0 = "stablehlo.scatter"(%x, %i, %u) ({
   ^bb0(%a: tensor<i8>, %b: tensor<i8>):

@@ -9,7 +9,7 @@
 func.func @unknown_indices_get_spare_rows(%x: tensor<5x3xf32>, %i: tensor<2x1xi32>, %u: tensor<2x3xf32>) -> tensor<5x3xf32> {
   %0 = "stablehlo.scatter"(%x, %i, %u) ({
   ^bb0(%a: tensor<f32>, %b: tensor<f32>):
-    %c = stablehlo.add %a, %b : tensor<f32>
+    %c = stablehlo.subtract %a, %b : tensor<f32>
     stablehlo.return %c : tensor<f32>
   }) {unique_indices = true, scatter_dimension_numbers = #stablehlo.scatter<update_window_dims = [1], inserted_window_dims = [0], scatter_dims_to_operand_dims = [0], index_vector_dim = 1>} : (tensor<5x3xf32>, tensor<2x1xi32>, tensor<2x3xf32>) -> tensor<5x3xf32>
   return %0 : tensor<5x3xf32>
@@ -34,7 +34,7 @@ func.func @rows_in_bounds_stay(%x: tensor<5x3xf32>, %j: tensor<2x1xi32>, %u: ten
 // -----
 
 // CHECK-LABEL: @one_past_the_end
-// CHECK: stablehlo.concatenate
+// CHECK: stablehlo.clamp
 func.func @one_past_the_end(%x: tensor<5x3xf32>, %j: tensor<2x1xi32>, %u: tensor<2x3xf32>) -> tensor<5x3xf32> {
   %i = stablehlo.constant dense<[[5], [0]]> : tensor<2x1xi32>
   %0 = "stablehlo.scatter"(%x, %i, %u) ({
@@ -48,7 +48,7 @@ func.func @one_past_the_end(%x: tensor<5x3xf32>, %j: tensor<2x1xi32>, %u: tensor
 // -----
 
 // CHECK-LABEL: @a_sum_that_may_wrap_proves_nothing
-// CHECK: stablehlo.concatenate
+// CHECK: stablehlo.clamp
 func.func @a_sum_that_may_wrap_proves_nothing(%x: tensor<5x3xf32>, %j: tensor<2x1xi32>, %u: tensor<2x3xf32>) -> tensor<5x3xf32> {
   %zero = stablehlo.constant dense<0> : tensor<2x1xi32>
   %one = stablehlo.constant dense<1> : tensor<2x1xi32>
@@ -86,7 +86,7 @@ func.func @columns_become_rows(%x: tensor<3x5xf32>, %j: tensor<2x1xi32>, %u: ten
 
 // CHECK-LABEL: @a_window_that_is_inside_is_not_tested
 // CHECK-NOT: stablehlo.select
-// CHECK: (tensor<5xf32>, tensor<3x1xi32>, tensor<3xf32>)
+// CHECK: stablehlo.dynamic_update_slice
 func.func @a_window_that_is_inside_is_not_tested(%x: tensor<5xf32>, %j: tensor<1xi64>, %u: tensor<3xf32>) -> tensor<5xf32> {
   %zero = stablehlo.constant dense<0> : tensor<i64>
   %two = stablehlo.constant dense<2> : tensor<i64>
@@ -104,7 +104,7 @@ func.func @a_window_that_is_inside_is_not_tested(%x: tensor<5xf32>, %j: tensor<1
 // CHECK-LABEL: @batching
 // CHECK: stablehlo.iota
 // CHECK: stablehlo.select
-// CHECK: (tensor<12xi32>, tensor<6x1xi32>, tensor<6xi32>)
+// CHECK: (tensor<10xi32>, tensor<6x1xi32>, tensor<6xi32>)
 func.func @batching(%x: tensor<2x5xi32>, %i: tensor<2x3xi32>, %u: tensor<2x3xi32>) -> tensor<2x5xi32> {
   %0 = "stablehlo.scatter"(%x, %i, %u) ({
   ^bb0(%a: tensor<i32>, %b: tensor<i32>):
@@ -117,7 +117,7 @@ func.func @batching(%x: tensor<2x5xi32>, %i: tensor<2x3xi32>, %u: tensor<2x3xi32
 // -----
 
 // CHECK-LABEL: @promotion
-// CHECK: (tensor<7x3xi32>, tensor<2x1xi32>, tensor<2x3xi32>)
+// CHECK: (tensor<5x3xi32>, tensor<2x1xi32>, tensor<2x3xi32>)
 func.func @promotion(%x: tensor<5x3xi8>, %i: tensor<2x1xi32>, %u: tensor<2x3xi8>) -> tensor<5x3xi32> {
   %0 = "stablehlo.scatter"(%x, %i, %u) ({
   ^bb0(%a: tensor<i32>, %b: tensor<i32>):

@@ -59,7 +59,7 @@ func.func @what_no_window_reaches_is_cropped(%x: tensor<5xf32>, %source: tensor<
 // CHECK-LABEL: @promotion
 // CHECK: (tensor<i8>, tensor<i8>) -> tensor<i1>
 // CHECK: (tensor<4xi8>, tensor<4xi32>, tensor<i8>, tensor<i32>)
-// CHECK: (tensor<6xi32>, tensor<3x1xi32>, tensor<3xi32>)
+// CHECK: (tensor<4xi32>, tensor<3x1xi32>, tensor<3xi32>)
 func.func @promotion(%x: tensor<4xi8>, %source: tensor<3xi8>) -> tensor<4xi32> {
   %init = stablehlo.constant dense<0> : tensor<i8>
   %0 = "stablehlo.select_and_scatter"(%x, %source, %init) ({

@@ -9,7 +9,7 @@ func.func @static(%x: tensor<4x3xf32>) -> tensor<12xf32> {
 }
 
 // CHECK-LABEL: @dynamic
-// CHECK: stablehlo.dynamic_reshape
+// CHECK: tensor.reshape
 func.func @dynamic(%x: tensor<4x3xf32>) -> tensor<?xf32> {
   %shape = stablehlo.constant dense<12> : tensor<1xi32>
   %0 = stablehlo.dynamic_reshape %x, %shape : (tensor<4x3xf32>, tensor<1xi32>) -> tensor<?xf32>

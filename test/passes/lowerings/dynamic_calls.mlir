@@ -4,7 +4,7 @@
 // CHECK-LABEL: @windows
 // CHECK: stablehlo.reduce_window
 // CHECK-SAME: window_dimensions = array<i64: 2>
-// CHECK: custom_call @stablehlo.dynamic_reduce_window
+// CHECK: stablehlo.while
 func.func @windows(%x: tensor<4xf32>, %zero: tensor<f32>, %n: tensor<1xi32>) -> (tensor<3xf32>, tensor<?xf32>) {
   %one = stablehlo.constant dense<1> : tensor<1xi32>
   %two = stablehlo.constant dense<2> : tensor<1xi32>

@@ -60,3 +60,17 @@ func.func @broadcast_twice(%x: tensor<?x3xf32>, %y: tensor<3xf32>) -> tensor<?x3
   %5 = stablehlo.dynamic_broadcast_in_dim %0, %4, dims = [0, 1] : (tensor<1x3xf32>, tensor<2xi32>) -> tensor<?x3xf32>
   return %5 : tensor<?x3xf32>
 }
+
+// CHECK-LABEL: @only_an_extent_that_is_known_to_stay_gets_a_hint
+// CHECK: known_nonexpanding_dimensions = array<i64: 0>
+// CHECK-NOT: known_nonexpanding_dimensions
+// CHECK: return
+func.func @only_an_extent_that_is_known_to_stay_gets_a_hint(%x: tensor<?xf32>, %y: tensor<?xf32>) -> (tensor<?x2xf32>, tensor<?x2xf32>) {
+  %size = stablehlo.get_dimension_size %x, dim = 0 : (tensor<?xf32>) -> tensor<i32>
+  %rows = stablehlo.reshape %size : (tensor<i32>) -> tensor<1xi32>
+  %two = stablehlo.constant dense<2> : tensor<1xi32>
+  %shape = stablehlo.concatenate %rows, %two, dim = 0 : (tensor<1xi32>, tensor<1xi32>) -> tensor<2xi32>
+  %0 = stablehlo.dynamic_broadcast_in_dim %x, %shape, dims = [0] : (tensor<?xf32>, tensor<2xi32>) -> tensor<?x2xf32>
+  %1 = stablehlo.dynamic_broadcast_in_dim %y, %shape, dims = [0] : (tensor<?xf32>, tensor<2xi32>) -> tensor<?x2xf32>
+  return %0, %1 : tensor<?x2xf32>, tensor<?x2xf32>
+}
