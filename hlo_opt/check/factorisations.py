@@ -10,7 +10,7 @@ from hlo_opt import ops as o
 from hlo_opt.pipeline.plugins import load_installed
 from hlo_opt.rewrite.codecs import DotDimensions
 from hlo_opt.rewrite.graph import Graph
-from hlo_opt.rewrite.node import Node
+from hlo_opt.rewrite.node import Node, building
 from hlo_opt.support.registry import registry
 from hlo_opt.targets.custom_calls import CUSTOM_CALL, CustomCall, target_of
 
@@ -32,8 +32,9 @@ def align(graph: Graph, targets: Collection[str]) -> None:
     for op in graph.nodes(CUSTOM_CALL):
         if target_of(op) in targets:
             load_installed()
-            hints = registry().lowerings[target_of(op)].function(CustomCall(op))
-            graph.replace(op, _aligned(op, hints))
+            with building():
+                hints = registry().lowerings[target_of(op)].function(CustomCall(op))
+                graph.replace(op, _aligned(op, hints))
 
 
 def _aligned(op: Node, hints: Sequence[Node]) -> list[Node]:

@@ -3,9 +3,21 @@
 Each op is rewritten to take its operands apart and to join its results. Those steps then cancel.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any
 
-from hlo_opt import Graph, Node, Region, Target, full_names, lowering, region, select_rules
+from hlo_opt import (
+    ElementType,
+    Graph,
+    Node,
+    Region,
+    Rule,
+    Target,
+    full_names,
+    lowering,
+    region,
+    select_rules,
+)
 from hlo_opt import ops as o
 from hlo_opt.patterns import ANY, A, B, W, Z, any_of
 
@@ -23,23 +35,40 @@ _CARRYING = any_of(o.case, o.if_, o.scatter, o.sort, o.while_, "stablehlo.optimi
 _FAMILIES = ["complex-pairs", "complex-data", "complex-functions", "complex-order"]
 
 
+def _complex_types(op: Node) -> list[ElementType]:
+    return [x.dtype for x in op.operands + op.results if x.dtype.is_complex]
+
+
 class _Lacked:
     """The ops with an operand or a result of a complex type that a target lacks."""
 
     def __init__(self, target: Target) -> None:
         self._takes = target.element_types
 
-    def __contains__(self, op: object) -> bool:
-        values = op.operands + op.results if isinstance(op, Node) else ()
-        return any(x.dtype.is_complex and not self._takes[x.dtype.name] for x in values)
+    def __contains__(self, op: Any) -> bool:
+        return not all(self._takes[dtype.name] for dtype in _complex_types(op))
 
 
 def split_complex(graph: Graph, target: Target) -> bool:
     """Says whether it changed anything."""
     if target.element_types["complex<f32>"] and target.element_types["complex<f64>"]:
         return False
-    others = [fft_of_any_length_as_dot, expand_cholesky, expand_triangular_solve]
-    return graph.apply([*select_rules(_FAMILIES), *others], only=_Lacked(target))
+    rules = [rule for family in _FAMILIES for rule in select_rules([family])]
+    rules += [fft_of_any_length_as_dot, expand_cholesky, expand_triangular_solve]
+    lacked = _Lacked(target)
+    summed = graph.apply([sum_or_overwrite_parts], only=lacked)  # While the bodies are still plain.
+    return graph.apply(rules, only=lacked) or summed
+
+
+def _on_complex(pattern: Any, **options: Any) -> Callable[[Callable[..., Any]], Rule]:
+    """A lowering for the ops that have a complex operand or result."""
+
+    def define(function: Callable[..., Any]) -> Rule:
+        rule = lowering(pattern, dynamic=True, **options)(function)
+        rule.when = lambda match, settings: bool(_complex_types(match.root))
+        return rule
+
+    return define
 
 
 def _on_each_part(root: Node, regions: Sequence[Region] = ()) -> Node:
@@ -52,19 +81,19 @@ def _on_each_part(root: Node, regions: Sequence[Region] = ()) -> Node:
     )
 
 
-@lowering(any_of(o.real, o.imag)(o.complex_(A, B)), dynamic=True)
+@_on_complex(any_of(o.real, o.imag)(o.complex_(A, B)))
 def take_joined_part(root: Node, a: Node, b: Node) -> Node:
     """real(complex(a, b)) -> a, and likewise imag"""
     return a if root.op == o.real.name else b
 
 
-@lowering(any_of(*_BY_PART)(), dynamic=True)
+@_on_complex(any_of(*_BY_PART)())
 def move_or_add_parts(root: Node) -> Node:
     """f(z) -> complex(f(real(z)), f(imag(z))), for an f that adds or moves elements"""
     return _on_each_part(root)
 
 
-@lowering(_COMBINING(), dynamic=True)
+@_on_complex(_COMBINING())
 def sum_or_overwrite_parts(root: Node) -> Node | None:
     """reduce(z, add) -> complex(reduce(real(z), add), reduce(imag(z), add)); also scatter"""
     [body] = root.regions
@@ -75,7 +104,7 @@ def sum_or_overwrite_parts(root: Node) -> Node | None:
     return _on_each_part(root, [o.combiner(combine, root.dtype.real)]) if promoted else None
 
 
-@lowering(_CARRYING(), dynamic=True, opaque=True)
+@_on_complex(_CARRYING(), opaque=True)
 def carry_parts(root: Node) -> list[Node]:
     """while(z) -> while(real(z), imag(z)); also branches, barriers, sort and scatter"""
 
@@ -96,21 +125,21 @@ def carry_parts(root: Node) -> list[Node]:
     return joined(new.results, root.results)
 
 
-@lowering(o.multiply(Z, W), dynamic=True)
+@_on_complex(o.multiply(Z, W))
 def multiply_parts(z: Node, w: Node) -> Node:
     """(a + bi) (c + di) -> ac - bd + (ad + bc)i"""
     a, b, c, d = parts([z, w])
     return o.complex_(a * c - b * d, a * d + b * c)
 
 
-@lowering(o.sign(Z), dynamic=True)
+@_on_complex(o.sign(Z))
 def sign_of_parts(z: Node) -> Node:
     """sign(z) -> z / |z|, or 0 for 0"""
     size = o.abs_(z)
     return o.complex_(*(o.select(o.compare(size, 0, "EQ"), x, x / size) for x in parts([z])))
 
 
-@lowering(any_of(o.compare)(Z, W), dynamic=True)
+@_on_complex(any_of(o.compare)(Z, W))
 def compare_parts(root: Node, z: Node, w: Node) -> Node | None:
     """z == w -> real(z) == real(w) & imag(z) == imag(w), and likewise !="""
     if (direction := root.attrs["comparison_direction"]) not in ("EQ", "NE"):
@@ -119,16 +148,14 @@ def compare_parts(root: Node, z: Node, w: Node) -> Node | None:
     return by_real & by_imag if direction == "EQ" else by_real | by_imag
 
 
-@lowering(o.convert(Z, ANY), dynamic=True)
+@_on_complex(o.convert(Z, ANY))
 def convert_parts(root: Node, z: Node) -> Node:
     """convert(z) -> the parts converted, with zero for one that is missing"""
     real, *imag = (o.convert(x, root.dtype.real) for x in parts([z]))
     return o.complex_(real, imag[0] if imag else 0) if root.dtype.is_complex else real
 
 
-@lowering(
-    any_of("stablehlo.constant", o.iota, o.dynamic_iota, o.get_dimension_size)(), dynamic=True
-)
+@_on_complex(any_of("stablehlo.constant", o.iota, o.dynamic_iota, o.get_dimension_size)())
 def make_parts(root: Node) -> Node | None:
     """constant(z) -> complex(constant(real(z)), constant(imag(z))); also iota, and z's sizes"""
     if root.op == o.get_dimension_size.name:

@@ -32,26 +32,6 @@ from .rows import is_one_window, start_indices, window_axes
 DYNAMIC_GATHER = o.dynamic_gather(X, INDICES, SIZES, ANY, DIMS, ANY)
 
 
-@expansion(o.dynamic_reshape(X, ANY, ANY))
-def reshape_statically(root: Node, x: Node) -> Node:
-    """dynamic_reshape(x, shape) -> reshape(x), where both types are static"""
-    return o.reshape(x, root.shape)
-
-
-@form(any_of(o.compare, o.subtract, o.xor)(X, X))
-def dynamic_self_operand(x: Node) -> bool:
-    """compare, subtract or xor of integers of dynamic shape with themselves"""
-    # IREE folds these into a constant, which cannot be dynamic.
-    return not x.type.is_static and not x.dtype.real.is_float
-
-
-@expansion(dynamic_self_operand, dynamic=True)
-def broadcast_known_result(root: Node, x: Node) -> Node:
-    """x - x -> broadcast(0), and likewise x ^ x and x == x"""
-    holds = root.attrs.get("comparison_direction") in ("EQ", "GE", "LE")
-    return o.full(o.extents(x), holds, root.dtype)
-
-
 @form(DYNAMIC_GATHER)
 def gather_of_dynamic_slices(root: Node, x: Node, indices: Node, sizes: Node) -> bool:
     """a dynamic_gather that is not a plain gather of static shapes"""

@@ -1,5 +1,7 @@
 """Ops on dynamic shapes that a compiler built on MLIR takes only from the `tensor` dialect."""
 
+from collections.abc import Iterable
+
 from hlo_opt import DYNAMIC, Node, Syntax, Target, build, expansion, form, opaque
 from hlo_opt import ops as o
 from hlo_opt.ops import Extent
@@ -56,9 +58,8 @@ def update_in_tensor_dialect(
     return AS_SIGNED.leave([updated], [x])[0]
 
 
-def _static(ns: list[Extent]) -> Syntax:
-    numbers = (UNKNOWN_INDEX if isinstance(n, Node) else n for n in ns)
-    return Syntax(f"array<i64: {', '.join(map(str, numbers))}>")
+def _static(ns: Iterable[Extent]) -> tuple[int, ...]:
+    return tuple(UNKNOWN_INDEX if isinstance(n, Node) else int(n) for n in ns)
 
 
 def as_index(n: Node) -> Node:

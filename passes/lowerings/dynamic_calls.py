@@ -6,7 +6,7 @@ from hlo_opt import CustomCall, Node, build, custom_call, tensor
 from hlo_opt.ops import Window, reduce_window
 
 from ..builders import entries
-from ..expansions.windows import reduce_windows
+from ..expansions.sliding_windows import reduce_windows
 from .signatures import as_results, called_computation, data_operands
 
 

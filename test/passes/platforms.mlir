@@ -3,6 +3,7 @@
 // RUN: not hlo-opt %s --choose-platform=platform=3 2>&1 | FileCheck %s --check-prefix=NONE
 
 // The first platform has a call that nothing lowers.
+// UNCHECKED: no engine knows that call.
 // CHECK: warning: of the 3 platforms, number 1 is kept, and arg0 is no longer read
 // CHECK: hlo_opt.fixed_at = 1
 // CHECK-NOT: stablehlo.case

@@ -228,7 +228,7 @@ def test_deeper_regions_are_refused(cli, program):
 def test_reader_that_runs_away_is_stopped(program, reader, problem):
     code = (
         "from hlo_opt.ir import reading; reading.limits.SECONDS = 1\n"
-        f"reading._parse = lambda source: {reader}"
+        f"reading._parse = lambda *source: {reader}"
     )
     done = command(program, code=code)
     assert done.returncode == 1

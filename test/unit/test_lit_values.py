@@ -20,6 +20,11 @@ TESTS = Path(__file__).parents[1]
 _NORMS, _EXPORTERS = "test_norms.py", "test_exporters.py"
 INCOMPARABLE = {
     "drop-shape-assertion": "it has no result",
+    "drop-callback": "it has no result",
+    "lower-assertion": "it has no result",
+    "drop-size-barrier": "no engine passes an index",
+    "lower-gamma-kernel": "test_jax_exports.py",
+    "lower-pivots-to-permutation": "test_linalg.py",
     "narrow-rng-from-f32": "its result is random",
     "wide-rng-from-f32": "its result is random",
     "lower-dynamic-rng-bit-generator": "no engine runs the call",
@@ -88,8 +93,8 @@ def test_every_rule_is_checked_on_values(cli, monkeypatch):
             err = cli("in.mlir", *words, "--check-firings").err
             assert checker.outcome is not Outcome.DIFFER, f"{case.id}\n{err}"
             pending -= {name for name, tally in checker.tallies.items() if tally.agreed}
-    assert not built_in - checker.tallies.keys(), "these fire in no lit test"
-    assert pending == INCOMPARABLE.keys()
+    assert sorted(built_in - checker.tallies.keys()) == [], "these fire in no lit test"
+    assert pending ^ INCOMPARABLE.keys() == set()
 
 
 def test_the_worklist_leaves_nothing_for_a_sweep_of_every_op(cli, monkeypatch):

@@ -12,7 +12,7 @@ from hlo_opt.support.registry import registry
 WRONG = Path(__file__).parents[1] / "check" / "Inputs" / "wrong_rules.py"
 BEYOND_THE_GENERATOR = {
     "concatenate-reshapes", "drop-repacking", "drop-unseen-add-zero", "fold-batch-norm",
-    "fold-scaled-resource", "fused-panels-of-32", "reduce-in-lanes",
+    "fold-scaled-resource", "fused-panels-of-32", "hint-extents-that-stay", "reduce-in-lanes",
     "merge-result-scale", "move-input-scale-into-weights", "static-convolution", "static-gather",
     "static-pad", "static-slice",
 }  # fmt: skip

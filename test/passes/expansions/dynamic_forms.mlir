@@ -1,4 +1,7 @@
 // RUN: hlo-opt %s --pipeline='expand{target=iree},check-target{target=iree}' | FileCheck %s
+// RUN: hlo-opt %s --pipeline='expand{target=iree},legalize-shape-ops' | FileCheck %s --check-prefix=BACK
+
+// BACK-NOT: {{tensor\.|util\.|flow\.}}
 
 // CHECK-LABEL: @gather_of_dynamic_slices(
 // CHECK: "stablehlo.gather"

@@ -4,7 +4,7 @@
 // CHECK-NOT: custom_call
 // CHECK: stablehlo.while
 func.func @lu(%a: tensor<4x2xf32>) -> (tensor<4x2xf32>, tensor<2xi32>, tensor<i32>) {
-  %0, %1, %2 = stablehlo.custom_call @lapack_sgetrf_ffi(%a) {operand_layouts = [dense<[0, 1]> : tensor<2xindex>], result_layouts = [dense<[0, 1]> : tensor<2xindex>, dense<0> : tensor<1xindex>, dense<> : tensor<0xindex>]} : (tensor<4x2xf32>) -> (tensor<4x2xf32>, tensor<2xi32>, tensor<i32>)
+  %0, %1, %2 = stablehlo.custom_call @lapack_sgetrf_ffi(%a) {mhlo.backend_config = {}, operand_layouts = [dense<[0, 1]> : tensor<2xindex>], result_layouts = [dense<[0, 1]> : tensor<2xindex>, dense<0> : tensor<1xindex>, dense<> : tensor<0xindex>]} : (tensor<4x2xf32>) -> (tensor<4x2xf32>, tensor<2xi32>, tensor<i32>)
   return %0, %1, %2 : tensor<4x2xf32>, tensor<2xi32>, tensor<i32>
 }
 
@@ -12,7 +12,7 @@ func.func @lu(%a: tensor<4x2xf32>) -> (tensor<4x2xf32>, tensor<2xi32>, tensor<i3
 // CHECK-NOT: custom_call
 // CHECK: stablehlo.while
 func.func @permutation(%a: tensor<2xi32>) -> tensor<4xi32> {
-  %0 = stablehlo.custom_call @cu_lu_pivots_to_permutation(%a) {operand_layouts = [dense<0> : tensor<1xindex>], result_layouts = [dense<0> : tensor<1xindex>]} : (tensor<2xi32>) -> tensor<4xi32>
+  %0 = stablehlo.custom_call @cu_lu_pivots_to_permutation(%a) {mhlo.backend_config = {}, operand_layouts = [dense<0> : tensor<1xindex>], result_layouts = [dense<0> : tensor<1xindex>]} : (tensor<2xi32>) -> tensor<4xi32>
   return %0 : tensor<4xi32>
 }
 
@@ -20,7 +20,7 @@ func.func @permutation(%a: tensor<2xi32>) -> tensor<4xi32> {
 // CHECK-NOT: custom_call
 // CHECK: stablehlo.while
 func.func @qr(%a: tensor<4x2xf32>) -> (tensor<4x2xf32>, tensor<2xf32>) {
-  %0, %1 = stablehlo.custom_call @lapack_sgeqrf_ffi(%a) {operand_layouts = [dense<[0, 1]> : tensor<2xindex>], result_layouts = [dense<[0, 1]> : tensor<2xindex>, dense<0> : tensor<1xindex>]} : (tensor<4x2xf32>) -> (tensor<4x2xf32>, tensor<2xf32>)
+  %0, %1 = stablehlo.custom_call @lapack_sgeqrf_ffi(%a) {mhlo.backend_config = {}, operand_layouts = [dense<[0, 1]> : tensor<2xindex>], result_layouts = [dense<[0, 1]> : tensor<2xindex>, dense<0> : tensor<1xindex>]} : (tensor<4x2xf32>) -> (tensor<4x2xf32>, tensor<2xf32>)
   return %0, %1 : tensor<4x2xf32>, tensor<2xf32>
 }
 
@@ -28,7 +28,7 @@ func.func @qr(%a: tensor<4x2xf32>) -> (tensor<4x2xf32>, tensor<2xf32>) {
 // CHECK-NOT: custom_call
 // CHECK: stablehlo.while
 func.func @pivoted_qr(%a: tensor<4x2xf32>, %b: tensor<2xi32>) -> (tensor<4x2xf32>, tensor<2xi32>, tensor<2xf32>) {
-  %0, %1, %2 = stablehlo.custom_call @lapack_sgeqp3_ffi(%a, %b) {operand_layouts = [dense<[0, 1]> : tensor<2xindex>, dense<0> : tensor<1xindex>], result_layouts = [dense<[0, 1]> : tensor<2xindex>, dense<0> : tensor<1xindex>, dense<0> : tensor<1xindex>]} : (tensor<4x2xf32>, tensor<2xi32>) -> (tensor<4x2xf32>, tensor<2xi32>, tensor<2xf32>)
+  %0, %1, %2 = stablehlo.custom_call @lapack_sgeqp3_ffi(%a, %b) {mhlo.backend_config = {}, operand_layouts = [dense<[0, 1]> : tensor<2xindex>, dense<0> : tensor<1xindex>], result_layouts = [dense<[0, 1]> : tensor<2xindex>, dense<0> : tensor<1xindex>, dense<0> : tensor<1xindex>]} : (tensor<4x2xf32>, tensor<2xi32>) -> (tensor<4x2xf32>, tensor<2xi32>, tensor<2xf32>)
   return %0, %1, %2 : tensor<4x2xf32>, tensor<2xi32>, tensor<2xf32>
 }
 
@@ -36,7 +36,7 @@ func.func @pivoted_qr(%a: tensor<4x2xf32>, %b: tensor<2xi32>) -> (tensor<4x2xf32
 // CHECK-NOT: custom_call
 // CHECK: stablehlo.while
 func.func @product(%a: tensor<3x3xf32>, %b: tensor<3xf32>) -> tensor<3x3xf32> {
-  %0 = stablehlo.custom_call @lapack_sorgqr_ffi(%a, %b) {operand_layouts = [dense<[0, 1]> : tensor<2xindex>, dense<0> : tensor<1xindex>], result_layouts = [dense<[0, 1]> : tensor<2xindex>]} : (tensor<3x3xf32>, tensor<3xf32>) -> tensor<3x3xf32>
+  %0 = stablehlo.custom_call @lapack_sorgqr_ffi(%a, %b) {mhlo.backend_config = {}, operand_layouts = [dense<[0, 1]> : tensor<2xindex>, dense<0> : tensor<1xindex>], result_layouts = [dense<[0, 1]> : tensor<2xindex>]} : (tensor<3x3xf32>, tensor<3xf32>) -> tensor<3x3xf32>
   return %0 : tensor<3x3xf32>
 }
 
@@ -60,7 +60,7 @@ func.func @tridiagonal(%a: tensor<3x3xf32>) -> (tensor<3x3xf32>, tensor<3xf32>, 
 // CHECK-NOT: custom_call
 // CHECK: stablehlo.while
 func.func @tridiagonal_solve(%a: tensor<3xf32>, %b: tensor<3xf32>, %c: tensor<3xf32>, %d: tensor<3x2xf32>) -> (tensor<3xf32>, tensor<3xf32>, tensor<3xf32>, tensor<3x2xf32>, tensor<i32>) {
-  %0, %1, %2, %3, %4 = stablehlo.custom_call @lapack_sgtsv_ffi(%a, %b, %c, %d) {operand_layouts = [dense<0> : tensor<1xindex>, dense<0> : tensor<1xindex>, dense<0> : tensor<1xindex>, dense<[0, 1]> : tensor<2xindex>], result_layouts = [dense<0> : tensor<1xindex>, dense<0> : tensor<1xindex>, dense<0> : tensor<1xindex>, dense<[0, 1]> : tensor<2xindex>, dense<> : tensor<0xindex>]} : (tensor<3xf32>, tensor<3xf32>, tensor<3xf32>, tensor<3x2xf32>) -> (tensor<3xf32>, tensor<3xf32>, tensor<3xf32>, tensor<3x2xf32>, tensor<i32>)
+  %0, %1, %2, %3, %4 = stablehlo.custom_call @lapack_sgtsv_ffi(%a, %b, %c, %d) {mhlo.backend_config = {}, operand_layouts = [dense<0> : tensor<1xindex>, dense<0> : tensor<1xindex>, dense<0> : tensor<1xindex>, dense<[0, 1]> : tensor<2xindex>], result_layouts = [dense<0> : tensor<1xindex>, dense<0> : tensor<1xindex>, dense<0> : tensor<1xindex>, dense<[0, 1]> : tensor<2xindex>, dense<> : tensor<0xindex>]} : (tensor<3xf32>, tensor<3xf32>, tensor<3xf32>, tensor<3x2xf32>) -> (tensor<3xf32>, tensor<3xf32>, tensor<3xf32>, tensor<3x2xf32>, tensor<i32>)
   return %0, %1, %2, %3, %4 : tensor<3xf32>, tensor<3xf32>, tensor<3xf32>, tensor<3x2xf32>, tensor<i32>
 }
 
@@ -92,7 +92,7 @@ func.func @multiply_by_q(%a: tensor<3x3xf32>, %b: tensor<3xf32>, %c: tensor<3x3x
 // CHECK-NOT: custom_call
 // CHECK: stablehlo.log
 func.func @lgamma(%a: tensor<3xf32>) -> tensor<3xf32> {
-  %0 = stablehlo.custom_call @cpu_lgamma_ffi(%a) {operand_layouts = [dense<0> : tensor<1xindex>], result_layouts = [dense<0> : tensor<1xindex>]} : (tensor<3xf32>) -> tensor<3xf32>
+  %0 = stablehlo.custom_call @cpu_lgamma_ffi(%a) {mhlo.backend_config = {}, operand_layouts = [dense<0> : tensor<1xindex>], result_layouts = [dense<0> : tensor<1xindex>]} : (tensor<3xf32>) -> tensor<3xf32>
   return %0 : tensor<3xf32>
 }
 
