@@ -1,5 +1,6 @@
 """The sizes of a dynamic program: where they come from, and what shape refinement can evaluate."""
 
+from collections.abc import Container
 from typing import Any
 
 from hlo_opt import CONSTANT_OPS, DYNAMIC, TAKE_SHAPES, Function, Node, full_names
@@ -28,14 +29,19 @@ def hides_size(new: Node) -> bool:
         return False
     if not new.type.is_static or not (new.dtype.is_integer or new.dtype.is_bool):
         return False
-    seen, pending, has_size = set(), list(new.operands), False
+    return follows_from_sizes(new, _EVALUATED)
+
+
+def follows_from_sizes(value: Node, ops: Container[str]) -> bool:
+    """Whether only these ops lie between a value's operands and sizes, of which there is one."""
+    seen, pending, has_size = set(), list(value.operands), False
     while pending:
         if (x := pending.pop()) in seen:
             continue
         seen.add(x)
         if _is_size(x):
             has_size = True
-        elif x.op in _EVALUATED:
+        elif x.op in ops:
             pending += x.operands
         else:
             return False

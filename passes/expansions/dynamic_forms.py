@@ -10,11 +10,13 @@ from hlo_opt import (
     element_type,
     expansion,
     form,
+    full_names,
 )
 from hlo_opt import ops as o
 from hlo_opt.ops import Extent
 from hlo_opt.patterns import ANY, DIMS, EXPONENT, FILL, INDICES, MANTISSA, SIZES, X, any_of
 
+from ..analysis.sizes import follows_from_sizes
 from ..builders import (
     I64,
     box,
@@ -26,9 +28,11 @@ from ..builders import (
     static_shape,
     take,
 )
+from .barriers import barrier
 from .gather_forms import gather_late_batching, gather_unclamped_rows, gather_unsigned_indices
 from .rows import is_one_window, start_indices, window_axes
 
+_ON_THE_HOST = o.ELEMENTWISE_OPS | full_names("broadcast_in_dim concatenate constant reshape slice")
 DYNAMIC_GATHER = o.dynamic_gather(X, INDICES, SIZES, ANY, DIMS, ANY)
 
 
@@ -181,3 +185,17 @@ def round_by_bits(x: Node, exponent: int, mantissa: int) -> Node | None:
         rounded = o.select(o.compare(size, 2.0 ** (2 - half), "LT"), rounded * 0, rounded)
         rounded = o.select(o.compare(size, 2.0**half, "GE"), rounded * math.inf, rounded)
     return o.select(o.compare(x, x, "EQ"), rounded, x)
+
+
+@form(o.convert(X, ANY))
+def dynamic_size_from_float(root: Node, x: Node) -> bool:
+    """a size that is computed in floats, as that of PyTorch's `arange` is"""
+    # IREE computes it on the host, which lacks f64, and rounds where it should truncate.
+    is_size = root.size == 1 and root.dtype.is_integer and x.dtype.is_float
+    return is_size and follows_from_sizes(root, _ON_THE_HOST)
+
+
+@expansion(dynamic_size_from_float)
+def convert_size_on_the_device(root: Node, x: Node) -> Node:
+    """convert(x) -> optimization_barrier(convert(optimization_barrier(x)))"""
+    return barrier(root.rebuild([barrier(x)]))

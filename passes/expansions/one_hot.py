@@ -39,7 +39,7 @@ def gather_without_gather(
     if not root.size or not x.size:
         return o.full_like(root, 0)
     rows = Rows.of_tables(x, root.shape, ScatterDimensions(*dims))
-    if rows.are_too_many or x.dtype.is_complex:
+    if rows.are_too_many:
         return None
     table, (places, _) = rows.of_input(x), rows.places(indices, clamps=True)
     can_slice = indices.value is not None or target.ops[o.dynamic_slice.name]
@@ -62,7 +62,7 @@ def scatter_as_product(
     rows = Rows.of_tables(x, update.shape, dims)
     if not (adds or overwrites(body)) or 0 in (x.size, update.size):
         return None
-    if rows.are_too_many or root.dtype.is_complex:
+    if rows.are_too_many:
         return None
     table, us = rows.of_input(o.cast(x, root.dtype)), rows.of_windows(o.cast(update, root.dtype))
     hits = o.transpose(_one_hot(rows.places(indices)[0], table.shape[1]), [0, 2, 1])
@@ -107,6 +107,8 @@ def _kinds(x: Node) -> list[Node]:
 
 
 def _pick(one_hot: Node, rows: Node, is_ordinary: bool) -> Node:
+    if rows.dtype.is_complex:
+        return o.complex_(*(_pick(one_hot, half(rows), False) for half in (o.real, o.imag)))
     if is_ordinary:
         return _product(one_hot, rows)
     x, codes = _widened(rows), o.full_like(_widened(rows), 0)
@@ -121,6 +123,8 @@ def _pick(one_hot: Node, rows: Node, is_ordinary: bool) -> Node:
 
 def _sum(hits: Node, rows: Node) -> Node:
     """The sum of the rows that each row of `hits` marks, which is -0.0 for none."""
+    if rows.dtype.is_complex:
+        return o.complex_(*(_sum(hits, half(rows)) for half in (o.real, o.imag)))
     if not rows.dtype.is_float:
         return _product(hits, rows)
     minus_zero, above, below, nan = _kinds(x := _widened(rows))

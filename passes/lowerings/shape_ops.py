@@ -268,7 +268,14 @@ def lower_shape_ops(graph: Graph) -> None:
 
 
 def _foreign_ops(graph: Graph) -> list[Node]:
-    ops = graph.nodes(*_FORMULAS, "cf.assert", "shape.assuming")
+    ops = graph.nodes(
+        *_FORMULAS,
+        "cf.assert",
+        "shape.assuming",
+        "shape.cstr_broadcastable",
+        "shape.cstr_eq",
+        "shape.cstr_require",
+    )
     return [op for op in ops if op.op != "arith.constant" or _is_foreign(op)]
 
 

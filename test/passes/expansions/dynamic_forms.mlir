@@ -131,3 +131,15 @@ func.func @dynamic_branch(%x: tensor<?xi32>) -> tensor<?xi32> {
   }
   return %0 : tensor<?xi32>
 }
+
+// CHECK-LABEL: @size_from_float(
+// CHECK: stablehlo.optimization_barrier
+func.func @size_from_float(%x: tensor<?xf32>) -> tensor<1xi32> {
+  %n0 = stablehlo.get_dimension_size %x, dim = 0 : (tensor<?xf32>) -> tensor<i32>
+  %n = stablehlo.reshape %n0 : (tensor<i32>) -> tensor<1xi32>
+  %real = stablehlo.convert %n : (tensor<1xi32>) -> tensor<1xf64>
+  %step = stablehlo.constant dense<2.0> : tensor<1xf64>
+  %steps = stablehlo.divide %real, %step : tensor<1xf64>
+  %count = stablehlo.convert %steps : (tensor<1xf64>) -> tensor<1xi32>
+  return %count : tensor<1xi32>
+}
