@@ -24,8 +24,10 @@ from hlo_opt import Array, OptimizeError, optimize
 from hlo_opt.check.worker import CannotCheck, Worker
 
 T = TypeVar("T")
-RIGHT, REFUSED, FAILS, WRONG = OUTCOMES = "right", "refused", "fails", "wrong"
-SECONDS = 30
+RIGHT, REFUSED, FAILS, WRONG = "right", "refused", "fails", "wrong"
+NO_EXPORT = "not exported"
+OUTCOMES = RIGHT, REFUSED, FAILS, WRONG, NO_EXPORT
+SECONDS = 60
 SIZES = {"b": 4, "n": 5}, {"b": 7, "n": 2}
 SHAPES = {
     "x y p u m j": "b,6", "v w": "6", "i": "b", "a c s": "4,4", "aa ss": "b,4,4", "t": "6,4",
@@ -142,7 +144,10 @@ class Sweep(threading.local):
         self.workers = defaultdict[object, Worker](Worker)
 
     def outcome(self, case: Case, is_precompiled: bool) -> tuple[str, str]:
-        text, inputs, wanted = self._cached(export, case)
+        try:
+            text, inputs, wanted = self._cached(export, case)
+        except CannotCheck as error:
+            return NO_EXPORT, str(error)
         try:
             if is_precompiled:
                 text, error = self.workers[precompile].call(SECONDS, precompile, text)
@@ -167,11 +172,23 @@ class Sweep(threading.local):
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", default="", help="a regular expression that chooses cases")
+    parser.add_argument(
+        "--all-symbolic",
+        action="store_true",
+        help="give the static f32 cases a symbolic batch, where JAX can",
+    )
     parser.add_argument("--side", choices=["exported", "precompiled"], help="run only this one")
     parser.add_argument("--cache", type=Path, help="a folder that keeps JAX's and IREE's results")
     parser.add_argument("-j", "--jobs", type=int, default=2)
     args = parser.parse_args()
     chosen = [case for case in cases() if re.search(args.only, str(case))]
+    if args.all_symbolic:
+        batched = "|".join(name for name, shape in VARIABLES.items() if "b" in shape)
+        chosen = [
+            case._replace(is_symbolic=True)
+            for case in chosen
+            if case[1:] == ("float32", False) and re.search(rf"\b({batched})\b", case.source)
+        ]
     counts = Counter[tuple[str, bool, str]]()
     sides = [args.side] if args.side else ["exported", "precompiled"]
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(args.jobs) as pool:
@@ -184,7 +201,7 @@ def main() -> int:
                 counts[side, case.is_symbolic, outcome] += 1
                 if outcome != RIGHT:
                     print(f"{side}, {outcome}: {case}\n    {why.strip()[:300]!r}", flush=True)
-    print(f"\n| Shapes | Functions | Programs | | {' | '.join(map(str.title, OUTCOMES))} |")
+    print(f"\n| Shapes | Functions | Programs | | {' | '.join(map(str.capitalize, OUTCOMES))} |")
     print("|---|--:|--:|---|" + "--:|" * len(OUTCOMES))
     for is_symbolic, shapes in enumerate(["Static", "Symbolic"]):
         sources = [case.source for case in chosen if case.is_symbolic == is_symbolic]

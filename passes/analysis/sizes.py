@@ -1,6 +1,6 @@
 """The sizes of a dynamic program: where they come from, and what shape refinement can evaluate."""
 
-from collections.abc import Container
+from collections.abc import Callable
 from typing import Any
 
 from hlo_opt import CONSTANT_OPS, DYNAMIC, TAKE_SHAPES, Function, Node, full_names
@@ -29,11 +29,11 @@ def hides_size(new: Node) -> bool:
         return False
     if not new.type.is_static or not (new.dtype.is_integer or new.dtype.is_bool):
         return False
-    return follows_from_sizes(new, _EVALUATED)
+    return follows_from_sizes(new, lambda x: x.op in _EVALUATED)
 
 
-def follows_from_sizes(value: Node, ops: Container[str]) -> bool:
-    """Whether only these ops lie between a value's operands and sizes, of which there is one."""
+def follows_from_sizes(value: Node, through: Callable[[Node], bool]) -> bool:
+    """Whether only such ops lie between a value's operands and sizes, of which there is one."""
     seen, pending, has_size = set(), list(value.operands), False
     while pending:
         if (x := pending.pop()) in seen:
@@ -41,7 +41,7 @@ def follows_from_sizes(value: Node, ops: Container[str]) -> bool:
         seen.add(x)
         if _is_size(x):
             has_size = True
-        elif x.op in ops:
+        elif through(x):
             pending += x.operands
         else:
             return False

@@ -28,11 +28,11 @@ from ..builders import (
     static_shape,
     take,
 )
-from .barriers import barrier
+from .barriers import BARRIER, barrier
 from .gather_forms import gather_late_batching, gather_unclamped_rows, gather_unsigned_indices
 from .rows import is_one_window, start_indices, window_axes
 
-_ON_THE_HOST = o.ELEMENTWISE_OPS | full_names("broadcast_in_dim concatenate constant reshape slice")
+_SCALARISED = o.ELEMENTWISE_OPS | full_names("broadcast_in_dim concatenate constant reshape slice")
 DYNAMIC_GATHER = o.dynamic_gather(X, INDICES, SIZES, ANY, DIMS, ANY)
 
 
@@ -188,14 +188,20 @@ def round_by_bits(x: Node, exponent: int, mantissa: int) -> Node | None:
 
 
 @form(o.convert(X, ANY))
-def dynamic_size_from_float(root: Node, x: Node) -> bool:
-    """a size that is computed in floats, as that of PyTorch's `arange` is"""
-    # IREE computes it on the host, which lacks f64, and rounds where it should truncate.
-    is_size = root.size == 1 and root.dtype.is_integer and x.dtype.is_float
-    return is_size and follows_from_sizes(root, _ON_THE_HOST)
+def dynamic_size_as_float(root: Node, x: Node) -> bool:
+    """a size that is converted to f64, or back from floats, as for PyTorch's `arange`"""
+    # IREE computes sizes on the host, which lacks f64, and rounds where it should truncate.
+    is_back = x.dtype.is_float and root.dtype.is_integer
+
+    def is_on_the_host(op: Node) -> bool:
+        return op.op in _SCALARISED or (is_back and op.op == BARRIER and op.dtype.is_integer)
+
+    is_forth = x.dtype.is_integer and root.dtype.name == "f64"
+    return root.size == 1 and (is_forth or is_back) and follows_from_sizes(root, is_on_the_host)
 
 
-@expansion(dynamic_size_from_float)
+@expansion(dynamic_size_as_float)
 def convert_size_on_the_device(root: Node, x: Node) -> Node:
     """convert(x) -> optimization_barrier(convert(optimization_barrier(x)))"""
-    return barrier(root.rebuild([barrier(x)]))
+    converted = root.rebuild([barrier(x)])
+    return barrier(converted) if root.dtype.is_integer else converted
