@@ -26,6 +26,13 @@ def _decompose(x: Node) -> tuple[Node, Node]:
     return bits - o.shift_left(exponent - 1, _FRACTION_BITS), exponent
 
 
+def _log2(x: Node) -> Node:
+    """Exact for a power of two."""
+    quotient, (mantissa, _) = o.log(x) / math.log(2), _decompose(x)
+    is_power = o.compare(mantissa, 1 << _FRACTION_BITS, "EQ")
+    return o.select(is_power, o.round_nearest_even(quotient), quotient)
+
+
 def _multiply_modulo(a: Node, b: Node, modulus: Node) -> Node:
     """a b mod m, of either sign. The products wrap around, but their small difference is right."""
     quotient = o.convert(o.convert(a, F64) * o.convert(b, F64) / o.convert(modulus, F64), I64)
@@ -49,14 +56,15 @@ _FORMULAS: dict[str, Callable[..., Node]] = {
     **TRIGONOMETRIC,
     "stablehlo.atan2": atan2_formula,
     "stablehlo.cbrt": cbrt_formula,
+    "stablehlo.log2": _log2,
     "stablehlo.remainder": _remainder,
     "stablehlo.tanh": _tanh,
 }
 
 
-@form(any_of(o.atan2, o.cbrt, o.cosine, o.remainder, o.sine, o.tan, o.tanh)())
+@form(any_of(*_FORMULAS)())
 def libm_in_f64(root: Node) -> bool:
-    """atan2, cbrt, cosine, remainder, sine, tan or tanh in double precision"""
+    """atan2, cbrt, cosine, log2, remainder, sine, tan or tanh in double precision"""
     return root.dtype.real is F64
 
 
