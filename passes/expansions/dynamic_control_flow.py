@@ -9,7 +9,7 @@ IREE 3.14 has three faults here, and only ops of its own dialects avoid them:
 """
 
 from collections.abc import Sequence
-from itertools import islice
+from itertools import dropwhile, islice
 
 from hlo_opt import (
     DYNAMIC,
@@ -24,7 +24,7 @@ from hlo_opt import (
     tensor,
 )
 from hlo_opt import ops as o
-from hlo_opt.patterns import BODY, COND, INITS, any_of
+from hlo_opt.patterns import any_of
 
 from ..builders import I64, scalar
 from .barriers import BARRIER, barrier, copied, is_carried, look_through
@@ -33,6 +33,7 @@ from .returns import is_counted
 from .tensor_dialect import as_index, has_dialect
 
 _OPAQUE, _TIE_SHAPE = "util.optimization_barrier", "flow.tensor.tie_shape"
+_ONCE = "hlo_opt.computed_once"
 _STATIC = "give the sizes to precompile with --input-shape"
 
 
@@ -94,23 +95,31 @@ def tie_shape_after_barrier(root: Node, *, target: Target) -> list[Node] | None:
     return [_hidden(x) if DYNAMIC in x.shape else barrier(x) for x in root.operands]
 
 
-@form(o.while_(INITS, COND, BODY), way_out=_STATIC)
-def dynamic_carry(inits: Sequence[Node], body: Region) -> bool:
-    """a loop that carries a tensor of dynamic shape"""
-    return any(map(_is_exposed, (*inits, *body.results)))
+@form(any_of(o.while_, o.dynamic_iota)(), way_out=_STATIC)
+def dynamic_carry(root: Node) -> bool:
+    """a loop that carries a tensor of dynamic shape, or a dynamic iota that is shared before one"""
+    if root.op == o.while_.name:
+        return any(map(_is_exposed, (*root.operands, *root.regions[1].results)))
+    # IREE repeats such an iota beside each user, and may then fail on the one that is left over.
+    is_shared = root.uses > 1 and DYNAMIC in root.shape and _ONCE not in root.annotations
+    ops = root.region.ops if root.region and is_shared else []
+    loops = (op for op in dropwhile(lambda op: op is not root, ops) if op.op == o.while_.name)
+    return any(DYNAMIC in x.shape for loop in loops for x in loop.operands)
 
 
 @expansion(dynamic_carry, dynamic=True, opaque=True, late=True)
-def hide_carried_tensors(
-    root: Node, inits: Sequence[Node], cond: Region, body: Region, *, target: Target
-) -> Node | None:
-    """while(x) {x = f(x)} -> while(barrier(x)) {x = barrier(f(x))}"""
+def hide_carried_tensors(root: Node, *, target: Target) -> Node | None:
+    """while(x) {x = f(x)} -> while(barrier(x)) {x = barrier(f(x))}; iota -> barrier(iota)"""
+    if not _can_hide(target):
+        return None
+    if root.op == o.dynamic_iota.name:
+        (iota := root.rebuild(root.operands)).annotations = {_ONCE: True}
+        return _hidden(iota)
+    inits, (cond, body) = root.operands, root.regions
 
     def trip(*xs: Node) -> list[Node]:
         return list(map(_passed, body(*xs), body.results, *[xs] * (not is_counted(root))))
 
-    if not _can_hide(target):
-        return None
     new = region([x.type for x in body.arguments], trip)
     return root.rebuild(map(_passed, inits, inits), regions=[cond, new])
 

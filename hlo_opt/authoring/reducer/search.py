@@ -12,6 +12,7 @@ from hlo_opt.authoring.reducer.surgery import Surgery
 from hlo_opt.ir import reading
 from hlo_opt.ir.bindings import new_context, walk
 from hlo_opt.ir.diagnostics import HloError, listening
+from hlo_opt.ir.iree_dialects import is_our_output
 from hlo_opt.ir.source import Source
 from hlo_opt.ir.symbols import symbol_name
 from hlo_opt.ir.writing import PrintOptions, to_text
@@ -51,6 +52,7 @@ class Reduction:
     """`best` is interesting at every moment, so the work can be stopped at any."""
 
     def __init__(self, source: Source, test: Test, allow_unregistered: bool = False) -> None:
+        allow_unregistered |= is_our_output(source)
         self._test, self._allow_unregistered = test, allow_unregistered
         self._tested: dict[bytes, str | None] = {}
         with new_context(allow_unregistered):

@@ -143,3 +143,21 @@ func.func @size_from_float(%x: tensor<?xf32>) -> tensor<1xi32> {
   %count = stablehlo.convert %steps : (tensor<1xf64>) -> tensor<1xi32>
   return %count : tensor<1xi32>
 }
+
+// CHECK-LABEL: @iota_before_a_loop(
+// CHECK: hlo_opt.computed_once
+func.func @iota_before_a_loop(%x: tensor<?xi32>, %go: tensor<i1>) -> tensor<?xi32> {
+  %n0 = stablehlo.get_dimension_size %x, dim = 0 : (tensor<?xi32>) -> tensor<i32>
+  %n = stablehlo.reshape %n0 : (tensor<i32>) -> tensor<1xi32>
+  %iota = stablehlo.dynamic_iota %n, dim = 0 : (tensor<1xi32>) -> tensor<?xi32>
+  %again, %y = stablehlo.while(%p = %go, %a = %x) : tensor<i1>, tensor<?xi32>
+  cond {
+    stablehlo.return %p : tensor<i1>
+  } do {
+    %stop = stablehlo.not %p : tensor<i1>
+    %b = stablehlo.add %a, %iota : tensor<?xi32>
+    stablehlo.return %stop, %b : tensor<i1>, tensor<?xi32>
+  }
+  %0 = stablehlo.multiply %y, %iota : tensor<?xi32>
+  return %0 : tensor<?xi32>
+}
