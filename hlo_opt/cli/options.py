@@ -148,7 +148,7 @@ CHECKING = [
     option("--expect", type=PATH, metavar="FILE.npz",
            help="Also compare with these outputs, which your framework gave for those inputs."),
     option("--input-shape", multiple=True, parse=InputShapes.parse, metavar="N|batch=N|argK=4x128",
-           help="Sizes for dynamic dimensions: all, the leading ones, an argument's, or JAX's b=4."),
+           help="Sizes for dynamic dimensions: all, the leading, an argument's, or JAX's b=4."),
     option("--save-inputs", type=PATH, metavar="FILE.npz",
            help="Where to save the inputs that show a difference (default: a temporary file)."),
 ]
