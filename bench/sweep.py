@@ -150,9 +150,9 @@ class Sweep(threading.local):
             return NO_EXPORT, str(error)
         try:
             if is_precompiled:
-                text, error = self.workers[precompile].call(SECONDS, precompile, text)
-                if error:
-                    return REFUSED, error
+                text, refusal = self.workers[precompile].call(SECONDS, precompile, text)
+                if refusal:
+                    return REFUSED, refusal
             got = self._cached(run_on_iree, text, inputs)
         except CannotCheck as error:
             return FAILS, str(error)

@@ -13,7 +13,8 @@ _CUSTOM_SYNTAX = re.compile(rf"(?m)^\s*(?:%[^=\n]*=\s*)?({'|'.join(DIALECTS)})\.
 
 
 def uses_iree_dialects(source: Source) -> bool:
-    return bool(source.text and _NAME.search(source.text))
+    may_have_one = any(prefix in source.text for prefix in IREE_PREFIXES)  # Far quicker.
+    return may_have_one and bool(_NAME.search(source.text))
 
 
 def is_our_output(source: Source) -> bool:

@@ -40,7 +40,7 @@ def validate(measuring: Measuring, steps: Sequence[Step], settings: Settings) ->
     """Raises UsageError, before any work is done, for what cannot be measured."""
     if not is_installed(engine := _engine(steps, settings)):
         raise UsageError(f"cannot measure on {title_of(engine)}, as it is not installed; {INSTALL}")
-    if not measuring.tune_budget > 0 or not (measuring.max_slowdown or 1) > 0:
+    if not all(n is None or n > 0 for n in (measuring.tune_budget, measuring.max_slowdown)):
         raise UsageError("the tuning budget and the largest slowdown must be above zero")
     if measuring.tune:
         if all(step.name != GROUP for step in steps):

@@ -203,3 +203,8 @@ def test_on_the_real_compiler(program, engine, flag):
     assert report.benchmark["functions"][0]["after"]["runs"] >= 7
     with pytest.raises(OptimizeError, match="no_such_flag"):
         measure("--no_such_flag=1")
+
+
+def test_a_slowdown_of_zero_is_refused():
+    with pytest.raises(UsageError, match="must be above zero"):
+        optimize("", "precompile{target=xla}", benchmark=True, max_slowdown=0)

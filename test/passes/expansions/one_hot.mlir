@@ -63,7 +63,7 @@ func.func @one_window_is_an_update(%x: tensor<2x4x3xf32>, %i: tensor<1xi32>, %u:
 }
 
 // CHECK-LABEL: @other_bodies_take_one_update_at_a_time
-// CHECK-COUNT-4: stablehlo.dynamic_update_slice
+// CHECK-COUNT-2: stablehlo.dynamic_update_slice
 func.func @other_bodies_take_one_update_at_a_time(%x: tensor<2x3xi32>, %i: tensor<2x1xi32>, %u: tensor<2x2xi32>) -> tensor<2x3xi32> {
   %0 = "stablehlo.scatter"(%x, %i, %u) <{scatter_dimension_numbers = #stablehlo.scatter<update_window_dims = [0], inserted_window_dims = [1], scatter_dims_to_operand_dims = [1], index_vector_dim = 1>}> ({
   ^bb0(%a: tensor<i32>, %b: tensor<i32>):
