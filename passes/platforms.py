@@ -25,9 +25,7 @@ def choose_platform(
         if not rows or rows[0].get(_MARK) != _INDEX or not function.body.arguments[0].uses:
             continue
         index = function.body.arguments[0]
-        count = max(
-            (len(op.regions) for op in graph.users(index) if op.op == o.case.name), default=1
-        )
+        count = _platforms(graph, index)
         if not ANY_PLATFORM <= platform < count:
             problem = f"there is no platform {platform}, as @{function.name} is for {count}"
             raise HloError(f"{problem}, counted from 0", at=function)
@@ -38,11 +36,27 @@ def choose_platform(
                 "choose one with platform=N",
                 function,
             )
-        graph.replace(index, o.constant(chosen, index.dtype))
+        _fix(graph, index, chosen)
         graph.update(
             function, {**function.attrs, "arg_attrs": ({**rows[0], _FIXED: chosen}, *rows[1:])}
         )
         graph.apply([take_known_branch])
+
+
+def _fix(graph: Graph, index: Node, number: int) -> None:
+    for op in graph.users(index):
+        if op.op == o.convert.name:
+            _fix(graph, op, number)
+    if not index.dead:
+        graph.replace(index, o.constant(number, index.dtype))
+
+
+def _platforms(graph: Graph, index: Node) -> int:
+    """Each branch on the index itself has an arm for each. An i64 index is converted first."""
+    users = graph.users(index)
+    counts = [len(op.regions) for op in users if op.op == o.case.name]
+    counts += [_platforms(graph, op) for op in users if op.op == o.convert.name]
+    return max(counts, default=1)
 
 
 def _unfitness(body: Region, index: Node, number: int, target: Target) -> tuple[bool, bool]:

@@ -58,11 +58,13 @@ def test_a_static_program_that_calls_a_polymorphic_one(model):
     np.testing.assert_allclose(run(text, x, y)[0], model.call(x, y), rtol=1e-5)
 
 
-def test_of_several_platforms_the_cpu_is_kept():
+@pytest.mark.parametrize("is_x64", [False, True])
+def test_of_several_platforms_the_cpu_is_kept(is_x64):
     def function(a):
         return jax.lax.platform_dependent(jnp.linalg.inv(a), cpu=jnp.sin, default=jnp.cos)
 
-    several = exported(function, (3, 3), platforms=["cuda", "cpu", "tpu"])
+    with jax.enable_x64(is_x64):
+        several = exported(function, (3, 3), platforms=["cuda", "cpu", "tpu"])
     result = optimize(several, "precompile{target=xla}", check_equivalence=True)
     assert "number 1 is kept" in result.report.diagnostics[0].text
     assert "cosine" not in result.text
