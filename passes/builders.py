@@ -44,9 +44,9 @@ def entries(x: Node) -> list[Extent]:
         return [min(n, I64.limits[1]) for n in values.ravel().tolist()]
     is_widened = x.op == o.convert.name and x.dtype.holds(x.operands[0].dtype)
     is_joined = x.op == o.concatenate.name and x.attrs["dimension"] == 0
-    is_reshaped = x.op in (o.reshape.name, o.broadcast_in_dim.name) and x.size == 1
+    is_reshaped = x.op == o.reshape.name or (x.op == o.broadcast_in_dim.name and x.size == 1)
     is_plain = all(piece.type.is_static for piece in x.operands)
-    if is_plain and (is_widened or is_joined or is_reshaped or x.op == o.reshape.name):
+    if is_plain and (is_widened or is_joined or is_reshaped):
         return [n for piece in x.operands for n in entries(piece)]
     pieces = [part(o.reshape_to(x, [x.size]), 0, k, 1) for k in range(x.size)] if x.rank else [x]
     return [scalar(clamped(o.reshape_to(piece, ()), *I64.limits)) for piece in pieces]

@@ -16,7 +16,7 @@ from hlo_opt import DotDimensions, ElementType, Node, element_type
 from hlo_opt import ops as o
 from hlo_opt.ops import Extent
 
-from ..builders import I32, box, loop, take, updated
+from ..builders import I32, box, index, loop, take, updated
 
 ROW, COLUMN = -2, -1
 SAFE = 2.0**10
@@ -318,5 +318,5 @@ def for_each(count: Extent, step: Step, *state: Matrix) -> list[Matrix]:
     """for i in range(count): state = step(i, *state)"""
     if isinstance(count, int) and count <= 0:
         return list(state)
-    limit = o.cast(count, I32) if isinstance(count, Node) else count
+    limit = index(count)
     return iterate(lambda i, *_: o.compare(i, limit, "LT"), step, *state)

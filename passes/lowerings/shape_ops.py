@@ -118,10 +118,8 @@ def _slice(op: Node, operands: Sequence[Node]) -> list[list[Any]]:
 
 def _extract_slice(op: Node, x: Node, *operands: Node) -> Node:
     offsets, sizes = _slice(op, operands)
-    left = iter(n for n in sizes if isinstance(n, Node))
-    return o.reshape_to(
-        box(x, offsets, sizes), [next(left) if n == DYNAMIC else n for n in op.shape]
-    )
+    shape = _sized(op, [n for n in sizes if isinstance(n, Node)])
+    return o.reshape_to(box(x, offsets, sizes), shape)
 
 
 def _insert_slice(op: Node, update: Node, x: Node, *operands: Node) -> Node:
