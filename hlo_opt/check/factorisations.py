@@ -1,7 +1,8 @@
 """Eigenvectors and singular vectors are unique only up to signs, order and, where values repeat,
 rotation. So LAPACK's are first turned, within those freedoms, towards the ones of the lowering.
 
-The values and the subspaces remain LAPACK's. A lowering that is wrong cannot be matched.
+The values and the subspaces remain LAPACK's. Whether the vectors of a repeated value are orthogonal
+to each other is not judged.
 """
 
 from collections.abc import Collection, Sequence
