@@ -19,9 +19,17 @@ from hlo_opt.ir.types import (
     tensor,
     type_from_mlir,
 )
-from hlo_opt.jobs.library import NotChecked, OptimizeError, Result, ResultsDiffer, optimize
+from hlo_opt.jobs.library import (
+    NotChecked,
+    OptimizeError,
+    Result,
+    ResultsDiffer,
+    describe,
+    optimize,
+)
 from hlo_opt.jobs.report import Report
 from hlo_opt.pipeline.passes import register_graph_pass, register_pass, register_pipeline
+from hlo_opt.pipeline.places import Place, ValueName
 from hlo_opt.rewrite.codecs import (
     ConvDimensions,
     DotAlgorithm,
@@ -49,16 +57,17 @@ __all__ = [
     "CONSTANT_OPS", "DYNAMIC", "RANDOM_COMPOSITES", "TAKE_SHAPES", "Array", "CannotCopy",
     "Compiled", "ConvDimensions", "CustomCall", "Diagnostic", "DotAlgorithm", "DotDimensions",
     "ElementType", "FastMath", "Form", "Function", "GatherDimensions", "Graph", "HloError",
-    "InputShapes", "Node", "NotChecked", "OptimizeError", "Refusal", "Region", "Registry", "Report",
-    "Result", "ResultsDiffer", "Rule", "ScatterDimensions", "Symbol", "Syntax", "Target", "Type",
-    "UsageError", "attribute_value", "body_fingerprint", "build", "callee_of", "copy_ops",
-    "custom_call", "diagnose", "dies_with", "drop_unused_functions", "element_type", "entry_points",
-    "expansion", "fingerprint", "form", "full_names", "function_of", "global_rule", "inputs",
-    "is_pure", "loop_is_entered", "lowering", "merge_common_ops", "new_ops", "op_names", "opaque",
-    "optimize", "preference", "refining", "region", "register_engine", "register_graph_pass",
-    "register_pass", "register_pipeline", "register_target", "remark", "rewritten_natively",
-    "rule", "rules_of", "run_native", "select_rules", "splat_value", "suggest", "symbol_tables",
-    "tensor", "trip_count", "type_from_mlir", "unused_after", "values_in", "walk", "warn",
+    "InputShapes", "Node", "NotChecked", "OptimizeError", "Place", "Refusal", "Region", "Registry",
+    "Report", "Result", "ResultsDiffer", "Rule", "ScatterDimensions", "Symbol", "Syntax", "Target",
+    "Type", "UsageError", "ValueName", "attribute_value", "body_fingerprint", "build", "callee_of",
+    "copy_ops", "custom_call", "describe", "diagnose", "dies_with", "drop_unused_functions",
+    "element_type", "entry_points", "expansion", "fingerprint", "form", "full_names", "function_of",
+    "global_rule", "inputs", "is_pure", "loop_is_entered", "lowering", "merge_common_ops",
+    "new_ops", "op_names", "opaque", "optimize", "preference", "refining", "region",
+    "register_engine", "register_graph_pass", "register_pass", "register_pipeline",
+    "register_target", "remark", "rewritten_natively", "rule", "rules_of", "run_native",
+    "select_rules", "splat_value", "suggest", "symbol_tables", "tensor", "trip_count",
+    "type_from_mlir", "unused_after", "values_in", "walk", "warn",
 ]  # fmt: skip
 
 MEMBERS: dict[type, str] = {
@@ -71,22 +80,24 @@ MEMBERS: dict[type, str] = {
     Graph: """module modules functions entry_points nodes users uses callee callers is_only_called
         apply replace try_replace rebuild remove update retype inline outline add_function rename
         retarget remove_unused_functions add_arguments remove_arguments add_results remove_results
-        set_results listening settle verify edit write_back""",
+        keep_arguments keep_results set_results listening settle verify edit write_back""",
     HloError: "diagnostics",
     InputShapes: "parse resolve apply value_of",
     Node: """op operands results regions attrs annotations value type shape rank size dtype uses
         pure region owner index dead is_copy is_only_for location origin rebuild subtree
         update_purity""",
     OptimizeError: "report",
+    Place: "matches",
     Region: "arguments ops results nodes owner is_pure copy rebuild walk",
     Report: """input output status exit_code diagnostics before after stages firings check benchmark
-        tuning to_json""",
-    Result: "text bytecode module report",
+        tuning description to_json""",
+    Result: "text bytecode module report exported call serialize",
     Rule: "name family equation joins needs",
     Target: """name engine ops forms element_types composites custom_calls other_custom_calls
         dynamic_shapes shardings prefers flags takes refusals expand optimize lower_custom_calls
         can_lower""",
     Type: """shape rank size dtype text is_static is_plain is_opaque is_bounded has_array bounds
         members leaves with_shape with_dtype without_bounds may_equal""",
+    ValueName: "values",
 }
 """Besides the fields of named tuples and the members of enums. All others may change."""

@@ -37,17 +37,20 @@ class Cost:
     """As stored: a splat is one element."""
     uncounted: Mapping[str, int]
     """What the estimates leave out, and how many ops that concerns."""
+    flops_by_op: Mapping[str, int]
+    """A call, a composite or a known custom call counts as the ops that it stands for."""
 
 
 def measure(module: ir.Module) -> Cost:
     """Leaves the module as it is. Its context must be active."""
     with listening(lambda diagnostic: None):
         graph = Graph(module)
-        ops, stored = count_ops(graph), sum(map(_stored_bytes, graph.nodes(*CONSTANT_OPS)))
+        ops, stored = count_ops(graph), sum(map(stored_bytes, graph.nodes(*CONSTANT_OPS)))
         estimate = _Estimate(_lowered(graph, module))
     work = _sum(map(estimate.of_call, estimate.graph.entry_points))
     uncounted = dict(sorted(estimate.uncounted.items()))
-    return Cost(dict(sorted(ops.items())), work.flops, work.bytes, stored, uncounted)
+    by_op = {name: count for name, count in sorted(work.by_op.items()) if count}
+    return Cost(dict(sorted(ops.items())), work.flops, work.bytes, stored, uncounted, by_op)
 
 
 def _lowered(graph: Graph, module: ir.Module) -> Graph:
@@ -74,14 +77,21 @@ def _lowered(graph: Graph, module: ir.Module) -> Graph:
 class _Work(NamedTuple):
     flops: int = 0
     bytes: int = 0
+    by_op: Mapping[str, int] = {}
 
 
 def _sum(parts: Iterable[_Work]) -> _Work:
-    return _Work(*map(sum, zip(*parts, strict=True)))
+    written, by_op = 0, Counter[str]()
+    for part in parts:
+        written += part.bytes
+        for name, count in part.by_op.items():
+            by_op[name] += count
+    return _Work(by_op.total(), written, by_op)
 
 
 def _times(count: int, work: _Work) -> _Work:
-    return _Work(count * work.flops, count * work.bytes)
+    by_op = {name: count * each for name, each in work.by_op.items()}
+    return _Work(count * work.flops, count * work.bytes, by_op)
 
 
 class _Estimate:
@@ -109,7 +119,8 @@ class _Estimate:
                 trips = 1
             return _sum([_times(trips + 1, regions[0]), _times(trips, regions[1])])
         if op.op in ("stablehlo.if", "stablehlo.case"):
-            return _Work(*map(max, zip(*regions, strict=True)))
+            costliest = max(regions, key=lambda region: region.flops)
+            return costliest._replace(bytes=max(region.bytes for region in regions))
         if op.op in ("sdy.manual_computation", "sdy.named_computation"):
             return regions[0]
         if op.op in ALIASING:
@@ -121,14 +132,15 @@ class _Estimate:
         if (count := flops(op, [region.flops for region in regions])) is None:
             name = f"@{target_of(op)}" if op.op == CUSTOM_CALL else op.op
             self.uncounted[f"FLOPs of {name}"] += 1
-        return _Work(count or 0, sum(_bytes(x.type, x.size) for x in op.results))
+        written = sum(bytes_of(x.type, x.size) for x in op.results)
+        return _Work(count or 0, written, {op.op: count or 0})
 
 
-def _bytes(type: Type, elements: int) -> int:
+def bytes_of(type: Type, elements: int) -> int:
     bits = 8 if type.dtype.is_bool else type.dtype.bits
     return -(-elements * bits // 8) if type.is_static else 0
 
 
-def _stored_bytes(constant: Node) -> int:
+def stored_bytes(constant: Node) -> int:
     is_splat = getattr(constant.attrs["value"].attribute, "is_splat", False)
-    return _bytes(constant.type, 1 if is_splat else constant.size)
+    return bytes_of(constant.type, 1 if is_splat else constant.size)

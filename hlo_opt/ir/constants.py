@@ -78,7 +78,11 @@ class Literal:
     def attribute(self) -> ir.Attribute:
         if isinstance(self._source, ir.Attribute):
             return self._source
-        return to_attribute(np.broadcast_to(self._source, self.type.shape), self.type.dtype)
+        attribute = to_attribute(np.broadcast_to(self._source, self.type.shape), self.type.dtype)
+        if self._checksum:  # One copy of a weight is enough.
+            self._source = attribute
+            vars(self).pop("array", None)
+        return attribute
 
     def inlined(self) -> "Literal | None":
         """The values of a resource as a dense attribute, keeping no other copy of them."""

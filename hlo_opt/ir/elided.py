@@ -16,6 +16,10 @@ def is_elided(attribute: Any) -> bool:
     return _may_hold_resource(attribute) and _NAME in str(attribute)
 
 
+def has_elided(module: ir.Module) -> bool:
+    return any(is_elided(value) for _, _, value in _holders(module))
+
+
 def _may_hold_resource(attribute: Any) -> bool:
     """A resource comes with no class of its own. Printing a literal or a string may take long."""
     is_plain = isinstance(attribute, ir.DenseElementsAttr | ir.StringAttr)

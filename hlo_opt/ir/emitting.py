@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import IO
 
 from jaxlib.mlir import ir
 
@@ -9,22 +10,25 @@ from hlo_opt.ir import vhlo, xla
 from hlo_opt.ir.bindings import hlo, walk
 from hlo_opt.ir.constants import CONSTANT_OPS, literal_of, to_attribute
 from hlo_opt.ir.diagnostics import HloError, warn
+from hlo_opt.ir.elided import has_elided
 from hlo_opt.ir.file_kinds import FileKind, artifact_version
 from hlo_opt.ir.source import Source
 from hlo_opt.ir.types import type_from_mlir
-from hlo_opt.ir.writing import PrintOptions, to_bytecode, to_text
+from hlo_opt.ir.writing import PrintOptions, to_bytecode, write_bytecode, write_text
 from hlo_opt.support.usage import UsageError
 
-FORMATS = ("text", "bytecode", "vhlo", "hlo", "hlo-proto", "dot")
+FORMATS = ("text", "bytecode", "vhlo", "jaxexport", "hlo", "hlo-proto", "dot")
 _BY_SUFFIX = {
     ".mlir": "text",
     ".mlirbc": "bytecode",
     ".vhlo": "vhlo",
+    ".jaxexport": "jaxexport",
     ".hlo": "hlo",
     ".hlo.txt": "hlo",
     ".hlo.pb": "hlo-proto",
     ".dot": "dot",
 }
+_VERSIONED = ("vhlo", "jaxexport")
 _NAMES = {FileKind.BYTECODE: "bytecode", FileKind.HLO_TEXT: "hlo", FileKind.HLO_PROTO: "hlo-proto"}
 INPUT_SUFFIXES = tuple(suffix for suffix in _BY_SUFFIX if suffix != ".dot")
 """The files that are taken from a folder."""
@@ -41,20 +45,23 @@ class Emission:
     def is_text(self) -> bool:
         return self.format == "text"
 
-    def write(self, module: ir.Module, printing: PrintOptions, name: str) -> bytes:
-        """The module may be changed in the process."""
+    def write(self, module: ir.Module, printing: PrintOptions, name: str, file: IO[bytes]) -> None:
+        """The module may be changed in the process. `jobs/exports` writes jaxexport."""
         if self.format == "text":
-            return to_text(module, printing, name)
+            write_text(module, printing, name, file)
+        elif self.format == "bytecode":
+            if has_elided(module):
+                warn(f"{_ELIDED} (dense_resource<__elided__>), so this bytecode cannot be run")
+            write_bytecode(module, printing.locations, file)
+        else:
+            file.write(self._converted(module, printing))
+
+    def _converted(self, module: ir.Module, printing: PrintOptions) -> bytes:
         if self.format == "dot":
             from hlo_opt.ir.dot import to_dot  # Most runs need none of it.
 
             return to_dot(module)
-        if self.format == "bytecode":
-            bytecode = to_bytecode(module, printing.locations)
-            if b"__elided__" in bytecode:
-                warn(f"{_ELIDED} (dense_resource<__elided__>), so this bytecode cannot be run")
-            return bytecode
-        _embed_resources(module)
+        embed_resources(module)
         if self.format == "hlo":
             return xla.to_text(to_bytecode(module), printing.locations)
         if self.format == "hlo-proto":
@@ -63,32 +70,42 @@ class Emission:
         return vhlo.to_artifact(module, version, printing.locations)
 
 
-def requested(format: str | None, version: str | None) -> str | None:
-    """The format that the options ask for, whatever the files. Refuses options that are wrong."""
-    if version is None:
-        return format
-    if format not in (None, "vhlo"):
-        raise UsageError(f"--target-version is for VHLO artifacts, not for {format}")
-    vhlo.check_version(version)
-    return "vhlo"
+def check_request(format: str | None, version: str | None) -> None:
+    """Refuses options that are wrong, whatever the files."""
+    if version is not None:
+        if format not in (None, *_VERSIONED):
+            raise UsageError(f"--target-version is for VHLO artifacts, not for {format}")
+        vhlo.check_version(version)
+
+
+def format_of(source: Source) -> str:
+    if source.export is not None:
+        return "jaxexport"
+    return "vhlo" if artifact_version(source.content) else _NAMES.get(source.kind, "text")
 
 
 def choose(
-    format: str | None, version: str | None, output: Path, replaced: Source | None
+    format: str | None, version: str | None, output: Path, source: Source, in_place: bool
 ) -> Emission:
-    """The format asked for; else that of the input that is `replaced`; else the suffix's."""
-    format = requested(format, version)
-    if replaced is None:
-        named = (f for suffix, f in _BY_SUFFIX.items() if output.name.lower().endswith(suffix))
-        return Emission(format or next(named, "text"), version)
-    if format == "dot":
+    """The format asked for; else that of the input that is replaced; else the suffix's."""
+    if format == "dot" and in_place:
         raise UsageError("--in-place would lose the program, as dot cannot be read back")
-    if format in (None, "vhlo") and (kept := artifact_version(replaced.content)):
-        return Emission("vhlo", version or min(kept, hlo.get_current_version(), key=vhlo.numbers))
-    return Emission(format or _NAMES.get(replaced.kind, "text"), version)
+    named = (f for suffix, f in _BY_SUFFIX.items() if output.name.lower().endswith(suffix))
+    format = format or (format_of(source) if in_place else next(named, "text"))
+    if version and format not in _VERSIONED:
+        format = "vhlo"
+    if format == "jaxexport" and source.export is None:
+        source.check()
+        raise UsageError(
+            "only a serialised jax.export.Exported can be written as jaxexport, as no other input "
+            "has the trees and platforms of the call; for a portable artifact, write vhlo"
+        )
+    if format == "vhlo" and in_place:
+        version = version or vhlo.version_to_keep(source.content)
+    return Emission(format, version)
 
 
-def _embed_resources(module: ir.Module) -> None:
+def embed_resources(module: ir.Module) -> None:
     """Turns `dense_resource` constants into literals, as only MLIR's formats have resources."""
     for op in walk(module):
         if op.name in CONSTANT_OPS and (resource := _resource_of(op)) is not None:

@@ -12,7 +12,12 @@ HLO_PROTO = re.compile(rb"(?:\n(?P<size>%b))?(?P<module>\n%b[^\0-\x1f]*\x12)" % 
 _HLO_TEXT = re.compile(r"(?:\s|//.*|/\*(?s:.*?)\*/)*+(?:HloModule|ENTRY)\b")
 
 _CONVERT = "export or convert the model to StableHLO first"
+_WEIGHTS = "which holds no program; give weights to a program with --bind-weights"
 _FOREIGN = {
+    rb'(?s:....)\0{4}\{\s*["}]': f"a safetensors file, {_WEIGHTS}",
+    rb'\s*\{(?=\s*")(?s:.){0,4096}?"weight_map"\s*:': f"a safetensors index, {_WEIGHTS}",
+    rb"\x93NUMPY": f"a NumPy array, {_WEIGHTS}",
+    rb"IRPA": f"an IREE parameter archive, {_WEIGHTS}",
     rb"version https://git-lfs": "a Git LFS pointer; fetch the file itself with `git lfs pull`",
     rb"\x08\x01\x12": f"a TensorFlow SavedModel; {_CONVERT}",
     rb"\x08[\x02-\x1f][\x12\x1a\x22\x28\x32\x3a\x42]": f"an ONNX model; {_CONVERT}",

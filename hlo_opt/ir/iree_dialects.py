@@ -3,13 +3,27 @@
 import re
 import subprocess
 
+from hlo_opt.ir.attributes import Syntax
 from hlo_opt.ir.diagnostics import INPUT, Diagnostic, HloError, Position
 from hlo_opt.ir.source import Source
+from hlo_opt.ir.types import Type
 
 DIALECTS = ("flow", "hal", "stream", "util")
 IREE_PREFIXES = tuple(f"{dialect}." for dialect in DIALECTS)
+PARAMETER = "flow.tensor.constant"
+_OURS = re.compile(r'(?m)^[^/\n]*"flow\.tensor\.(?:tie_shape|constant)"\(')
 _NAME = re.compile(rf"""(?m)(?:^|[=:(<,{{])\s*["!#]?({"|".join(DIALECTS)})\.[a-z]""")
 _CUSTOM_SYNTAX = re.compile(rf"(?m)^\s*(?:%[^=\n]*=\s*)?({'|'.join(DIALECTS)})\.[a-z]")
+
+
+def parameter_attribute(name: str, type: Type) -> Syntax:
+    """With no scope, so that `--parameters=FILE` finds it."""
+    return Syntax(f'#flow.parameter.named<"{name}"> : {type}')
+
+
+def parameter_name(attribute: str) -> str:
+    found = re.match(r'#flow\.parameter\.named<"([^"]*)">', str(attribute))
+    return found[1] if found else ""
 
 
 def uses_iree_dialects(source: Source) -> bool:
@@ -18,9 +32,10 @@ def uses_iree_dialects(source: Source) -> bool:
 
 
 def is_our_output(source: Source) -> bool:
-    """Whether it has the one op of IREE's that an expansion makes, which any pipeline may read."""
-    content, name = source.content, "tensor.tie_shape"
-    return name in content if isinstance(content, str) else name.encode() in content
+    """Whether it has one of the two ops of IREE's that passes make, which any pipeline may read."""
+    if isinstance(content := source.content, bytes):
+        return b"tensor.tie_shape\0" in content or b"#flow.parameter.named<" in content
+    return "flow.tensor." in content and bool(_OURS.search(content))
 
 
 def in_generic_form(source: Source) -> str:

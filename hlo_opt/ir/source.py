@@ -11,6 +11,7 @@ import webencodings
 from numpy.typing import NDArray
 
 from hlo_opt.ir.diagnostics import INPUT, Diagnostic, HloError, Position
+from hlo_opt.ir.export_file import module_in
 from hlo_opt.ir.file_kinds import FileKind, kind_of, refusal
 
 SPLIT_MARKER = "// -----"
@@ -28,9 +29,13 @@ class Source:
     """Text, or the bytes of any other kind of file."""
     is_part: bool = False
     """Whether this is one part of a split file. Such a part may be empty."""
+    export: bytes | None = None
+    """The serialised `jax.export.Exported` that the content was taken from."""
 
     @staticmethod
     def of(name: str, data: bytes) -> "Source":
+        if module := module_in(data):
+            return Source(name, module, export=data)
         if kind_of(data) is not FileKind.TEXT:
             return Source(name, data)
         return Source(name, webencodings.decode(data, "utf-8")[0])

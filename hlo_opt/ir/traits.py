@@ -36,7 +36,7 @@ _PURE = full_names("""batch_norm_grad batch_norm_inference batch_norm_training b
     dynamic_update_slice einsum fft gather get_dimension_size get_tuple_element if iota map pad
     partition_id reduce reduce_window replica_id reshape reverse rng_bit_generator scatter
     select_and_scatter set_dimension_size slice sort torch_index_select transpose triangular_solve
-    tuple unary_einsum while flow.tensor.tie_shape""").union(
+    tuple unary_einsum while flow.tensor.constant flow.tensor.tie_shape""").union(
     CONSTANT_OPS, ELEMENTWISE_OPS, TAKE_SHAPES
 )
 """Any other op may have an effect."""

@@ -9,6 +9,7 @@ from jaxlib.mlir.passmanager import PassManager
 
 from hlo_opt.ir.bindings import hlo, run_native, walk
 from hlo_opt.ir.diagnostics import Diagnostic, HloError, listening
+from hlo_opt.ir.file_kinds import artifact_version
 from hlo_opt.support.usage import UsageError
 
 # Shardy's ops stay as they are, as in the artifacts of jax.export.
@@ -27,15 +28,21 @@ def check_version(version: str) -> None:
         raise UsageError(f"this jaxlib writes StableHLO {oldest} to {newest}, not '{version}'")
 
 
-def to_artifact(module: ir.Module, version: str, locations: bool) -> bytes:
-    """The module may be changed in the process."""
+def version_to_keep(artifact: str | bytes) -> str:
+    """That of an artifact, unless this jaxlib cannot write it."""
+    newest = str(hlo.get_current_version())
+    return min(artifact_version(artifact) or newest, newest, key=numbers)
+
+
+def to_artifact(module: ir.Module, version: str, locations: bool, is_mixed: bool = False) -> bytes:
+    """The module may be changed. `is_mixed` allows Shardy's attributes even without its ops."""
     ops = walk(module)
     for op in ops:
         if not op.name.startswith(_PORTABLE):
             legalizer = _LEGALIZED_BY.get(op.name.partition(".")[0])
             advice = f"add {legalizer} to the pipeline" if legalizer else "write text or bytecode"
             raise HloError(f"a VHLO artifact cannot hold {op.name}; {advice}", at=op)
-    is_mixed = any(op.name.startswith("sdy.") for op in ops)
+    is_mixed |= any(op.name.startswith("sdy.") for op in ops)
     problems: list[Diagnostic] = []
     try:
         with module.context, listening(problems.append):

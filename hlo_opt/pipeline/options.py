@@ -1,6 +1,7 @@
 """The typed options of a pass, read from its function's signature."""
 
 import inspect
+import re
 import types
 import typing
 from collections.abc import Callable, Sequence
@@ -19,7 +20,7 @@ _NOUNS = {int: "an integer", float: "a number", bool: "true or false"}
 class Option:
     parameter: str
     type: Any
-    """bool, int, float, str, Target or a Literal of strings."""
+    """bool, int, float, a subclass of str, Target or a Literal of strings."""
     is_list: bool
     default: Any
     help: str
@@ -51,7 +52,10 @@ class Option:
 
     @property
     def type_name(self) -> str:
-        name = "|".join(typing.get_args(self.type)) or self.type.__name__.lower()
+        name = (
+            "|".join(typing.get_args(self.type))
+            or re.sub(r"\B(?=[A-Z])", "-", self.type.__name__).lower()
+        )
         return f"{name},..." if self.is_list else name
 
 
@@ -74,7 +78,8 @@ def _option(parameter: inspect.Parameter) -> Option:
         kind = (*typing.get_args(kind), str)[0]
     from hlo_opt.targets.target import Target  # Not needed to read and print.
 
-    if kind not in (bool, int, float, str, Target) and typing.get_origin(kind) is not Literal:
+    is_text = typing.get_origin(kind) is Literal or (type(kind) is type and issubclass(kind, str))
+    if kind not in (bool, int, float, Target) and not is_text:
         raise TypeError(
             f"option '{parameter.name}' must be a bool, int, float, str, Target or a list"
         )

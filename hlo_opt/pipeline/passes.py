@@ -19,10 +19,19 @@ FLAGS: set[str] = set()
 
 
 class Pass:
-    def __init__(self, name: str, kind: Kind, function: Callable[..., Any], aliases: Sequence[str]):
+    def __init__(
+        self,
+        name: str,
+        kind: Kind,
+        function: Callable[..., Any],
+        aliases: Sequence[str] = (),
+        edits_signature: bool = False,
+        is_lossy: bool = False,
+    ):
         self.name, self.kind, self.function, self.aliases = name, kind, function, aliases
         self.summary = (inspect.getdoc(function) or "").partition("\n")[0]
         self.defined_at = defined_at(function)
+        self.edits_signature, self.is_lossy = edits_signature, is_lossy
         self.built_in = function.__module__.startswith("hlo_opt_passes.")
         _check_signature(self)
         self.options = options_of(function, skip=kind != "pipeline")
@@ -42,11 +51,11 @@ def _check_name(name: str) -> None:
         raise UsageError(f'a pass needs a name such as "my-pass", not {name!r}')
 
 
-def _register(name: str, kind: Kind, aliases: Sequence[str]) -> Callable[[F], F]:
+def _register(name: str, kind: Kind, aliases: Sequence[str], **traits: bool) -> Callable[[F], F]:
     _check_name(name)
 
     def register(function: F) -> F:
-        entry = Pass(name, kind, function, aliases)
+        entry = Pass(name, kind, function, aliases, **traits)
         for spelling in (name, *aliases):
             _check_name(spelling)
             if f"--{spelling}" in FLAGS:
@@ -66,9 +75,15 @@ def register_pass(name: str, *, aliases: Sequence[str] = ()) -> Callable[[F], F]
     return _register(name, "module", aliases)
 
 
-def register_graph_pass(name: str, *, aliases: Sequence[str] = ()) -> Callable[[F], F]:
-    """Registers a function of a `Graph`. Its further parameters are the pass's options."""
-    return _register(name, "graph", aliases)
+def register_graph_pass(
+    name: str, *, aliases: Sequence[str] = (), edits_signature: bool = False, is_lossy: bool = False
+) -> Callable[[F], F]:
+    """Registers a function of a `Graph`. Its further parameters are the pass's options.
+
+    The equivalence check follows what a pass that `edits_signature` does to the entry points. If
+    one `is_lossy`, it changes values on purpose, and the check asks only that they stay similar.
+    """
+    return _register(name, "graph", aliases, edits_signature=edits_signature, is_lossy=is_lossy)
 
 
 def define_pipeline(name: str, text: str, origin: str) -> None:

@@ -12,7 +12,7 @@ from hlo_opt.ir.diagnostics import HloError, diagnose, from_mlir, native_errors
 from hlo_opt.ir.elided import keeping_elided_apart
 from hlo_opt.ir.symbols import keeping_entry_points
 from hlo_opt.pipeline.plugins import describe
-from hlo_opt.pipeline.steps import Step
+from hlo_opt.pipeline.steps import Step, edits_signature
 from hlo_opt.rewrite.firing import Rewriting, RuleError
 from hlo_opt.rewrite.node import building
 from hlo_opt.support.usage import UsageError
@@ -39,11 +39,13 @@ class Runner:
         self._module, self._instruments, self._verify_each = module, instruments, verify_each
         self._graph: Graph | None = None
         self._pass_of_rule: dict[str, str] = {}
-        self._last = ""
+        self._last, self._traces = "", False
         self._unverified: list[str] = []
         """The passes that have changed the program since it was last verified."""
 
-    def run(self, steps: Sequence[Step]) -> None:
+    def run(self, steps: Sequence[Step], traces: bool = False) -> None:
+        """If any pass edits signatures, this `traces` them through all, as some drop tokens."""
+        self._traces = traces or edits_signature(steps)
         for step, following in zip(steps, [*steps[1:], None], strict=False):
             with ExitStack() as stack:
                 for instrument in self._instruments:
@@ -76,10 +78,13 @@ class Runner:
                 if result is not False or self._verify_each:
                     self._unverified.append(step.name)
             else:
+                from hlo_opt.pipeline.places import release  # As in `_lift`.
+
                 self._graph = self._graph or _lift(self._module, self.rewriting)
                 before, changes = self.rewriting.counts.copy(), self._graph.changes
-                with building():
+                with building(), self._graph.tracing_lineage(self._traces):
                     definition.function(self._graph, **step.arguments)
+                    release(self._graph, step.places)
                 self._unverified += [step.name] * (self._graph.changes != changes)
                 self._pass_of_rule.update(dict.fromkeys(self.rewriting.counts - before, step.name))
 

@@ -27,6 +27,24 @@ class Step:
         """As `--list-passes` shows it, even if the pipeline used an alias."""
         return (self.definition or self.call).name
 
+    @property
+    def places(self) -> list[Any]:
+        """The options that name ops or values."""
+        if not self.arguments:
+            return []
+        from hlo_opt.pipeline.places import Place  # Native passes need none of it.
+
+        lists = (x if isinstance(x, list) else [x] for x in self.arguments.values())
+        return [item for items in lists for item in items if isinstance(item, Place)]
+
+    @property
+    def is_lossy(self) -> bool:
+        return self.definition is not None and self.definition.is_lossy
+
+
+def edits_signature(steps: Iterable[Step]) -> bool:
+    return any(step.definition and step.definition.edits_signature for step in steps)
+
 
 def resolve(pipeline: str, defaults: Mapping[str, str] | None = None) -> list[Step]:
     """The passes that a pipeline runs, with named pipelines expanded. Raises UsageError.

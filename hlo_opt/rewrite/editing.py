@@ -141,7 +141,11 @@ class Editor(Rewriter):
         function.attrs = {"sym_visibility": "private", **attrs, "sym_name": name}
         function.table, table[name] = table, function
         body.owner, body.nodes[-1].op = function, "func.return"
-        top.nodes.extend(adopt([function], top, beside or self.modules[0], (-2,)))
+        top.nodes.extend(adopt([function], top, beside or self.modules[0], (0,)))
+        function.ordinal = (
+            -2,
+            function.ordinal[-1],
+        )  # Before its arguments, and they before its ops.
         for node in function.subtree():
             self._note(node)
         return function

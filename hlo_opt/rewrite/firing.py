@@ -8,8 +8,10 @@ from typing import Any, NamedTuple
 
 from jaxlib.mlir import ir
 
+from hlo_opt.ir.constants import Array
 from hlo_opt.ir.diagnostics import diagnose
 from hlo_opt.ir.types import Type
+from hlo_opt.rewrite.lineage import Lineage
 from hlo_opt.rewrite.node import Node, record
 from hlo_opt.rewrite.pattern import Match
 from hlo_opt.rewrite.rule import FastMath, Rule
@@ -53,6 +55,10 @@ class Rewriting:
     """For each rule that a pass has tried, its settings and the test of the ops that it makes."""
     fired: int = 0
     counts: Counter[str] = field(default_factory=Counter)
+    lineages: dict[str, Lineage] = field(default_factory=dict)
+    """For each entry point, by its present name, once a pass has edited signatures on purpose."""
+    external: dict[str, Array] = field(default_factory=dict)
+    """The weights that have been taken out of the program, by name."""
 
     def record(self, firing: Firing) -> None:
         self.fired += 1

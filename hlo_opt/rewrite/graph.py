@@ -1,7 +1,7 @@
 """A module as nodes, from lifting it to writing it back."""
 
-from collections.abc import Callable, Container, Iterable
-from contextlib import ExitStack
+from collections.abc import Callable, Container, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from typing import Any, TypeVar
 
 from jaxlib.mlir import ir
@@ -12,6 +12,7 @@ from hlo_opt.rewrite.driver import Driver
 from hlo_opt.rewrite.editing import built
 from hlo_opt.rewrite.firing import Firing, Rewriting, RuleError
 from hlo_opt.rewrite.lift import Lifter
+from hlo_opt.rewrite.lineage import SPECIALIZATION_OF, lineage_of
 from hlo_opt.rewrite.node import Node, Region, building
 from hlo_opt.rewrite.purity import mark_pure_calls
 from hlo_opt.rewrite.rule import Replacement, Rule, rules_of
@@ -28,7 +29,7 @@ class Graph(SignatureEditor):
 
     def __init__(self, module: ir.Module, run: Rewriting | None = None) -> None:
         super().__init__()
-        self._module, self._run = module, run or Rewriting()
+        self._module, self.run = module, run or Rewriting()
         self._drivers: list[Driver] = []
         self._left_out: set[Rule] = set()
         self._observed: ExitStack | None = None
@@ -42,6 +43,22 @@ class Graph(SignatureEditor):
         """The MLIR module, brought up to date, for reading."""
         self.write_back()
         return self._module
+
+    @contextmanager
+    def tracing_lineage(self, is_wanted: bool) -> Iterator[None]:
+        """Inside, the edits of the entry points' signatures are recorded for the whole run."""
+        lineages, top = self.run.lineages, self.modules[0].regions[0]
+        for function in (f for f in self.entry_points if f.region is top) if is_wanted else ():
+            counts = len(function.body.arguments), len(function.body.results)
+            origin = function.attrs.get(SPECIALIZATION_OF)
+            self.lineages[function] = lineage_of(function.name, origin, counts, lineages)
+        try:
+            yield
+        finally:
+            traced, self.lineages = self.lineages, {}
+        for function, lineage in traced.items():
+            if not function.dead:
+                lineages[function.name] = lineage
 
     def apply(
         self,
@@ -57,7 +74,7 @@ class Graph(SignatureEditor):
         parameters for. A rewrite that makes an op which `allows` rejects does not take place,
         and `--explain` quotes its docstring. Rules start from no other ops than `only`.
         """
-        run, rules, start = self._run, list(rules), self._run.fired
+        run, rules, start = self.run, list(rules), self.run.fired
         if self._drivers:  # A global rule cannot undo the choices of its pass.
             allows = allows or self._drivers[-1].allows
         else:
@@ -92,7 +109,7 @@ class Graph(SignatureEditor):
                 return
 
     def _fire(self, rule: Rule, driver: Driver) -> bool:
-        run = self._run
+        run = self.run
         if run.fired == run.limit or not self.functions:
             return False
         outer, count, run.global_rule = run.global_rule, run.counts[rule.name], rule
@@ -109,7 +126,7 @@ class Graph(SignatureEditor):
     def try_replace(self, old: Node, new: Replacement) -> bool:
         """In a global rule: replaces an op as a rule would, unless the pass forbids the new ops,
         an annotation would be lost, or `--rewrite-limit` is reached."""
-        if (rule := self._run.global_rule) is None:
+        if (rule := self.run.global_rule) is None:
             raise TypeError("try_replace is for global rules; a pass uses replace")
         values, fresh = built(new)
         return self._drivers[-1].fire(rule, old, values, fresh, True) is not None
@@ -122,7 +139,7 @@ class Graph(SignatureEditor):
         """A global rule's edits have no matched ops, so observers compare the whole module."""
         if observed := self._observed:
             self._observed = None
-            for observer in self._run.edit_observers:
+            for observer in self.run.edit_observers:
                 observed.enter_context(observer(lambda: self.module))
 
     def edit(self, change: Callable[[ir.Module], T]) -> T:

@@ -8,6 +8,7 @@ import numpy as np
 from hlo_opt.ir.types import Type
 from hlo_opt.rewrite.editing import Attrs, Editor, sources
 from hlo_opt.rewrite.function import Function
+from hlo_opt.rewrite.lineage import Lineage
 from hlo_opt.rewrite.node import ARGUMENT, NONE, Node, build
 from hlo_opt.rewrite.uses import new_ops
 
@@ -19,6 +20,11 @@ _BY_PLACE = {"arg_attrs", "res_attrs", "mhlo.sharding", "sdy.sharding", "sdy.sha
 
 
 class SignatureEditor(Editor):
+    def __init__(self) -> None:
+        super().__init__()
+        self.lineages: dict[Function, Lineage] = {}
+        """The records that the edits keep up to date."""
+
     def add_arguments(
         self,
         function: Function,
@@ -35,21 +41,29 @@ class SignatureEditor(Editor):
         calls, added = self._calls_to_edit(function), [Node(ARGUMENT, (), [t]) for t in types]
         function.body.set_arguments([*function.body.arguments, *added])
         self._describe(function, arg_attrs=described)
+        if lineage := self.lineages.get(function):
+            lineage.arguments = [*lineage.arguments, *(names or [""] * len(types))]
         for call in calls:
             self._recall(call, [*call.operands, *operands[call]], range(len(call.results)))
         return added
 
     def remove_arguments(self, function: Function, indices: Collection[int]) -> None:
         """They must have no uses. Calls no longer pass them."""
-        arguments, indices = function.body.arguments, set(indices)
-        if used := [index for index in indices if arguments[index].uses]:
+        self.keep_arguments(function, _without(len(function.body.arguments), indices))
+
+    def keep_arguments(self, function: Function, kept: Sequence[int]) -> None:
+        """Takes only these arguments, in this order. The others must have no uses."""
+        arguments = function.body.arguments
+        dropped = _without(len(arguments), kept)
+        if used := [index for index in dropped if arguments[index].uses]:
             raise ValueError(f"argument {used[0]} of @{function.name} is still in use")
-        calls, kept = self._calls_to_edit(function), _without(range(len(arguments)), indices)
-        for index in indices:
+        calls, described = self._calls_to_edit(function), _picked(function.argument_attrs, kept)
+        for index in dropped:
             arguments[index].dead = True
-        described = _without(function.argument_attrs, indices)
-        function.body.set_arguments(_without(arguments, indices))
+        function.body.set_arguments(_picked(arguments, kept))
         self._describe(function, arg_attrs=described)
+        if lineage := self.lineages.get(function):
+            lineage.arguments = _picked(lineage.arguments, kept)
         for call in calls:
             self._recall(call, [call.operands[i] for i in kept], range(len(call.results)))
 
@@ -67,23 +81,32 @@ class SignatureEditor(Editor):
         calls = self._calls_to_edit(function)
         self.rebuild(function.body.nodes[-1], [*function.body.results, *values])
         self._describe(function, res_attrs=described)
+        if lineage := self.lineages.get(function):
+            lineage.results = [*lineage.results, *(names or [""] * len(values))]
         for call in calls:
             self._recall(call, call.operands, range(len(call.results)))
 
     def remove_results(self, function: Function, indices: Collection[int]) -> None:
         """No call may use them. The ops that only they needed are erased."""
-        results, indices = function.body.results, set(indices)
-        if any(call.results[i].uses for call in self.callers(function) for i in indices):
+        self.keep_results(function, _without(len(function.body.results), indices))
+
+    def keep_results(self, function: Function, kept: Sequence[int]) -> None:
+        """Gives only these results, in this order. No call may use the others."""
+        results = function.body.results
+        dropped = _without(len(results), kept)
+        if any(call.results[i].uses for call in self.callers(function) for i in dropped):
             raise ValueError(f"a call of @{function.name} uses a result that is to go")
-        calls, kept = self._calls_to_edit(function), _without(range(len(results)), indices)
+        calls = self._calls_to_edit(function)
         places = {old: new for new, old in enumerate(kept)}
         donors = [dict(row) for row in function.argument_attrs]
         for row in donors:
             if (result := row.pop(_ALIAS, None)) in places:
                 row[_ALIAS] = np.int32(places[result])
-        described = _without(function.result_attrs, indices)
-        self.rebuild(function.body.nodes[-1], _without(results, indices))
+        described = _picked(function.result_attrs, kept)
+        self.rebuild(function.body.nodes[-1], _picked(results, kept))
         self._describe(function, arg_attrs=donors, res_attrs=described)
+        if lineage := self.lineages.get(function):
+            lineage.results = _picked(lineage.results, kept)
         for call in calls:
             self._recall(call, call.operands, kept)
 
@@ -124,5 +147,9 @@ def _described(count: int, attrs: Sequence[Attrs], names: Sequence[str]) -> list
     return [{**row, NAME: name} if name else row for row, name, _ in rows]
 
 
-def _without(items: Iterable[Any], indices: Collection[int]) -> list[Any]:
-    return [item for index, item in enumerate(items) if index not in indices]
+def _without(count: int, indices: Collection[int]) -> list[int]:
+    return sorted(set(range(count)).difference(indices))
+
+
+def _picked(items: Sequence[Any], indices: Iterable[int]) -> list[Any]:
+    return [items[index] for index in indices]

@@ -1,7 +1,7 @@
 """Wording that several commands share."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 
 def gist(message: str) -> str:
@@ -11,6 +11,11 @@ def gist(message: str) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def listed(words: Iterable[str], most: int = 5) -> str:
+    every = list(words)
+    return ", ".join(every[:most]) + f" and {len(every) - most} more" * (len(every) > most)
 
 
 def duration(seconds: float) -> str:
