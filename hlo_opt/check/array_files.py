@@ -3,6 +3,9 @@
 import math
 import zlib
 from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from tokenize import TokenError
 from typing import IO, NamedTuple
@@ -13,9 +16,11 @@ from safetensors import SafetensorError, safe_open
 
 from hlo_opt.ir.constants import Array
 from hlo_opt.ir.diagnostics import HloError
-from hlo_opt.ir.types import element_type
+from hlo_opt.ir.types import ElementType, element_type
 
-_ELEMENT_TYPES = {
+WEIGHTS_KEY, WEIGHTS_VERSION = "hlo_opt.weights", "1"
+"""In the metadata of the weights that hlo-opt writes."""
+SAFETENSORS_TYPES = {
     "BOOL": "i1",
     **{f"I{bits}": f"i{bits}" for bits in (8, 16, 32, 64)},
     **{f"U{bits}": f"ui{bits}" for bits in (8, 16, 32, 64)},
@@ -32,44 +37,57 @@ _PICKLED = (
 )
 
 
+Reader = Callable[[], Array]
+
+
 class ArrayFile(NamedTuple):
-    arrays: dict[str, Array]
+    readers: dict[str, Reader]
     is_ordered: bool
     """Whether the arrays are in the user's order. The safetensors format sorts them."""
 
 
-def read_arrays(path: Path) -> ArrayFile:
-    """Detects the format from the first bytes, and ignores the file's extension."""
+@contextmanager
+def _opened(path: Path) -> Iterator[IO[bytes]]:
     try:
         with path.open("rb") as file:
-            found = _read(path, file)
+            yield file
     except OSError as error:
         raise HloError(f"cannot read {path}: {error.strerror or error}") from None
     except (BadZipFile, EOFError, SafetensorError, zlib.error) as error:
         raise HloError(f"{path} is cut short or damaged: {error}") from None
-    if not found.arrays:
+
+
+def open_arrays(path: Path) -> ArrayFile:
+    """Detects the format from the first bytes, and ignores the file's extension."""
+    with _opened(path) as file:
+        found = _open(path, file)
+    if not found.readers:
         raise HloError(f"{path} holds no array")
     return found
 
 
-def _read(path: Path, file: IO[bytes]) -> ArrayFile:
+def _open(path: Path, file: IO[bytes]) -> ArrayFile:
     head = file.read(9)
     file.seek(0)
     if head.startswith((b"PK\3\4", b"PK\5\6")):
         return ArrayFile(_npz(path, file), True)
     if head.startswith(b"\x93NUMPY"):
-        return ArrayFile({path.stem: _npy(str(path), file)}, True)
+        return ArrayFile({path.stem: partial(np.asarray, _npy(str(path), file))}, True)
     if head[8:] == b"{":
         return ArrayFile(_safetensors(path, file), False)
     if head.startswith(b"\x80"):
         raise HloError(f"{path} is a pickle, {_PICKLED}")
+    if head.startswith(b"IRPA"):
+        raise HloError(f"{path} holds IREE's parameters, without their types; give .safetensors")
+    if head.startswith(b"version h"):
+        raise HloError(f"{path} is a Git LFS pointer; fetch the file itself with `git lfs pull`")
     if len(head) < 9:
         raise HloError(f"{path} is {'cut short' if head else 'empty'}")
     raise HloError(f"{path} is not an .npz archive, an .npy file or a .safetensors file")
 
 
-def _npz(path: Path, file: IO[bytes]) -> dict[str, Array]:
-    arrays = {}
+def _npz(path: Path, file: IO[bytes]) -> dict[str, Reader]:
+    readers: dict[str, Reader] = {}
     try:
         archive = ZipFile(file)
     except BadZipFile:
@@ -83,12 +101,17 @@ def _npz(path: Path, file: IO[bytes]) -> dict[str, Array]:
             raise HloError(f"{path} holds {count} arrays named '{name}'")
         if name == member:
             raise HloError(f"{path} holds '{name}', which is no array")
+        readers[name] = partial(_member, path, name)
+    return readers
+
+
+def _member(path: Path, name: str) -> Array:
+    with _opened(path) as file, ZipFile(file) as archive:
         try:
-            stream = archive.open(member)
+            stream = archive.open(f"{name}.npy")
         except RuntimeError as error:  # It is encrypted, or compressed in an unknown way.
             raise HloError(f"cannot read '{name}' of {path}: {error}") from None
-        arrays[name] = _npy(f"'{name}' of {path}", stream)
-    return arrays
+        return _npy(f"'{name}' of {path}", stream)
 
 
 def _npy(what: str, file: IO[bytes]) -> Array:
@@ -105,17 +128,29 @@ def _npy(what: str, file: IO[bytes]) -> Array:
         raise HloError(f"{what} is cut short or damaged: {error}") from None
 
 
-def _safetensors(path: Path, file: IO[bytes]) -> dict[str, Array]:
+def _safetensors(path: Path, file: IO[bytes]) -> dict[str, Reader]:
     """The library checks the file. Its reader for NumPy lacks f8, so the data is read here."""
-    arrays = {}
+    readers: dict[str, Reader] = {}
     with safe_open(path, "numpy") as tensors:  # type: ignore[no-untyped-call]
-        file.seek(8 + int.from_bytes(file.read(8), "little"))
+        if (
+            version := (tensors.metadata() or {}).get(WEIGHTS_KEY, WEIGHTS_VERSION)
+        ) != WEIGHTS_VERSION:
+            raise HloError(
+                f"{path} has version {version}, but this hlo-opt reads {WEIGHTS_VERSION}"
+            )
+        offset = 8 + int.from_bytes(file.read(8), "little")
         for name in tensors.offset_keys():  # The format allows no gap between them.
             entry = tensors.get_slice(name)
             kind, shape = entry.get_dtype(), entry.get_shape()
-            if kind not in _ELEMENT_TYPES:
+            if kind not in SAFETENSORS_TYPES:
                 advice = "save it in a wider type"
                 raise HloError(f"'{name}' of {path} has the packed type {kind}; {advice}")
-            dtype = element_type(_ELEMENT_TYPES[kind]).numpy
-            arrays[name] = np.fromfile(file, dtype, math.prod(shape)).reshape(shape)
-    return arrays
+            dtype = element_type(SAFETENSORS_TYPES[kind])
+            readers[name] = partial(_tensor, path, offset, dtype, shape)
+            offset += math.prod(shape) * dtype.numpy.itemsize
+    return readers
+
+
+def _tensor(path: Path, offset: int, dtype: ElementType, shape: Sequence[int]) -> Array:
+    with _opened(path) as file:
+        return np.fromfile(file, dtype.numpy, math.prod(shape), offset=offset).reshape(shape)

@@ -2,28 +2,28 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from hlo_opt.check.array_files import read_arrays
+from hlo_opt.check.array_files import open_arrays
 from hlo_opt.check.signature_names import Slot
 from hlo_opt.check.user_inputs import Given, default_function, fit
 from hlo_opt.ir.constants import Array
 from hlo_opt.ir.diagnostics import HloError
 from hlo_opt.ir.types import Type
 from hlo_opt.support.usage import suggest
-from hlo_opt.support.wording import counted
+from hlo_opt.support.wording import counted, listed
 
 _PREFIXES = {"argument": "arg", "result": "result"}
-_MAX_LISTED = 5
 
 
 def from_file(path: Path, functions: Mapping[str, Sequence[Slot]], kind: str) -> Given:
     """`functions` has the slots of each entry point. `kind` is "argument" or "result"."""
-    arrays, is_ordered = read_arrays(path)
+    readers, is_ordered = open_arrays(path)
+    arrays = {name: read() for name, read in readers.items()}
     if not functions:
         return Given(origin=str(path), only=True)
-    indexes = {name: _Index(name, slots, kind) for name, slots in functions.items()}
+    indexes = {name: SlotIndex(name, slots, kind) for name, slots in functions.items()}
     groups: dict[str, dict[str, str]] = defaultdict(dict)
     given: dict[str | None, dict[int, Array]] = {}
     notes = {}
@@ -39,14 +39,14 @@ def from_file(path: Path, functions: Mapping[str, Sequence[Slot]], kind: str) ->
                 i: index.fit(arrays.pop(key), i, key) for key, i in (places | guessed).items()
             }
             if guessed and len(index.slots) > 1:
-                taken = _listed(f"'{key}' for {index.spell(i)}" for key, i in guessed.items())
+                taken = listed(f"'{key}' for {index.spell(i)}" for key, i in guessed.items())
                 notes[function] = f"{path} has names that @{function} lacks, so it gave {taken}"
     except HloError as error:
         raise HloError(f"{path}: {error}") from None
     return Given(given, str(path), only=True, notes=notes)
 
 
-def _split(key: str, indexes: Mapping[str, "_Index"]) -> tuple[str, str]:
+def _split(key: str, indexes: Mapping[str, "SlotIndex"]) -> tuple[str, str]:
     """Splits a key into a function name and a slot name. Either may contain dots."""
     default = indexes[default_function(list(indexes))]
     if key in default.exact:
@@ -61,7 +61,7 @@ def _split(key: str, indexes: Mapping[str, "_Index"]) -> tuple[str, str]:
     return default.function, key
 
 
-class _Index:
+class SlotIndex:
     """Finds the slots of one function."""
 
     def __init__(self, function: str, slots: Sequence[Slot], kind: str) -> None:
@@ -146,8 +146,8 @@ class _Index:
         if len(arrays) > len(self.slots):
             problem += f"; there are {len(arrays)} arrays, but {self._count()}"
         elif len(suited) > 1:
-            problem += f", and may be for any of {_listed(map(self.spell, suited))}"
-        own = f", or as the program does: {_listed(self.exact)}" if self.exact else ""
+            problem += f", and may be for any of {listed(map(self.spell, suited))}"
+        own = f", or as the program does: {listed(self.exact)}" if self.exact else ""
         advice = f"; name the arrays {self.prefix}0, {self.prefix}1 and so on{own}"
         return problem + (suggest(key, self.exact) or advice)
 
@@ -167,9 +167,3 @@ def _is_shuffled(keys: Sequence[str]) -> bool:
 def _suits(array: Array, type: Type) -> bool:
     is_whole = array.dtype.kind in "biu"
     return type.may_equal(type.with_shape(array.shape)) and is_whole != type.dtype.real.is_float
-
-
-def _listed(words: Iterable[str]) -> str:
-    listed = list(words)
-    more = f" and {len(listed) - _MAX_LISTED} more" * (len(listed) > _MAX_LISTED)
-    return ", ".join(listed[:_MAX_LISTED]) + more

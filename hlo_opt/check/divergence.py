@@ -8,7 +8,7 @@ with the same matched inputs, provided that they differ much more than those inp
 import math
 import time
 from collections import defaultdict
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Callable, Iterator, Sequence, Set
 from functools import cache, partial
 from itertools import product
 from typing import NamedTuple
@@ -23,10 +23,10 @@ from hlo_opt.check.intermediates import Intermediate, Survey, expose, survey
 from hlo_opt.check.prepare import prepare
 from hlo_opt.check.program import Program
 from hlo_opt.check.settings import SAVED
-from hlo_opt.check.sizes import Sizes
 from hlo_opt.check.sketches import UNRELATED, Sketch, distances, sketch
 from hlo_opt.check.verdict import Finding
-from hlo_opt.check.worker import CannotCheck, TimedOut
+from hlo_opt.check.worker import CannotCheck, T, TimedOut
+from hlo_opt.ir.constants import Array
 from hlo_opt.ir.diagnostics import INPUT, Diagnostic, Position
 from hlo_opt.ops import ELEMENTWISE_OPS
 
@@ -49,41 +49,58 @@ class Divergence(NamedTuple):
     distance: float
 
 
+class Tracer:
+    """Runs programs on a failure's inputs, for the values that the differing result depends on."""
+
+    def __init__(self, checker: Checker, after: Program, failure: Finding) -> None:
+        assert failure.difference
+        self._worker, self._name, self._difference = (
+            checker.worker,
+            failure.function,
+            failure.difference,
+        )
+        self._deadline = time.monotonic() + TIME_FACTOR * checker.settings.timeout
+        self._sizes = next(checker.sized(self._name, after, failure))[0]
+
+    def _seconds(self) -> float:
+        if (left := self._deadline - time.monotonic()) <= 0:
+            raise TimedOut
+        return left
+
+    def trace(
+        self, program: Program, engine: str, summarise: Callable[[Array], T]
+    ) -> tuple[Survey, list[T]]:
+        program, worker, result = define(program)[0], self._worker, self._difference.result
+        types = self._sizes.of(program.functions[self._name])
+        function = program.bytecode, self._name, types, self._sizes.bind
+        found = worker.call(self._seconds(), survey, *function, result)
+        batches, summaries = list(_batches(found.values)), list[T]()
+        if len(found.values) > MAX_VALUES or len(batches) > MAX_BATCHES:
+            raise CannotCheck("it computes too much")
+        for numbers in batches:
+            edit = partial(expose, result=result, numbers=numbers)
+            prepared = worker.call(self._seconds(), prepare, *function, edit)
+            side = Executable(worker, "trace", engine, prepared, self._seconds() / COMPILE_TIME)
+            side.compile()
+            side.seconds = self._seconds()
+            summaries += map(summarise, side.run(self._difference.draw.arrays))
+        return found, summaries
+
+
 def find_divergence(
     checker: Checker, before: Program, after: Program, failure: Finding
 ) -> Divergence | None:
     """Traces the failure's inputs. None if the values cannot be matched within the limits."""
-    difference, engines, name = failure.difference, failure.engines, failure.function
+    difference, engines = failure.difference, failure.engines
     # A target's compiler may be at fault itself, and would compile an edited program otherwise.
     if not difference or not engines or failure.on_target or SAVED in engines:
         return None
-    worker, deadline = checker.worker, time.monotonic() + TIME_FACTOR * checker.settings.timeout
-
-    def seconds() -> float:
-        if (left := deadline - time.monotonic()) <= 0:
-            raise TimedOut
-        return left
-
-    def trace(program: Program, engine: str, sizes: Sizes) -> _Trace:
-        function = program.bytecode, name, sizes.of(program.functions[name]), sizes.bind
-        found = worker.call(seconds(), survey, *function, difference.result)
-        batches, sketches = list(_batches(found.values)), []
-        if len(found.values) > MAX_VALUES or len(batches) > MAX_BATCHES:
-            raise CannotCheck("it computes too much")
-        for numbers in batches:
-            edit = partial(expose, result=difference.result, numbers=numbers)
-            prepared = worker.call(seconds(), prepare, *function, edit)
-            side = Executable(worker, "trace", engine, prepared, seconds() / COMPILE_TIME)
-            side.compile()
-            side.seconds = seconds()
-            arrays = side.run(difference.draw.arrays)
-            sketches += [sketch(compare.widen(array)) for array in arrays]
-        return _Trace(found, sketches)
-
     try:
-        sizes = next(checker.sized(name, after, failure))[0]
-        old = trace(define(before)[0], engines[0], sizes)
-        new = trace(define(after)[0], engines[1], sizes)
+        tracer = Tracer(checker, after, failure)
+        old, new = (
+            _Trace(*tracer.trace(side, engine, lambda array: sketch(compare.widen(array))))
+            for side, engine in zip((before, after), engines, strict=True)
+        )
     except (CannotCheck, MemoryError):
         return None
     tolerance = difference.mismatch.tolerance

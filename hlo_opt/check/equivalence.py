@@ -14,8 +14,8 @@ from hlo_opt.check.prepare import Edit, Prepared, as_written, prepare
 from hlo_opt.check.program import Program
 from hlo_opt.check.saved_outputs import compare_with_saved, keep_results
 from hlo_opt.check.settings import SAVED, Settings
+from hlo_opt.check.similarity import trial_of
 from hlo_opt.check.sizes import Sizes, candidates, known_types, unlike
-from hlo_opt.check.trial import Trial
 from hlo_opt.check.verdict import Finding, Outcome, Verdict
 from hlo_opt.check.worker import CannotCheck, Refused, T, TimedOut, Worker
 from hlo_opt.ir.constants import Array
@@ -170,7 +170,7 @@ class Checker:
         def run(engines: tuple[str, str], seconds: float) -> Finding:
             before = Executable(self.worker, "before", engines[0], old, seconds)
             after = Executable(self.worker, "after", engines[1], new, seconds, self.settings.flags)
-            trial = Trial(name, before, after, self.settings)
+            trial = trial_of(name, before, after, self.settings)
             draws = trial.draws(self.given(name))
             return trial.run(iter([like.difference.draw]) if like and like.difference else draws)
 

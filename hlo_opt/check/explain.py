@@ -12,10 +12,14 @@ from hlo_opt.ir.diagnostics import Diagnostic
 from hlo_opt.rewrite.describe import as_diff
 from hlo_opt.support.wording import counted, ranges
 
+MAX_RESULTS = 12
+
 
 def explain(finding: Finding) -> Iterator[Diagnostic]:
     name = f"@{finding.function}" if finding.function else "the program"
     notes = tuple(Diagnostic("note", note) for note in finding.notes)
+    if finding.min_cosine is not None:
+        notes = (*_similarities(finding), *notes)
     engines = " and ".join(title_of(engine) for engine in dict.fromkeys(finding.engines or ()))
     if (earlier := finding.earlier) and finding.outcome is Outcome.AGREE:
         if earlier.engines != finding.engines:
@@ -39,6 +43,9 @@ def explain(finding: Finding) -> Iterator[Diagnostic]:
         tried = counted(finding.draws, "set") + " of inputs"
         seen = reduce(Closeness.worst, finding.closeness.values(), Closeness())
         message = f"{name} agrees on {engines}: {how}, on {tried}; {seen}"
+        if finding.min_cosine is not None:
+            least = f"--min-cosine={finding.min_cosine:g}"
+            message = f"{name} stays similar on {engines}, on {tried}, by {least}"
         yield Diagnostic("remark", message, None, notes)
         if finding.blank:
             which = f"{counted(len(finding.blank), 'result')} went unchecked"
@@ -46,12 +53,25 @@ def explain(finding: Finding) -> Iterator[Diagnostic]:
             yield Diagnostic("warning", f"{name}: {which}, {why}: {ranges(finding.blank)}")
 
 
+def _similarities(finding: Finding) -> Iterator[Diagnostic]:
+    """Of many results, the least similar. The report has them all."""
+    worst = sorted(finding.closeness, key=lambda i: finding.closeness[i].cosine)[:MAX_RESULTS]
+    for index in sorted(worst):
+        error, _, cosine = finding.closeness[index]
+        yield Diagnostic(
+            "note", f"result {index}: worst error {error:.3g}, cosine similarity {cosine:.6f}"
+        )
+
+
 def _how(difference: Difference) -> str:
     mismatch = difference.mismatch
+    what = f"result {difference.result} ({difference.type}), on {difference.draw.name}"
+    worst = f"at index {list(mismatch.index)}: before {mismatch.before}, after {mismatch.after}"
+    if difference.dissimilarity:
+        return f"{what}: {difference.dissimilarity}\n  {worst}"
     overall = f"; relative root-mean-square error {mismatch.overall:.2g}" * bool(mismatch.overall)
     return (
-        f"result {difference.result} ({difference.type}), on {difference.draw.name}\n"
-        f"  at index {list(mismatch.index)}: before {mismatch.before}, after {mismatch.after}\n"
+        f"{what}\n  {worst}\n"
         f"  {mismatch.count} of {mismatch.size} elements differ; "
         f"worst error {mismatch.error:.3g} (tolerance: {mismatch.tolerance}){overall}"
     )
@@ -64,6 +84,10 @@ def explain_blame(blame: Blame | None, failure: Finding) -> Iterator[Diagnostic]
         return
     is_refused = failure.outcome is Outcome.REFUSED
     what = "the refusal first appears" if is_refused else "the results first change"
+    what = what if failure.min_cosine is None else "the results first change too much"
+    if blame.step is None:
+        yield Diagnostic("error", f"{what} in a pass that edits the signature: {blame.name}")
+        return
     culprit = f"pass '{blame.name}' (number {blame.step + 1} of the pipeline)"
     if (firing := blame.firing) is None:
         yield Diagnostic("error", f"{what} in {culprit}")

@@ -11,6 +11,7 @@ from hlo_opt.ir.bindings import new_context, walk
 from hlo_opt.ir.symbols import entry_points, signature, symbol_tables
 from hlo_opt.ir.types import Type
 from hlo_opt.ir.writing import to_bytecode
+from hlo_opt.rewrite.lineage import SPECIALIZATION_OF
 
 _FIXED = "hlo_opt.fixed_at"
 Tensors = list[tuple[int, Type]]
@@ -53,7 +54,7 @@ class Program:
         for name, op in entries(module).items():
             rows = enumerate(_attribute(op, "arg_attrs") or ())
             fixed[name] = {i: (row[_FIXED],) for i, row in rows if _FIXED in row}
-            origins[name] = _attribute(op, "hlo_opt.specialization_of")
+            origins[name] = _attribute(op, SPECIALIZATION_OF)
         return Program(
             to_bytecode(module),
             functions,

@@ -8,7 +8,7 @@ from hlo_opt.check.engines import Side
 from hlo_opt.check.interface import function_named, tensors_of
 from hlo_opt.check.prepare import Edit, Prepared
 from hlo_opt.check.settings import SAVED, Settings
-from hlo_opt.check.trial import Trial
+from hlo_opt.check.similarity import trial_of
 from hlo_opt.check.user_inputs import fit
 from hlo_opt.check.verdict import Finding
 from hlo_opt.check.worker import CannotCheck
@@ -45,7 +45,7 @@ def compare_with_saved(
         raise CannotCheck(f"no engine knows custom call @{target}, so {origin} cannot be matched")
     pairs = zip(numbers, program.results, strict=True)
     arrays = [fit(outputs[i], type, f"result {i} of {origin}", "result") for i, type in pairs]
-    trial = Trial(name, side, SavedOutputs(program, arrays), settings)
+    trial = trial_of(name, side, SavedOutputs(program, arrays), settings)
     finding = trial.run(islice(trial.draws(inputs), 1))
     if difference := finding.difference:
         finding.difference = replace(difference, result=numbers[difference.result])

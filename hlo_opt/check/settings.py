@@ -13,6 +13,7 @@ RUNNERS = {"interpreter": "the reference interpreter", "xla": "XLA", "iree": "IR
 SAVED = "saved"
 """The engine of the outputs that `--expect` names."""
 ENGINES = RUNNERS | {SAVED: "the saved outputs"}
+MIN_COSINE = 0.99
 INSTALL = "pip install iree-base-compiler iree-base-runtime, or hlo-opt's `iree` extra"
 
 
@@ -25,6 +26,8 @@ class Settings:
     seed: int = 0
     rtol: float | None = None
     atol: float | None = None
+    min_cosine: float | None = None
+    """If there is one, results need only be this similar."""
     timeout: float = 30.0
     """Seconds for one run."""
     inputs: Path | None = None

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -10,11 +11,12 @@ from jaxlib.mlir import ir
 from hlo_opt.check.program import entries, tensors_in
 from hlo_opt.ir.diagnostics import INPUT, position_of
 from hlo_opt.ir.source import Source
-from hlo_opt.ir.symbols import signature
+from hlo_opt.ir.symbols import signature, symbol_tables
 from hlo_opt.ir.types import Type
 
 # Such as jax.arg_info, mhlo.name, torch.name, tf._user_specified_name and ml_program.identifier.
 _NAMING = re.compile(r"[._](name|arg_info|result_info|identifier|index_path)$")
+_WRAPPED = "_wrapped_jax_export_main"
 _NAME_LOCATION = re.compile(r'loc\(("(?:[^"\\]|\\.)*")[()]')
 _SSA_NAME = re.compile(rb"%(?!(?:arg)?\d+\b)([\w.$-]+)")
 
@@ -36,10 +38,24 @@ def slots(module: ir.Module, source: Source, kind: str) -> dict[str, list[Slot]]
         located = _in_locations(function, source) if is_argument else []
         for own, more in zip(names, located, strict=False):
             own.append(more)
+        if is_argument and name == "main":
+            for index, more in _in_wrapped(function, module):
+                names[index].append(more)
         tensors = tensors_in(types)
         members = Counter(index for index, _ in tensors)  # A tuple's name is not that of a member.
         found[name] = [Slot(t, [*filter(None, names[i])] * (members[i] == 1)) for i, t in tensors]
     return found
+
+
+def _in_wrapped(main: ir.Operation, module: ir.Module) -> Iterator[tuple[int, str]]:
+    """With symbolic shapes, JAX names only the arguments of the function that `main` calls."""
+    if wrapped := next(symbol_tables(module)).get(_WRAPPED):
+        block = main.regions[0].blocks[0]
+        places = {argument: index for index, argument in enumerate(block.arguments)}
+        for op in (op for op in block if str(op.attributes.get("callee")) == f"@{_WRAPPED}"):
+            for given, own in zip(op.operands, wrapped.regions[0].blocks[0].arguments, strict=True):
+                if given in places and isinstance(own.location, ir.NameLoc):
+                    yield places[given], own.location.name_str
 
 
 def _in_attributes(function: ir.Operation, is_argument: bool, count: int) -> list[list[str]]:

@@ -29,6 +29,8 @@ class Difference:
     type: Type
     mismatch: Mismatch
     draw: Draw
+    dissimilarity: str = ""
+    """What is wrong with a result that only had to be similar."""
 
 
 @dataclass
@@ -53,6 +55,8 @@ class Finding:
     """The results that were all NaN, infinite or zero on every input."""
     closeness: dict[int, Closeness] = field(default_factory=dict)
     """For each result that was compared, the worst over the model-like inputs and the user's."""
+    min_cosine: float | None = None
+    """What the results were held to, if they only had to be similar."""
     difference: Difference | None = None
     notes: list[str] = field(default_factory=list)
 
