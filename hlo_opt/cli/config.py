@@ -17,7 +17,7 @@ VERSION = 1
 NAMES = ("hlo-opt.toml", "pyproject.toml")
 _NOT_SETTINGS = {"config", "isolated", "help", "list-passes", "list-rules", "output", "version"}
 _PIPELINES = {"pipeline", "pass-pipeline", "pipelines"}
-_READ = {"inputs", "expect"}
+_READ = {"inputs", "expect", "bind-weights", "weight-names"}
 """Paths that are only read. Without `--config`, all other paths must be inside the project."""
 _TARGET_FILE = re.compile(r"""\btarget\s*=\s*(["']?)((?<=["'])[^"']*|[^\s{}"']*)\.toml\1""")
 

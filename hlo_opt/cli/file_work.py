@@ -1,6 +1,9 @@
 """A job on one file, as the command line does it: with its messages, tables and output."""
 
+import io
 from dataclasses import dataclass
+from tempfile import TemporaryFile
+from typing import IO, TYPE_CHECKING
 
 import click
 
@@ -8,16 +11,20 @@ from hlo_opt.cli import expected, files, messages, tables
 from hlo_opt.cli.files import Route
 from hlo_opt.cli.work import Work
 from hlo_opt.ir import emitting
+from hlo_opt.ir.constants import Array
 from hlo_opt.ir.diagnostics import Diagnostic
 from hlo_opt.ir.source import SPLIT_MARKER, Source
-from hlo_opt.jobs.job import Job, JobRun
+from hlo_opt.jobs.job import LARGE, Job, JobRun
 from hlo_opt.jobs.report import Report
 from hlo_opt.support.usage import UsageError
+
+if TYPE_CHECKING:
+    from hlo_opt.cli.delivery import Delivery
 
 
 @dataclass(frozen=True)
 class FileWork(Work):
-    """Each field but `job` is named after its option."""
+    """Each field but `job` and the last two is named after its option."""
 
     job: Job
     emit: str | None
@@ -28,34 +35,51 @@ class FileWork(Work):
     mlir_timing: bool
     mlir_pass_statistics: bool
     stats: bool
+    is_stdout_taken: bool
+    delivery: "Delivery | None" = None
+    """What holds the outputs back, if weights go with them."""
 
     def _load(self, route: Route) -> tuple[list[Source], emitting.Emission | None]:
         source, emission = files.load(route.input), None
         if route.output is not None:
-            replaced = source if route.is_in_place else None
-            emission = emitting.choose(self.emit, self.target_version, route.output, replaced)
+            emission = emitting.choose(
+                self.emit, self.target_version, route.output, source, route.is_in_place
+            )
             if self.split_input_file and not emission.is_text:
                 raise UsageError("this format holds one module, so --split-input-file needs text")
         return source.split() if self.split_input_file else [source], emission
 
     def perform(self, route: Route, report: Report) -> None:
         parts, emission = self._load(route)
-        results = [self._do_part(parts.pop(0), emission, report) for _ in range(len(parts))]
-        outputs, changes = zip(*results, strict=True)
-        if self.mlir_pass_statistics:
-            click.echo(tables.statistics(report), err=True)
-        if self.mlir_timing:
-            click.echo(tables.timings(report), err=True)
-        if route.output is None or (report.exit_code and route.output != files.STANDARD):
-            return
-        # A file that the pipeline leaves alone keeps its comments and its date.
-        if not route.is_in_place or any(changes) or self.emit:
-            files.save(route.output, f"{SPLIT_MARKER}\n".encode().join(outputs), route.is_mirrored)
-            report.output = None if route.output == files.STANDARD else str(route.output)
+        is_large = self.job.weights.bind_weights or sum(len(p.content) for p in parts) > LARGE
+        with TemporaryFile() if is_large else io.BytesIO() as output:
+            changed, weights = False, dict[str, Array]()
+            while parts:
+                changed |= self._do_part(parts.pop(0), emission, report, output, weights)
+                output.write(f"{SPLIT_MARKER}\n".encode() * bool(parts))
+            if self.mlir_pass_statistics:
+                click.echo(tables.statistics(report), err=True)
+            if self.mlir_timing:
+                click.echo(tables.timings(report), err=True)
+            output.seek(0)
+            if route.output is None or (report.exit_code and route.output != files.STANDARD):
+                return
+            if self.delivery:
+                self.delivery.hold(route, output, weights)
+            # A file that the pipeline leaves alone keeps its comments and its date.
+            elif not route.is_in_place or changed or self.emit or self.target_version:
+                files.save(route.output, output, route.is_mirrored)
+                report.output = None if route.output == files.STANDARD else str(route.output)
 
     def _do_part(
-        self, source: Source, emission: emitting.Emission | None, report: Report
-    ) -> tuple[bytes, bool]:
+        self,
+        source: Source,
+        emission: emitting.Emission | None,
+        report: Report,
+        output: IO[bytes],
+        weights: dict[str, Array],
+    ) -> bool:
+        """Adds to the `output` and the `weights`, and says whether the program has changed."""
         held: list[Diagnostic] = []
 
         def tell(diagnostic: Diagnostic) -> None:
@@ -66,7 +90,9 @@ class FileWork(Work):
 
         run = JobRun(self.job, source, report, tell)
         del source  # Only the run keeps it, so that the weights are freed once they are read.
-        output, code = run.execute(emission), run.exit_code
+        run.execute(emission, output)
+        code = run.exit_code
+        weights |= run.rewriting.external
         if self.verify_diagnostics:
             problems = expected.mismatches(run.source, held)
             for problem in problems:
@@ -75,6 +101,12 @@ class FileWork(Work):
         if self.diff and len(run.snapshots) == 2:
             diff = run.snapshots[0].diff(run.snapshots[1], messages.printable(report.input))
             files.save(files.STANDARD, messages.printable_lines(diff).encode())
+        if run.description:
+            text = f"{messages.printable(report.input)}\n{run.description}"
+            if self.is_stdout_taken:
+                messages.say(text)
+            else:
+                files.save(files.STANDARD, f"{text}\n".encode())
         if self.stats and report.before and report.after:
             from hlo_opt.cli import stats  # Importing rich takes time.
 
@@ -82,4 +114,4 @@ class FileWork(Work):
         if run.is_timed and report.benchmark:
             messages.say(tables.benchmark(report.input, report.benchmark))
         report.exit_code = report.exit_code or code
-        return output, run.changed
+        return run.changed

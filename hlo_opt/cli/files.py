@@ -1,11 +1,13 @@
 """Which file is read and which is written, and what to say when that fails."""
 
+import io
 import os
+import shutil
 import traceback
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 import click
 
@@ -13,7 +15,7 @@ from hlo_opt.cli import messages
 from hlo_opt.ir.diagnostics import HloError
 from hlo_opt.ir.emitting import INPUT_SUFFIXES
 from hlo_opt.ir.source import Source
-from hlo_opt.ir.writing import write_file
+from hlo_opt.ir.writing import replacing as replacing_file
 from hlo_opt.support.usage import UsageError
 
 STANDARD = Path("-")
@@ -140,16 +142,26 @@ def opened(path: Path, debug: bool) -> Iterator[Source]:
         raise click.exceptions.Exit(1) from None
 
 
-def save(path: Path, data: bytes, make_parents: bool = False) -> None:
-    try:
-        if path == STANDARD:
-            with open(STDOUT, "wb", closefd=False) as stream:
-                stream.write(data)
-            return
-        if make_parents:
+def save(path: Path, data: bytes | IO[bytes], make_parents: bool = False) -> None:
+    with replacing(path, make_parents) as stream:
+        shutil.copyfileobj(io.BytesIO(data) if isinstance(data, bytes) else data, stream)
+
+
+@contextmanager
+def replacing(path: Path, make_parents: bool = False) -> Iterator[IO[bytes]]:
+    with writing(path):
+        if make_parents and path != STANDARD:
             with suppress(FileExistsError):  # If it is no folder, writing will say so.
                 path.parent.mkdir(parents=True)
-        write_file(path, data)
+        is_standard = path == STANDARD
+        with open(STDOUT, "wb", closefd=False) if is_standard else replacing_file(path) as stream:
+            yield stream
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         target = "standard output" if path == STANDARD else path
         raise HloError(f"cannot write {target}: {error.strerror}") from None

@@ -8,20 +8,12 @@ import click
 from hlo_opt.ir.diagnostics import Diagnostic
 from hlo_opt.ir.source import Source
 from hlo_opt.jobs.report import Message
+from hlo_opt.support.escaping import printable as printable
 
 Show = Callable[[Diagnostic, Source], None]
 
 _COLOURS = {"error": "red", "warning": "magenta", "remark": "blue", "note": "cyan"}
-_CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-# A CI runner obeys a line that starts with `::`, and `##[` or `##vso[` anywhere.
-_COMMAND = re.compile(r"^\s*:(?=:)|#(?=#\w*\[)")
 CONTEXT = 80
-
-
-def printable(text: str) -> str:
-    """One line, with nothing in it that a terminal or a CI runner would obey."""
-    text = _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
-    return _COMMAND.sub(lambda found: f"{found[0]} ", text)
 
 
 def printable_lines(text: str) -> str:

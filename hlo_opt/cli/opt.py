@@ -24,7 +24,7 @@ from hlo_opt.cli.listing import list_passes, list_rules
 from hlo_opt.cli.options import take
 from hlo_opt.ir import emitting
 from hlo_opt.ir.diagnostics import HloError
-from hlo_opt.ir.writing import PrintOptions
+from hlo_opt.ir.writing import PrintOptions, descriptor_of
 from hlo_opt.jobs.gates import Gates
 from hlo_opt.jobs.job import Job
 from hlo_opt.jobs.options import resolve_steps
@@ -32,6 +32,7 @@ from hlo_opt.jobs.report import Report, to_document
 from hlo_opt.pipeline import passes
 from hlo_opt.speed.settings import Measuring
 from hlo_opt.support.usage import UsageError
+from hlo_opt.weights.settings import Weights
 
 USED_IN_MEASURING = ("--engine", "--seed", "--timeout", "--inputs", "--input-shape")
 EXAMPLES = """\
@@ -63,7 +64,8 @@ def command(ctx: click.Context, /, paths: tuple[Path, ...], **settings: Any) -> 
 
     work = _file_work(_job(ctx, settings), settings)
     destination = settings["output"], settings["output_dir"], settings["in_place"]
-    routes = files.plan(paths, *destination, writes=not work.job.must_not_change)
+    only_describes = work.job.describe and not any(destination)
+    routes = files.plan(paths, *destination, not (work.job.must_not_change or only_describes))
     _check_records(settings, routes)
     side_outputs.check(settings, routes, ctx.meta.get("settings_file"))
     # Decided here, since a worker's messages reach the terminal through a file.
@@ -71,12 +73,31 @@ def command(ctx: click.Context, /, paths: tuple[Path, ...], **settings: Any) -> 
     # A debugger, and a plug-in's own files and exit handlers, need the main process.
     here = len(routes) == 1 and (settings["debug"] or settings["load_plugin"])
     jobs = 1 if work.job.measuring else settings["jobs"]  # Two at once would disturb the times.
-    reports = batch.work_through(work, routes, jobs, isolate=bool(ctx.obj) and not here)
+    reports = _work_through(work, routes, jobs, isolate=bool(ctx.obj) and not here)
     _record(reports, settings)
     return min((report.exit_code for report in reports if report.exit_code), default=0)
 
 
 passes.FLAGS.update(["--help"], *(option.opts for option in command.params))
+
+
+def _work_through(
+    work: FileWork, routes: Sequence[files.Route], jobs: int, isolate: bool
+) -> list[Report]:
+    if (archive := work.job.weights.externalize_weights) is None or routes[0].output is None:
+        return batch.work_through(work, routes, jobs, isolate)
+    from hlo_opt.cli.delivery import delivering  # Most runs need none of it.
+
+    with delivering(archive, routes) as delivery:
+        reports = batch.work_through(replace(work, delivery=delivery), routes, jobs, isolate)
+        try:
+            if not any(report.exit_code for report in reports):
+                delivery.complete(reports)
+            elif routes[1:]:
+                messages.say(f"hlo-opt: nothing is written, as all the inputs share {archive}")
+        except HloError as error:
+            reports = [work.fail(report, str(error)) for report in reports]
+    return reports
 
 
 def _check_records(settings: dict[str, Any], routes: Sequence[files.Route]) -> None:
@@ -101,6 +122,9 @@ def _job(ctx: click.Context, settings: dict[str, Any]) -> Job:
     for flag in unused:
         if flag != "--input-shape":
             messages.say(f"hlo-opt: warning: {flag} does nothing without --check-equivalence")
+    if checking and _is_flag(ctx, options.MIN_COSINE) and not any(s.is_lossy for s in steps):
+        lossy = "a pass that changes values on purpose, such as convert-precision"
+        messages.say(f"hlo-opt: warning: --min-cosine does nothing without {lossy}")
     must_not_change = settings["check"] or settings["diff"]
     if must_not_change and not steps:
         flag = "--diff" if settings["diff"] else "--check"
@@ -117,6 +141,7 @@ def _job(ctx: click.Context, settings: dict[str, Any]) -> Job:
             settings["mlir_elide_elementsattrs_if_larger"],
         ),
         gates=take(Gates, settings),
+        weights=take(Weights, settings),
         checking=checking,
         measuring=measuring,
         running=take(Settings, settings),
@@ -157,9 +182,11 @@ def _file_work(job: Job, settings: dict[str, Any]) -> FileWork:
     if settings["in_place"] and job.printing.elide_above is not None:
         raise UsageError("--in-place would lose the constants that are left out")
     emit = "bytecode" if settings["emit_bytecode"] else settings["emit"]
-    emit = emitting.requested(emit, settings["target_version"])
+    emitting.check_request(emit, settings["target_version"])
     show = messages.FORMATS[settings["output_format"]]
-    return take(FileWork, settings, job=job, emit=emit, show=show)
+    taken = [settings[name] for name in ("output", *side_outputs.OPTIONS) if settings[name]]
+    is_taken = any(path == files.STANDARD or descriptor_of(path) == files.STDOUT for path in taken)
+    return take(FileWork, settings, job=job, emit=emit, show=show, is_stdout_taken=is_taken)
 
 
 def _record(reports: list[Report], settings: dict[str, Any]) -> None:

@@ -131,6 +131,16 @@ OUTPUT = [
     flag("--emit-bytecode", help="The same as --emit=bytecode."),
     option("--target-version", metavar="X.Y.Z", help="Write a VHLO artifact for this StableHLO."),
 ]
+WEIGHTS = [
+    option("--bind-weights", type=PATH, multiple=True, metavar="FILE",
+           help="Make constants of the arguments that a .safetensors, its index or an .npz names."),
+    option("--weight-names", type=PATH, metavar="FILE.toml",
+           help="Say which tensor is for which argument."),
+    option("--externalize-weights", type=PATH, metavar="FILE",
+           help="Move the large constants to a .safetensors file, or to IREE's .irpa."),
+]
+MIN_COSINE = option("--min-cosine", type=_Number(-1, 1), metavar="X",
+                    help="After a lossy pass, the least cosine similarity (default: 0.99).")
 CHECKS = [
     flag("--check-equivalence", help="Run the program before and after, and blame any difference."),
     flag("--check-firings", help="Run each distinct rewrite by itself, before and after."),
@@ -141,6 +151,7 @@ CHECKING = [
     option("--seed", type=COUNT, default=0, metavar="N", help="The seed of the inputs."),
     option("--rtol", type=_Number(0), metavar="X", help="The relative tolerance."),
     option("--atol", type=_Number(0), metavar="X", help="The absolute tolerance."),
+    MIN_COSINE,
     option("--timeout", type=SECONDS, default=30, metavar="SECONDS",
            help="For one run of a program (default: 30)."),
     option("--inputs", type=PATH, metavar="FILE.npz",
@@ -174,10 +185,11 @@ GATES = [
            help="Fail if its constants are larger, as in 512MiB."),
 ]
 REPORTS = [
+    flag("--describe", help="Show the model on one screen. Without an output, print no IR."),
     flag("--stats", help="Show ops, FLOPs and bytes before and after."),
     option("--report", type=PATH, metavar="FILE", help="Write a report on each input, as JSON."),
     option("--summary", type=PATH, metavar="FILE", help="Write the same in short, as Markdown."),
-    option("--html", type=PATH, metavar="FILE", help="Write a page that shows what each pass did."),
+    option("--html", type=PATH, metavar="FILE", help="Write a page of the model and of each pass."),
     option("--output-format", type=click.Choice(list(FORMATS)), default="text",
            metavar="|".join(FORMATS), help="Print messages as text, or as workflow annotations."),
 ]
@@ -220,6 +232,7 @@ GENERAL = [
 HLO_OPT = {
     "Pipeline": PIPELINE,
     "Output": OUTPUT,
+    "Weights": WEIGHTS,
     "Checking results": [*CHECKS, *CHECKING],
     "Measuring speed": SPEED,
     "Gates": GATES,

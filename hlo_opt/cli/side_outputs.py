@@ -10,7 +10,7 @@ from hlo_opt.ir.emitting import INPUT_SUFFIXES
 from hlo_opt.ir.writing import descriptor_of
 from hlo_opt.support.usage import UsageError
 
-OPTIONS = ("report", "summary", "html", "save_inputs", "tune_cache")
+OPTIONS = ("report", "summary", "html", "save_inputs", "tune_cache", "externalize_weights")
 _KINDS = {INPUT_SUFFIXES: "a program", (".py",): "a plug-in", (".toml",): "a target or settings"}
 """What an existing file is taken for, by its extension, whether this run reads it or not."""
 
@@ -23,7 +23,8 @@ def check(settings: Mapping[str, Any], routes: Sequence[Route], config: Path | N
     written = [route.output for route in routes if route.output]
     read = [route.input for route in routes]
     read += filter(None, [settings["inputs"], settings["expect"], config])
-    read += settings.get("load_plugin", ())
+    read += [*settings.get("load_plugin", ()), *settings.get("bind_weights", ())]
+    read += filter(None, [settings.get("weight_names")])
     taken = {_identity(path, STDOUT): f"the output {path}" for path in written}
     taken |= {_identity(path, STDIN): f"the input {path}" for path in read}
     for flag, path in wanted.items():

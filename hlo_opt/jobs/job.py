@@ -6,12 +6,12 @@ import traceback
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
+from typing import IO, TYPE_CHECKING
 
 from jaxlib.mlir import ir
 
 from hlo_opt.check.compilers import flags_of
-from hlo_opt.check.settings import Settings
+from hlo_opt.check.settings import MIN_COSINE, Settings
 from hlo_opt.ir import reading
 from hlo_opt.ir.bindings import new_context
 from hlo_opt.ir.diagnostics import INPUT, Diagnostic, HloError, listening
@@ -26,14 +26,18 @@ from hlo_opt.pipeline.plugins import load_installed
 from hlo_opt.pipeline.runner import Instrument, Runner
 from hlo_opt.pipeline.steps import Step
 from hlo_opt.rewrite.firing import Rewriting
+from hlo_opt.rewrite.lineage import Lineage
 from hlo_opt.rewrite.rule import FastMath
 from hlo_opt.speed.settings import Measuring
 from hlo_opt.targets.target import Target
+from hlo_opt.weights.settings import Weights
 
 if TYPE_CHECKING:
     from hlo_opt.check.firings.checker import FiringChecker
     from hlo_opt.check.worker import Worker
     from hlo_opt.cost.measure import Cost
+    from hlo_opt.jobs.describing.description import Description
+    from hlo_opt.jobs.describing.facts import Provenance
 
 LARGE = 64 << 20
 """Bytes of input from which memory matters more than the time of a garbage collection."""
@@ -53,6 +57,7 @@ class Job:
     verify_each: bool = False
     printing: PrintOptions = field(default_factory=PrintOptions)
     gates: Gates = field(default_factory=Gates)
+    weights: Weights = field(default_factory=Weights)
     checking: Settings | None = None
     firing_checks: Settings | None = None
     measuring: Measuring | None = None
@@ -62,6 +67,7 @@ class Job:
     """What runs the check's programs, if not the one that the whole process shares."""
     measures: bool = False
     """Whether reports get the costs before and after."""
+    describe: bool = False
     compares: bool = False
     """Whether to find out if the pipeline changed the program."""
     must_not_change: bool = False
@@ -88,30 +94,39 @@ class JobRun:
         self.exit_code, self.is_checking, self.is_timed = 0, False, False
         self.snapshots: list[Snapshot] = []
         """The program before and after, if `Job.compares` is set."""
+        self.at_end = ExitStack()
+        """A watcher's callbacks here run last, when the report has every message."""
+        self.steps = job.gates.applied_to(job.steps)
+        self.description: Description | None = None
         self.module: ir.Module
+        self._provenance: Provenance
 
     @property
     def changed(self) -> bool:
         return len(self.snapshots) < 2 or self.snapshots[0].text != self.snapshots[1].text
 
-    def execute(self, emission: Emission | None) -> bytes:
-        """Runs the job and returns the output, which is empty on failure or without `emission`."""
-        with new_context(self.job.allow_unregistered_dialect), listening(self.say):
+    @property
+    def lineage(self) -> Lineage | None:
+        """That of `main`, if a pass has edited its signature."""
+        return self.rewriting.lineages.get("main")
+
+    def execute(self, emission: Emission | None, output: IO[bytes]) -> None:
+        """Runs the job. Nothing goes to the `output` on failure, or without an `emission`."""
+        with new_context(self.job.allow_unregistered_dialect), listening(self.say), self.at_end:
             try:
-                is_large = len(self.source.content) > LARGE
+                is_large = len(self.source.content) > LARGE or self.job.weights.bind_weights
                 self._read()
                 self._transform()
                 if is_large:
                     gc.collect()  # Old graphs hold copies of the constants that rules have read.
                 if emission is not None and not self.exit_code:
                     with self._stage("write"):
-                        return emission.write(self.module, self.printing, self.name)
+                        self._write(emission, output)
             except HloError as error:
                 if self.job.debug:
                     traceback.print_exc()
                 for diagnostic in error.diagnostics:
                     self.say(diagnostic)
-        return b""
 
     def say(self, diagnostic: Diagnostic) -> None:
         if diagnostic.severity == "warning" and self.job.gates.warnings_as_errors:
@@ -126,19 +141,53 @@ class JobRun:
             self.module = reading.read(self.source, _takes_iree_dialects(self.job.steps))
             if reading.has_locations(self.source, self.module):
                 self.printing = replace(self.printing, locations=True)
+            if self.job.describe:
+                from hlo_opt.jobs.describing.provenance import provenance
+
+                self._provenance = provenance(self.source, self.module)
         if not self.source.text:  # No message quotes a binary file.
             self.source = replace(self.source, content=b"")
 
+    def _write(self, emission: Emission, output: IO[bytes]) -> None:
+        if emission.format != "jaxexport":
+            return emission.write(self.module, self.printing, self.name, output)
+        from hlo_opt.jobs.exports.serialized import rewritten  # It imports JAX.
+
+        assert self.source.export is not None
+        written = rewritten(self.source.export, self.module, self.lineage, emission.target_version)
+        output.write(b"" if self.exit_code else written)  # A warning may count as an error.
+        return None
+
+    def _describe(self) -> None:
+        from hlo_opt.jobs.describing.description import description_of
+
+        with self._stage("describe"):
+            cost = self.report.after or cost_of(self.module)
+            self.description = description_of(self.module, self.source, self._provenance, cost)
+        self.report.description = self.description
+
     def _transform(self) -> None:
         job, module, report, check = self.job, self.module, self.report, None
-        steps, meter = job.gates.applied_to(job.steps), None
+        self._add_weight_steps()
+        meter = None
+        steps, is_lossy = self.steps, any(step.is_lossy for step in self.steps)
+        if job.measures:
+            report.before = cost_of(module)
+        self.snapshots += [Snapshot(module, self.printing)] if job.compares else []
+        if places := [place for step in steps for place in step.places]:
+            from hlo_opt.pipeline.places import mark
+
+            mark(places, module, self.source)
         for warning in unused_shapes(module, job.running if job.measuring else job.checking, steps):
             self.say(warning)
         if job.checking:
             from hlo_opt.jobs.checking import Check  # Most runs need none of it.
 
-            settings = replace(job.checking, flags=flags_of(steps))
-            check = Check(self.source, module, settings, job.worker)
+            least = MIN_COSINE if job.checking.min_cosine is None else job.checking.min_cosine
+            settings = replace(
+                job.checking, flags=flags_of(steps), min_cosine=least if is_lossy else None
+            )
+            check = Check(self.source, module, settings, job.worker, steps)
         if job.measuring:
             from hlo_opt.jobs.measuring import Meter
 
@@ -146,17 +195,18 @@ class JobRun:
         if meter and meter.measuring.tune:
             with self._stage("tune"):
                 steps, report.tuning = meter.tune()
-        if job.measures:
-            report.before = cost_of(module)
-        self.snapshots += [Snapshot(module, self.printing)] if job.compares else []
 
         with ExitStack() as stack:
             firings = self._watch_firings(stack)
             instruments = filter(None, [stack.enter_context(watch(self)) for watch in job.watchers])
             Runner(module, self.rewriting, [*instruments, self], job.verify_each).run(steps)
 
+        if job.weights.externalize_weights:
+            report.weights = (report.weights or {}) | {"externalized": [*self.rewriting.external]}
         if job.measures or job.gates.needs_cost:
             report.after = cost_of(module)
+        if job.describe:
+            self._describe()
         self.snapshots += [Snapshot(module, self.printing)] if job.compares else []
         if job.must_not_change and self.changed:
             self.say(self.snapshots[0].change_error(self.snapshots[1]))
@@ -168,14 +218,25 @@ class JobRun:
         if check and is_sound:
             self.is_checking = True
             with self._stage("check"):
-                code = check.against(module, self.say, steps, job.rewrite_limit)
+                code = check.against(module, self.say, steps, self.rewriting)
             self.exit_code, report.check = code or self.exit_code, check.summary
         if firings and firings.outcome and is_sound:  # A difference outranks what is unchecked.
             self.exit_code = min(filter(None, (int(firings.outcome), code)))
         if meter and meter.measuring.compares and not self.exit_code:
             self.is_checking = self.is_timed = True
             with self._stage("benchmark"):
-                report.benchmark, self.exit_code = meter.benchmark(module)
+                report.benchmark, self.exit_code = meter.benchmark(module, self.rewriting)
+
+    def _add_weight_steps(self) -> None:
+        weights = self.job.weights
+        if weights.bind_weights or weights.externalize_weights:
+            from hlo_opt.weights import binding, steps  # Most runs need none of it.
+
+            bound = (
+                binding.Binding(weights, self.module, self.source) if weights.bind_weights else None
+            )
+            self.report.weights = bound.summary() if bound else None
+            self.steps = steps.around(self.steps, weights, bound)
 
     def _watch_firings(self, stack: ExitStack) -> "FiringChecker | None":
         if not self.job.firing_checks:

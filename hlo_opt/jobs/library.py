@@ -1,31 +1,42 @@
 """`hlo_opt.optimize`: the tool as one call from Python."""
 
+import io
 import os
-from collections.abc import Iterator
+import shutil
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Protocol
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Any, Protocol
 
 from jaxlib.mlir import ir
 
-from hlo_opt.check.settings import Settings
+from hlo_opt.check.settings import MIN_COSINE, Settings
 from hlo_opt.ir.bindings import new_context
-from hlo_opt.ir.diagnostics import Diagnostic, HloError
+from hlo_opt.ir.constants import Array
+from hlo_opt.ir.diagnostics import Diagnostic, HloError, listening
 from hlo_opt.ir.emitting import INPUT_SUFFIXES, Emission
 from hlo_opt.ir.input_shapes import InputShapes
 from hlo_opt.ir.source import Source
-from hlo_opt.ir.writing import PrintOptions, to_bytecode, to_text
+from hlo_opt.ir.writing import PrintOptions, replacing, to_bytecode, to_text
 from hlo_opt.jobs.job import Job, JobRun
 from hlo_opt.jobs.options import parse_engines, parse_fast_math, resolve_steps
 from hlo_opt.jobs.report import Message, Report
 from hlo_opt.pipeline.plugins import load_installed
+from hlo_opt.rewrite.lineage import Lineage
 from hlo_opt.rewrite.rule import FastMath
 from hlo_opt.speed.settings import BUDGET, Measuring
 from hlo_opt.support import limits
 from hlo_opt.support.registry import registry
 from hlo_opt.support.usage import UsageError
+from hlo_opt.weights.settings import Weights
+
+if TYPE_CHECKING:
+    import jax.export
+
+    from hlo_opt.jobs.describing.description import Description
 
 _NO_TIMEOUT = 1e6
 """Seconds."""
@@ -45,6 +56,7 @@ class Exported(Protocol):
 
 
 Program = str | bytes | os.PathLike[str] | ir.Module | Lowered | Exported
+Checkpoint = str | os.PathLike[str] | Mapping[str, Any]
 
 
 @dataclass(frozen=True)
@@ -54,6 +66,9 @@ class Result:
     bytecode: bytes
     report: Report
     _locations: bool
+    _lineage: Lineage | None = None
+    _export: Any = field(default=None, compare=False)
+    """The `Exported` that was given, or its serialisation."""
 
     @cached_property
     def text(self) -> str:
@@ -68,6 +83,33 @@ class Result:
             return ir.Module.parse(self.bytecode, context)
         with new_context(allow_unregistered=True):
             return ir.Module.parse(self.bytecode)
+
+    @cached_property
+    def exported(self) -> "jax.export.Exported":
+        """The `Exported` that was given, with this program in it."""
+        if self._export is None:
+            raise UsageError("only the result for a jax.export.Exported is one itself")
+        from hlo_opt.jobs.exports import rebuilding, serialized  # They import JAX.
+
+        def note(diagnostic: Diagnostic) -> None:
+            self.report.diagnostics.append(Message(diagnostic.severity, diagnostic.message))
+
+        given = self._export
+        with _reporting(Report(self.report.input), []), new_context(True), listening(note):
+            original = serialized.deserialized(given) if isinstance(given, bytes) else given
+            return rebuilding.rebuilt(original, ir.Module.parse(self.bytecode), self._lineage)
+
+    def call(self, /, *args: Any, **kwargs: Any) -> Any:
+        """The same as `exported.call`."""
+        return self.exported.call(*args, **kwargs)  # type: ignore[no-untyped-call]
+
+    def serialize(self, vjp_order: int = 0) -> bytearray:
+        """The same as `exported.serialize`."""
+        return self.exported.serialize(vjp_order)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        export = self._export if isinstance(self._export, bytes) else None  # JAX's has no pickle.
+        return Result, (self.bytecode, self.report, self._locations, self._lineage, export)
 
     def __repr__(self) -> str:
         return f"<hlo_opt.Result of {self.report.input}>"
@@ -115,6 +157,11 @@ def optimize(
     tune: bool = False,
     tune_budget: float = BUDGET,
     tune_cache: str | os.PathLike[str] | None = None,
+    describe: bool = False,
+    bind_weights: Checkpoint | Sequence[Checkpoint] = (),
+    weight_names: str | os.PathLike[str] | Mapping[str, str] | None = None,
+    externalize_weights: str | os.PathLike[str] | None = None,
+    min_cosine: float = MIN_COSINE,
 ) -> Result:
     """Runs a pipeline on a copy of `program`.
 
@@ -125,16 +172,30 @@ def optimize(
     """
     shapes, engines = InputShapes.parse([str(input_shape)]), parse_engines(engine)
     flags = parse_fast_math(fast_math if isinstance(fast_math, str) else "all" * fast_math)
-    running = Settings(engines, input_shape=shapes, fast_math=flags)
+    running = Settings(engines, input_shape=shapes, fast_math=flags, min_cosine=min_cosine)
+    weights = _weights(bind_weights, weight_names, externalize_weights)
     checking = running if check_equivalence else None
     cache = None if tune_cache is None else Path(tune_cache)
     measuring = Measuring(benchmark, max_slowdown, tune, tune_budget, cache)
     firing_checks = Settings(input_shape=shapes) if check_firings else None
-    request = _Request(pipeline, shapes, flags, checking, firing_checks, measuring, running)
+    request = _Request(
+        pipeline, shapes, flags, checking, firing_checks, measuring, running, describe, weights
+    )
     job, report = request.job(), Report(_name(program))
     with _reporting(report, []):
         source = _source(program, report.input)
-    return _run_isolated(request, source) if isolate else _run(job, source)
+    result = _run_isolated(request, source) if isolate else _run(job, source)
+    is_exported = hasattr(program, "mlir_module_serialized")
+    return replace(result, _export=program if is_exported else source.export)
+
+
+def describe(program: Program) -> "Description":
+    """What `--describe` says of a program, which is any that `optimize` takes."""
+    with _reporting(report := Report(_name(program)), []):
+        source = _source(program, report.input)
+    description = _run(Job([], describe=True), source, writes=False).report.description
+    assert description is not None
+    return description
 
 
 @dataclass(frozen=True)
@@ -148,17 +209,23 @@ class _Request:
     firing_checks: Settings | None
     measuring: Measuring
     running: Settings
+    describe: bool
+    weights: Weights
 
     def job(self) -> Job:
         measuring = self.measuring if self.measuring.tune or self.measuring.compares else None
         steps = resolve_steps([self.pipeline], self.shapes, not (self.checking or measuring))
-        job = Job(steps, self.flags, checking=self.checking, measures=True)
+        job = Job(steps, self.flags, checking=self.checking, measures=True, describe=self.describe)
         return replace(
-            job, firing_checks=self.firing_checks, measuring=measuring, running=self.running
+            job,
+            firing_checks=self.firing_checks,
+            measuring=measuring,
+            running=self.running,
+            weights=self.weights,
         )
 
 
-def _run(job: Job, source: Source) -> Result:
+def _run(job: Job, source: Source, writes: bool = True) -> Result:
     report, said = Report(source.name), list[Diagnostic]()
     with ExitStack() as stack, _reporting(report, said):
         if job.checking or job.firing_checks:
@@ -167,11 +234,33 @@ def _run(job: Job, source: Source) -> Result:
             # Use a private worker: another thread may be checking, and no process may stay.
             job = replace(job, worker=stack.enter_context(Worker()))
         run = JobRun(job, source, report, said.append)
-        bytecode = run.execute(Emission("bytecode"))
+        run.execute(Emission("bytecode") if writes else None, output := io.BytesIO())
+        if (archive := job.weights.externalize_weights) and not run.exit_code:
+            _save_weights(archive, run.rewriting.external)
     report.exit_code = run.exit_code
     if run.exit_code:
         raise {3: ResultsDiffer, 4: NotChecked}.get(run.exit_code, OptimizeError)(report, said)
-    return Result(bytecode, report, run.printing.locations)
+    return Result(output.getvalue(), report, run.printing.locations, run.lineage)
+
+
+def _weights(checkpoints: Any, names: Any, archive: Any) -> Weights:
+    def path(given: Any) -> Any:
+        return given if given is None or isinstance(given, Mapping) else Path(given)
+
+    several = checkpoints if isinstance(checkpoints, list | tuple) else [checkpoints]
+    return Weights([*map(path, several)], path(names), path(archive))
+
+
+def _save_weights(path: Path, weights: Mapping[str, Array]) -> None:
+    from hlo_opt.weights.archives import write_archive
+
+    try:
+        with TemporaryDirectory(prefix=".hlo-opt-", dir=path.parent) as folder:
+            write_archive(held := Path(folder, path.name), weights)
+            with held.open("rb") as file, replacing(path) as stream:
+                shutil.copyfileobj(file, stream)
+    except OSError as error:
+        raise HloError(f"cannot write {path}: {error.strerror}") from None
 
 
 def _run_isolated(request: _Request, source: Source) -> Result:

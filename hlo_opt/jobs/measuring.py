@@ -7,14 +7,16 @@ from jaxlib.mlir import ir
 
 from hlo_opt.check.compilers import Compiler, compiled_targets, flags_of
 from hlo_opt.check.engines import is_installed, version_of
+from hlo_opt.check.following import follow
 from hlo_opt.check.program import Program
 from hlo_opt.check.settings import INSTALL, Settings, title_of
 from hlo_opt.check.worker import CannotCheck, Refused
 from hlo_opt.ir.diagnostics import Diagnostic, HloError
 from hlo_opt.ir.source import Source
-from hlo_opt.jobs.checking import with_arrays
+from hlo_opt.jobs.checking import with_arrays, with_followed_arrays
 from hlo_opt.jobs.options import resolve_steps
-from hlo_opt.pipeline.steps import Step
+from hlo_opt.pipeline.steps import Step, edits_signature
+from hlo_opt.rewrite.firing import Rewriting
 from hlo_opt.speed import cache
 from hlo_opt.speed.benchmark import Race
 from hlo_opt.speed.settings import Measuring
@@ -62,7 +64,12 @@ class Meter:
         tell: Callable[[Diagnostic], None],
     ) -> None:
         self.measuring, self.steps, self.tell = measuring, steps, tell
-        self.before, self.settings = Program.of(module), with_arrays(settings, source, module)
+        self.source, self.before, self.is_edited = (
+            source,
+            Program.of(module),
+            edits_signature(steps),
+        )
+        self.settings = settings if self.is_edited else with_arrays(settings, source, module)
         self.compiler = Compiler.named(_engine(steps, settings), flags_of(steps))
 
     def tune(self) -> tuple[Sequence[Step], dict[str, Any] | None]:
@@ -77,13 +84,16 @@ class Meter:
             self.tell(Diagnostic("warning", warning))
         return steps, summary
 
-    def benchmark(self, module: ir.Module) -> tuple[dict[str, Any] | None, int]:
+    def benchmark(self, module: ir.Module, run: Rewriting) -> tuple[dict[str, Any] | None, int]:
         """What the report holds, and the exit code."""
         engine, functions, codes = self.compiler.name, [], set()
         targets = [target for target in compiled_targets(self.steps) if target.engine == engine]
         target = targets[-1] if targets else engine if engine in registry().targets else "default"
         legalizing = resolve_steps([LEGALIZING.format(target)], self.settings.input_shape, False)
-        after = Program.of(module)
+        is_lossy = any(step.is_lossy for step in self.steps)
+        self.before, after = follow(self.before, Program.of(module), run, is_lossy)
+        if self.is_edited:
+            self.settings = with_followed_arrays(self.settings, self.source, self.before, run)
         with Stopwatch(self.compiler, self.settings.timeout) as stopwatch:
             for name in self.before.functions:
                 try:

@@ -1,14 +1,17 @@
 """Parses the settings that both the command line and the Python API take as strings."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from hlo_opt.check.settings import RUNNERS
 from hlo_opt.ir.input_shapes import InputShapes
 from hlo_opt.pipeline.plugins import load_installed
 from hlo_opt.pipeline.steps import Step, resolve
+from hlo_opt.pipeline.syntax import split_options
 from hlo_opt.rewrite.rule import FastMath
 from hlo_opt.support.registry import registry
 from hlo_opt.support.usage import UsageError, suggest
+from hlo_opt.targets.target import Target
 
 
 def resolve_steps(pipelines: Iterable[str], shapes: InputShapes, must_use: bool) -> list[Step]:
@@ -20,7 +23,24 @@ def resolve_steps(pipelines: Iterable[str], shapes: InputShapes, must_use: bool)
         if str(shapes) not in taken:
             why = f"it has input-shape={taken[0]}" if taken else "put refine-shapes first"
             raise UsageError(f"no pass of this pipeline uses the input shape '{shapes}'; {why}")
-    return steps
+    return _with_targets(steps)
+
+
+def _with_targets(steps: list[Step]) -> list[Step]:
+    """A lossy pass that names no target takes the pipeline's, to make nothing that this lacks."""
+    targets = [step.arguments["target"] for step in steps if "target" in step.arguments]
+    named = [
+        target for target in targets if isinstance(target, Target) and target.name != "default"
+    ]
+
+    def lacks_one(step: Step) -> bool:
+        given = dict(split_options(step.call.options))
+        return step.is_lossy and "target" in step.arguments and "target" not in given
+
+    return [
+        replace(s, arguments=s.arguments | {"target": named[-1]}) if named and lacks_one(s) else s
+        for s in steps
+    ]
 
 
 def _text(option: object) -> str:

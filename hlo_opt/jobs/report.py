@@ -10,6 +10,7 @@ from hlo_opt.ir.source import Source
 
 if TYPE_CHECKING:
     from hlo_opt.cost.measure import Cost
+    from hlo_opt.jobs.describing.description import Description
 
 REPORT_VERSION = 1
 MAX_MESSAGE = 2000
@@ -76,6 +77,10 @@ class Report:
     """The times before and after, if they were measured."""
     tuning: dict[str, Any] | None = None
     """What `--tune` chose, if it was given."""
+    weights: dict[str, Any] | None = None
+    """The weights that were bound, unused or taken out."""
+    description: "Description | None" = None
+    """The program after the pipeline, if `--describe` was given."""
 
     @property
     def status(self) -> str:

@@ -21,3 +21,9 @@ def run(text, *inputs, engine="interpreter"):
     prepared = prepare(program.bytecode, "main", types)
     main = import_module(f"hlo_opt.check.engines.{engine}").load(prepared.bytecode)
     return unpack(main(pack(inputs, prepared.arguments)), prepared.results)
+
+
+def exported(function, *inputs):
+    """Its text, with what it closes over as constants. Lowering may make arguments of those."""
+    jax = import_module("jax")
+    return jax.export.export(jax.jit(function))(*inputs).mlir_module()

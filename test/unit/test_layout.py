@@ -23,6 +23,7 @@ LAYERS = [
     "pipeline",
     "check",
     "speed",
+    "weights",
     "jobs",
     "authoring",
     "cli",

@@ -13,7 +13,7 @@ from functions import function, unary, with_constant
 from jaxlib.mlir import ir
 from safetensors.numpy import save_file
 
-from hlo_opt.check.array_files import read_arrays
+from hlo_opt.check.array_files import open_arrays
 from hlo_opt.check.array_matching import from_file
 from hlo_opt.check.signature_names import slots
 from hlo_opt.ir.bindings import new_context
@@ -166,7 +166,7 @@ def test_nothing_is_unpickled():
     np.savez("x.npz", x=Touching())
     for name, cause in [("old.pt", "a pickle"), ("new.pt", "PyTorch"), ("x.npz", "objects")]:
         with pytest.raises(HloError, match=cause):
-            read_arrays(Path(name))
+            [read() for read in open_arrays(Path(name)).readers.values()]
     assert not Path("unpickled").exists()
 
 
@@ -185,7 +185,7 @@ def test_cut_file(name):
     for length in range(1, len(data)):
         Path(name).write_bytes(data[:length])
         with pytest.raises(HloError, match="cut short"):
-            read_arrays(Path(name))
+            [read() for read in open_arrays(Path(name)).readers.values()]
 
 
 @pytest.mark.parametrize("name", SAVERS)

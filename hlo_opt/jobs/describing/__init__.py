@@ -1,0 +1,1 @@
+"""What `--describe` and `hlo_opt.describe` say about a program."""

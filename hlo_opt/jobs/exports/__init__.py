@@ -1,0 +1,1 @@
+"""Puts an optimised program back into its `jax.export.Exported`."""
