@@ -4,13 +4,9 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
-CONTEXT = 2
-MAX_ROWS = 3000
-MAX_COLUMNS = 400
 MAX_DEPTH = 12
 """The recursion limit for matching between matched lines. Each level costs at most n log n."""
 
@@ -19,9 +15,9 @@ _RESULTS = re.compile(r"\s*%[^=\"]*=")
 _UNNUMBERED = re.compile(r'("[^"]*")|(?<=%)[\w$.-]+')
 
 
-class Listing:
-    def __init__(self, text: str) -> None:
-        self.text, self.lines = text, text.rstrip("\n").split("\n")
+@dataclass
+class Text:
+    lines: list[str]
 
     @cached_property
     def keys(self) -> list[str]:
@@ -47,85 +43,51 @@ def _values(line: str) -> list[re.Match[str]]:
     return [found for found in _VALUE.finditer(line) if found[1]]
 
 
-class Line(NamedTuple):
-    number: int
-    text: str
-    marks: list[tuple[int, int]]
-    """The columns of the operands that now come from elsewhere."""
-
-
-class Row(NamedTuple):
-    kind: str
-    """One of same, rewired (the same op on other operands) and changed."""
-    before: Line | None
-    after: Line | None
-
-
 @dataclass
 class Diff:
-    removed: int = 0
-    added: int = 0
-    rewired: int = 0
-    rows: list[Row | int] = field(default_factory=list)
-    """A number stands for so many unchanged lines."""
-    omitted: int = 0
-    """The changed rows beyond MAX_ROWS."""
+    rows: str
+    """For each row: `=` same, `~` same but for operands, `-` removed, `+` added, `!` replaced."""
+    rewired: list[list[int]]
+    """For each `~` and `!`, which of the values that its line names now come from elsewhere."""
 
 
-def compare(before: Listing, after: Listing) -> Diff:
-    pairs = align(before.keys, after.keys)
-    partner, paired = dict(pairs), {j for _, j in pairs}
+def compare(before: Text, after: Text) -> Diff:
+    rows = list(_side_by_side(align(before.keys, after.keys), len(before.lines), len(after.lines)))
+    beside = {i: j for kind, i, j in rows if kind in "=!"}
+    removed = {i for kind, i, _ in rows if kind in "-!"}
+    added = {j for kind, _, j in rows if kind in "+!"}
 
-    def rewired(i: int, j: int) -> list[int]:
-        """The operands with a new producer, unless both producers are already shown as changed."""
-        operands = enumerate(zip(before.sources[i], after.sources[j], strict=True))
-        return [
-            place
-            for place, ((old, old_place), new) in operands
-            if (partner.get(old), old_place) != new and (old in partner or new[0] in paired)
-        ]
+    def is_same(old: tuple[int, int], new: tuple[int, int]) -> bool:
+        """Whether two values are defined in one row, or by an op without operands that moved."""
+        (i, old_place), (j, new_place) = old, new
+        if beside.get(i) == j:
+            return old_place == new_place
+        has_moved = i in removed and j in added and before.keys[i] == after.keys[j]
+        return has_moved and before.sources[i] == [old] and before.keys[i].lstrip().startswith("%")
 
-    rows: list[tuple[str, int | None, int | None, list[int]]] = []
-    for i, j, is_pair in _side_by_side(pairs, len(before.lines), len(after.lines)):
-        places = rewired(i, j) if is_pair and i is not None and j is not None else []
-        rows.append(("rewired" if places else "same" if is_pair else "changed", i, j, places))
-
-    changes = [index for index, row in enumerate(rows) if row[0] != "same"]
-    near = {index + step for index in changes[:MAX_ROWS] for step in range(-CONTEXT, CONTEXT + 1)}
-    shown = sorted(index for index in near if 0 <= index < len(rows))[:MAX_ROWS]
-    diff = Diff(len(before.lines) - len(pairs), len(after.lines) - len(pairs))
-    diff.rewired = sum(row[0] == "rewired" for row in rows)
-    diff.omitted = len(set(changes).difference(shown))
-    for previous, index in zip([-1, *shown], shown, strict=False):
-        if index > previous + 1:
-            diff.rows.append(index - previous - 1)
-        kind, i, j, places = rows[index]
-        diff.rows.append(Row(kind, _line(before, i, places), _line(after, j, places)))
-    if shown and not diff.omitted and (rest := len(rows) - 1 - shown[-1]):
-        diff.rows.append(rest)
-    return diff
+    kinds, rewired = [], []
+    for kind, i, j in rows:
+        places = []
+        if kind in "=!" and len(before.sources[i]) == len(after.sources[j]):
+            operands = zip(before.sources[i], after.sources[j], strict=True)
+            places = [place for place, pair in enumerate(operands) if not is_same(*pair)]
+        if places or kind == "!":
+            rewired.append(places)
+        kinds.append("~" if places and kind == "=" else kind)
+    return Diff("".join(kinds), rewired)
 
 
 def _side_by_side(
     pairs: list[tuple[int, int]], left: int, right: int
-) -> Iterator[tuple[int | None, int | None, bool]]:
+) -> Iterator[tuple[str, int, int]]:
     i = j = 0
     for next_i, next_j in [*pairs, (left, right)]:
         while i < next_i or j < next_j:
-            yield i if i < next_i else None, j if j < next_j else None, False
+            yield "+" if i >= next_i else "-" if j >= next_j else "!", i, j
             i, j = i + 1, j + 1
         if next_i < left:
-            yield next_i, next_j, True
+            yield "=", next_i, next_j
         i, j = next_i + 1, next_j + 1
-
-
-def _line(listing: Listing, index: int | None, places: list[int]) -> Line | None:
-    if index is None:
-        return None
-    text = listing.lines[index]
-    values = _values(text) if places else []
-    marks = [values[place].span() for place in places if values[place].end() <= MAX_COLUMNS]
-    return Line(index + 1, text[:MAX_COLUMNS] + "…" * (len(text) > MAX_COLUMNS), marks)
 
 
 def align(a: Sequence[str], b: Sequence[str]) -> list[tuple[int, int]]:

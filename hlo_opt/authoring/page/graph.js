@@ -1,28 +1,6 @@
-"use strict";
 // Draws a small dataflow graph in layers, with values flowing downwards.
 
 const BOX = { height: 42, gap: 16, layer: 74, character: 7, padding: 12, columns: 26 };
-
-/** Control characters and those that reorder text, as escapes. */
-function printable(text) {
-  const escape = (c) => `\\u${c.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  return String(text).replace(/[\0-\t\v-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g, escape);
-}
-
-/** Every string reaches the page through here, as a text node. */
-function fill(element, attributes, children) {
-  for (const [name, value] of Object.entries(attributes)) {
-    if (value !== false) element.setAttribute(name, value);
-  }
-  for (const child of children.flat(Infinity)) {
-    if (child || child === 0) element.append(child instanceof Node ? child : printable(child));
-  }
-  return element;
-}
-
-function svg(tag, attributes, ...children) {
-  return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
-}
 
 function clip(text) {
   return text.length > BOX.columns ? `${text.slice(0, BOX.columns - 1)}…` : text;
@@ -98,17 +76,18 @@ function edgePath({ path, port }) {
     d += `V${y}`;
   }
   return [
-    svg("path", { class: "edge", d }),
+    svg("path", { class: user.box.dashed?.[port] ? "edge dashed" : "edge", d }),
     svg("path", { class: "arrow", d: `M${x - 3.5},${y - 1}h7l-3.5,6.5z` }),
   ];
 }
 
+/** A box with an `href` is a link. */
 function drawBox({ box, lines, x, y, width }) {
   const op = lines[0].slice(0, box.op.length);
   return svg(
-    "g",
-    { class: `box ${box.role}`, transform: `translate(${x},${y})` },
-    svg("title", {}, `${box.op} ${box.detail} ${box.type} (${box.role})`),
+    box.href ? "a" : "g",
+    { class: `box ${box.role}`, transform: `translate(${x},${y})`, href: box.href ?? false },
+    svg("title", {}, `${box.op} ${box.detail} ${box.type}`.trim()),
     svg("rect", { x: -width / 2, width, height: BOX.height, rx: 7 }),
     svg("text", { y: box.type ? 18 : 25 }, svg("tspan", { class: "op" }, op), lines[0].slice(op.length)),
     svg("text", { y: 33 }, lines[1]),
@@ -127,8 +106,8 @@ function drawGraph(boxes, label) {
   const left = Math.min(...all.map((node) => node.x - node.width / 2)) - 4;
   const width = Math.max(...all.map((node) => node.x + node.width / 2)) + 4 - left;
   const height = (layers.length - 1) * BOX.layer + BOX.height + 8;
-  const frame = { viewBox: `${left} -4 ${width} ${height}`, width, role: "img", "aria-label": label };
+  const frame = { viewBox: `${left} -4 ${width} ${height}`, width, role: "group", "aria-label": label };
   const picture = svg("svg", frame, edges.map(edgePath), nodes.map(drawBox));
-  picture.style.minWidth = `${width * 0.7}px`; // Any smaller could not be read, so it scrolls.
+  picture.style.minWidth = `${width * 0.8}px`; // Any smaller could not be read, so it scrolls.
   return picture;
 }

@@ -1,5 +1,6 @@
 """Watches a run, and keeps what the page shows of it."""
 
+import gc
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -8,11 +9,15 @@ from pathlib import PurePath
 
 from jaxlib.mlir import ir
 
-from hlo_opt.authoring.page.diff import MAX_COLUMNS, Diff, Listing, compare
-from hlo_opt.authoring.page.document import render
+from hlo_opt.authoring.page.dataflow import dataflow
+from hlo_opt.authoring.page.diff import Text, compare
+from hlo_opt.authoring.page.document import pack, render
+from hlo_opt.authoring.page.listing import MAX_ELEMENTS, Checksums, Listing
+from hlo_opt.authoring.page.locations import Locations
 from hlo_opt.authoring.page.neighbourhood import Box, neighbourhood
 from hlo_opt.ir.diagnostics import INPUT, HloError, position_of
 from hlo_opt.jobs.job import JobRun, cost_of
+from hlo_opt.jobs.report import EXIT_CODES, Message
 from hlo_opt.pipeline.runner import Runner
 from hlo_opt.pipeline.steps import Step
 from hlo_opt.rewrite.describe import describe
@@ -20,8 +25,6 @@ from hlo_opt.rewrite.firing import Firing
 
 MAX_FIRINGS = 20
 """How many firings are drawn for each rule in each step. All are counted."""
-MAX_ELEMENTS = 16
-MAX_MESSAGES = 20
 
 
 @dataclass
@@ -48,17 +51,23 @@ class StepRecord:
     seconds: float = 0
     cost: dict[str, int] | None = None
     """After the step; None if it failed or never ran."""
-    diff: Diff | None = None
+    diff: str | None = None
+    """Packed. A step that has one also adds a program."""
     rules: dict[str, RuleRecord] = field(default_factory=dict)
-    messages: list[tuple[str, str]] = field(default_factory=list)
+    first_message: int | None = None
+    last_message: int | None = None
+    """The slice of the run's messages that it gave. A failed step's slice has no end."""
     failed: bool = False
 
 
 class Recorder:
     def __init__(self, run: JobRun) -> None:
-        self.run, self.listing = run, _listing(run.module)
+        self.run, self.checksums, self.locations = run, Checksums(), Locations(run.source)
+        self.programs: list[str] = []
+        """The input and the result of each step that changed it, packed."""
+        self.text = self._keep(Listing(run.module, self.checksums))
         self.initial = self.cost = _cost(run.module)
-        self.steps = [StepRecord(step.name, step.call.options) for step in run.job.steps]
+        self.steps = [StepRecord(step.name, step.call.options) for step in run.steps]
         self._upcoming = iter(self.steps)
         self._step: StepRecord
 
@@ -66,24 +75,25 @@ class Recorder:
     def around(self, step: Step, runner: Runner) -> Iterator[None]:
         record = self._step = next(self._upcoming)
         said = self.run.report.diagnostics
-        start, earlier = time.perf_counter(), len(said)
+        start, record.first_message = time.perf_counter(), len(said)
         try:
             yield
             module = runner.module()
-        except BaseException as error:  # The module may now be invalid, so it is not printed.
-            problems = error.diagnostics if isinstance(error, HloError) else []
-            texts = [problem.message for problem in problems] or [repr(error)]
-            record.failed, record.messages = True, [("error", text) for text in texts]
+        except BaseException:  # The module may now be invalid, so it is not printed.
+            record.failed = True
             raise
         finally:
             record.seconds += time.perf_counter() - start
-            record.messages += [(message.severity, message.text) for message in said[earlier:]]
-            if (extra := len(record.messages) - MAX_MESSAGES) > 0:
-                record.messages[MAX_MESSAGES:] = [("note", f"{extra:,} more messages")]
-        if (listing := _listing(module)).text != self.listing.text:
-            record.diff = compare(self.listing, listing)
-            self.listing, self.cost = listing, _cost(module)
+        record.last_message = len(said)
+        gc.collect(0)  # Each step leaves a graph behind, and the collector is off.
+        if (listing := Listing(module, self.checksums)).lines != self.text.lines:
+            before, self.text, self.cost = self.text, self._keep(listing), _cost(module)
+            record.diff = pack(compare(before, self.text))
         record.cost = self.cost
+
+    def _keep(self, listing: Listing) -> Text:
+        self.programs.append(pack({"lines": listing.lines, **dataflow(listing, self.locations)}))
+        return Text(listing.lines)
 
     def observe(self, firing: Firing) -> None:
         rule, rules = firing.rule, self._step.rules
@@ -104,33 +114,42 @@ class Recorder:
             place = f"{PurePath(self.run.name if at.file == INPUT else at.file).name}:{at.line}"
         return Sample(firing.number, place, describe(firing), neighbourhood(firing))
 
-    def page(self) -> bytes:
-        limits = {"firings": MAX_FIRINGS, "elements": MAX_ELEMENTS, "columns": MAX_COLUMNS}
-        name = PurePath(self.run.source.name).name
-        return render({"name": name, "cost": self.initial, "steps": self.steps, "limits": limits})
+    def page(self, error: BaseException | None) -> bytes:
+        """`error` is what ended the run without a message, such as an interrupt."""
+        report = self.run.report
+        crash = [Message("error", str(error) or repr(error))] if error else []
+        return render(
+            {
+                "name": PurePath(self.run.source.name).name,
+                "status": EXIT_CODES[1 if error else self.run.exit_code][0],
+                "messages": report.diagnostics + crash,
+                "check": report.check and report.check.get("verdict"),
+                "cost": self.initial,
+                "steps": self.steps,
+                "programs": self.programs,
+                "frames": pack(list(self.locations.frames)),
+                "elements": MAX_ELEMENTS,
+            }
+        )
 
 
 @contextmanager
 def recording(run: JobRun, save: Callable[[bytes], None]) -> Iterator[Recorder]:
-    """A watcher that gives `save` the page, however the pipeline ends."""
+    """A watcher that gives `save` the page after the gates and the check, however the run ends."""
     recorder = Recorder(run)
+
+    @run.at_end.push
+    def write(_kind: object, error: BaseException | None, _traceback: object) -> None:
+        try:
+            save(recorder.page(error))
+        except HloError as problem:  # Nothing is left to catch it.
+            run.say(problem.diagnostics[0])
+
     run.rewriting.observers.append(recorder.observe)
     try:
         yield recorder
     finally:
         run.rewriting.observers.remove(recorder.observe)
-        try:
-            save(recorder.page())
-        except HloError as error:  # Raising it would hide a pass's error.
-            run.say(error.diagnostics[0])
-
-
-def _listing(module: ir.Module) -> Listing:
-    text = module.operation.get_asm(
-        binary=True, large_elements_limit=MAX_ELEMENTS, large_resource_limit=0, assume_verified=True
-    )
-    assert isinstance(text, bytes)
-    return Listing(text.decode(errors="replace"))
 
 
 def _cost(module: ir.Module) -> dict[str, int]:
