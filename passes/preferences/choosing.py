@@ -10,6 +10,7 @@ from hlo_opt import CONSTANT_OPS, Graph, Node, Rule, merge_common_ops, register_
 from hlo_opt import ops as o
 from hlo_opt.patterns import any_of
 
+from ..expansions.barriers import BARRIER
 from ..fitting import DEFAULT, TargetOption
 from ..folding.fold import fold_weights
 from ..layouts import CONVOLUTIONS_ABSORB
@@ -23,10 +24,11 @@ from ..optimize import (
     keeps_sizes,
     optimising_rules,
 )
+from .narrow_weights import VIEWS, pack_narrow_weight
 from .sibling_dots import merge_sibling_dots
 
 NO_LIMIT = 1 << 62
-_PACKING = o.transpose, o.reshape, o.slice_, o.pad, o.convert
+_PACKING = *VIEWS, o.convert
 
 
 @rule(any_of(*_PACKING)(any_of(*CONSTANT_OPS)()), joins="choose-forms")
@@ -54,7 +56,10 @@ def choose_forms(
 
     def prefer(stage: str) -> bool:
         if has_fired := target.prefer(graph, stage, rules, decided):
-            graph.apply(enabled(pack_weight), older=older)
+            graph.apply(enabled(pack_weight, pack_narrow_weight), older=older)
+            for op in graph.nodes(BARRIER):
+                if not op.uses and op.operands and op.operands[0].op in CONSTANT_OPS:
+                    graph.remove(op)
         return has_fired
 
     if prefer("layout"):

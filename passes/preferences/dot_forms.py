@@ -8,6 +8,7 @@ from hlo_opt import ops as o
 from hlo_opt.patterns import any_of
 
 from ..expansions.barriers import barrier, look_through
+from .narrow_weights import is_shared_and_narrow, stored
 from .operands import is_real, padded, permuted, shaped, sliced
 
 TILE = 8
@@ -19,9 +20,9 @@ CACHE = 1 << 18
 class Product:
     """A dot as `x[batch, rows, depth] · w[batch, depth, columns]`, where `w` is the weight."""
 
-    def __init__(self, root: Node) -> None:
-        lhs, rhs = root.operands
-        self.root, self.side = root, 0 if lhs.value is not None and rhs.value is None else 1
+    def __init__(self, root: Node, side: int | None = None) -> None:
+        lhs, rhs = map(stored, root.operands)
+        self.root, self.side = root, int(not lhs or bool(rhs)) if side is None else side
         self.x, self.w = root.operands[1 - self.side], root.operands[self.side]
         self.x_dims, self.w_dims = self._groups(1 - self.side), self._groups(self.side)
         self.batch, self.rows, self.depth = _extents(self.x, self.x_dims)
@@ -44,6 +45,9 @@ class Product:
             for x, order in zip((self.x, self.w), orders, strict=True)
         ]
         return all(dims == sorted(dims) for dims in moved)
+
+    def may_be_stored(self, depth_last: bool) -> bool:
+        return not is_shared_and_narrow(self.w) or self.is_stored(depth_last)
 
     def input(self) -> Node:
         return self.matrix(self.x, self.x_dims)
@@ -89,7 +93,7 @@ def dot_terms(root: Node) -> dict[str, float]:
         "narrow_products": products * (p.columns < 4 * TILE),
         "weights": weights,
         f"{order}_vector_weights": weights * (p.rows == 1),
-        "run_time_weights": weights * (p.w.value is None),
+        "run_time_weights": weights * (not stored(p.w)),
         "inputs": p.x.size,
         "results": root.size,
     }
@@ -100,6 +104,8 @@ any_dot = any_of(o.dot_general)()
 
 def _reordered(root: Node, depth_last: bool) -> Node | None:
     if not (p := Product(root)).is_plain or (p.side and p.is_stored(depth_last)):
+        return None
+    if not p.may_be_stored(depth_last):
         return None
     return p.result(p.multiply(p.input(), p.weight(depth_last), depth_last))
 
@@ -120,7 +126,7 @@ def weight_as_nk(root: Node) -> Node | None:
 def weight_first(root: Node) -> Node | None:
     """dot(x, W) -> transpose(W[N, K] · x[M, K]), where W is a constant"""
     p = Product(root)
-    if not p.is_plain or p.w.value is None or p.x.value is not None:
+    if not p.is_plain or not stored(p.w) or stored(p.x) or not p.may_be_stored(True):
         return None
     if not p.side and p.is_stored(depth_last=True):
         return None
@@ -142,6 +148,8 @@ def _in_panels(root: Node, width: int, is_fused: bool) -> Node | None:
     p = Product(root)
     count = -(-p.columns // width)
     if not p.is_plain or p.batch > 1 or count < 2 or -p.columns % width > p.columns // 8:
+        return None
+    if is_shared_and_narrow(p.w):
         return None
     w = padded(p.weight(False), [(0, 0), (0, count * width - p.columns)])
     panels = permuted(shaped(w, [p.depth, count, width]), [1, 0, 2])

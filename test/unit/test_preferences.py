@@ -115,7 +115,8 @@ def programs(form, types):
 
 
 def test_every_preference_is_listed():
-    assert sorted(registry().preferences) == FORMS
+    """The last is only for narrow floats, so `test_precision.py` gives it to the compiler."""
+    assert sorted(registry().preferences) == [*FORMS, "widen-operands"]
 
 
 @pytest.mark.parametrize("form", FORMS)
