@@ -35,6 +35,8 @@ FILES = {
         "[Inputs](checking.md#your-own-inputs)",
         "NumPy's `.npz`, as `--save-inputs` writes, `.npy` or `.safetensors`",
     ),
+    "weights": ("[Weights](weights.md#externalising)", "safetensors, or IREE's parameter archive"),
+    "weight-names": ("[Names of weights](weights.md#binding)", "TOML"),
     "program": ("[Program](usage.md#formats)", "MLIR, VHLO or HLO"),
 }
 

@@ -14,6 +14,7 @@ from typing import Any
 import click
 
 from hlo_opt.api import MEMBERS
+from hlo_opt.check.array_files import WEIGHTS_VERSION
 from hlo_opt.check.settings import RUNNERS
 from hlo_opt.cli import config
 from hlo_opt.cli.arguments import ISOLATED
@@ -28,11 +29,13 @@ from hlo_opt.support import aliases
 from hlo_opt.support.registry import registry
 from hlo_opt.targets import files as target_files
 from hlo_opt.targets.forms import Form
+from hlo_opt.weights import names as weight_names
 
 ROOT = Path(__file__).parents[1]
 MODULES = ("hlo_opt", "hlo_opt.patterns", "hlo_opt.ops", "hlo_opt.lit")
 VERSIONS = {"report": REPORT_VERSION, "settings": config.VERSION, "target": target_files.VERSION}
-VERSIONS["tuning"] = tuning_cache.VERSION
+VERSIONS |= {"tuning": tuning_cache.VERSION, "weights": int(WEIGHTS_VERSION)}
+VERSIONS["weight-names"] = weight_names.VERSION
 
 
 def names(module: str) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """The manual's commands and examples work, what it names exists, and the reference is fresh."""
 
+import json
 import os
 import re
 import runpy
@@ -11,16 +12,19 @@ import tomllib
 from importlib import import_module
 from pathlib import Path
 
+import numpy as np
 import pytest
 from commands import ROOT, posix, write
 from conftest import PROGRAM
+from safetensors.numpy import load_file, save_file
 
 from hlo_opt.cli import main
 
 DOCS = ROOT / "docs"
 SCRIPTS = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["scripts"]
 PAGES = sorted(DOCS.glob("*.md"))
-MANUAL = [page for page in PAGES if page.stem not in ("benchmarks", "reference", "tutorial")]
+_APART = "benchmarks", "deploying", "reference", "tutorial"
+MANUAL = [page for page in PAGES if page.stem not in _APART]
 WRONG_RULE = """
 from hlo_opt import rule
 from hlo_opt.patterns import X, Y
@@ -175,6 +179,54 @@ def test_tutorial(tmp_path):
         elif name:
             (tmp_path / name).write_text(block)
     assert codes == [3, 3, 0, 0, 0, 0, 0]
+
+
+def small_checkpoint(folder, width=64):
+    """With the names and the layout of all-MiniLM-L6-v2."""
+    shapes = {
+        f"embeddings.{n}_embeddings.weight": (99, width) for n in ("word", "position", "token_type")
+    }
+    norms = ["embeddings"]
+    for layer in ("encoder.layer.0", "encoder.layer.1"):
+        norms += [f"{layer}.attention.output", f"{layer}.output"]
+        dense = [f"attention.self.{name}" for name in ("query", "key", "value")]
+        for name in (*dense, "attention.output.dense", "intermediate.dense", "output.dense"):
+            shapes |= {f"{layer}.{name}.weight": (width, width), f"{layer}.{name}.bias": (width,)}
+    shapes |= {
+        f"{norm}.LayerNorm.{name}": (width,) for norm in norms for name in ("weight", "bias")
+    }
+    random = np.random.default_rng(0)
+    tensors = {
+        n: random.standard_normal(s, np.float32) / 8 + ("Norm.w" in n) for n, s in shapes.items()
+    }
+    config = {
+        "layer_norm_eps": 1e-12,
+        "num_attention_heads": 2,
+        "num_hidden_layers": 2,
+        "vocab_size": 99,
+    }
+    write(folder / "config.json", json.dumps(config))
+    save_file(tensors, folder / "model.safetensors")
+
+
+@posix
+@pytest.mark.iree
+def test_deploying(program, monkeypatch, capfd):
+    small_checkpoint(Path("checkpoint"))
+    Path("examples").symlink_to(ROOT / "examples")
+    for line in "".join(blocks(DOCS / "deploying.md", "sh")).replace("\\\n", "").splitlines():
+        if line.startswith("python "):
+            monkeypatch.setattr(sys, "argv", line.split()[1:])
+            script = runpy.run_path(sys.argv[0])
+        elif line.startswith("hlo-opt "):
+            assert run_here(line) == 0, capfd.readouterr().err
+        else:
+            assert (done := run(line, ".")).returncode == 0, done.stdout
+    wanted = script["bert"](
+        script["ids"], script["mask"], load_file("checkpoint/model.safetensors")
+    )
+    assert 0 < np.abs(np.load("embeddings.npy") - wanted).max() < 0.1
+    assert '#flow.parameter.named<"i8_99x64_' in Path("deployed.mlir").read_text()
 
 
 def test_rules_of_the_manual_hold(tmp_path):
