@@ -17,8 +17,9 @@ VERSION = 1
 TAKEN = ("ops", "forms", "element_types", "composites", "custom_calls")
 LISTS = (*TAKEN, "prefers", "flags")
 SWITCHES = ("dynamic_shapes", "shardings", "other_custom_calls")
+TABLES = ("costs", "raise")
 COMPILERS = ("iree", "xla")
-_TYPES = {"version": int, "extends": str, "engine": str, "costs": dict}
+_TYPES = {"version": int, "extends": str, "engine": str, "costs": dict, "raise": dict}
 _TYPES |= dict.fromkeys(LISTS, list) | dict.fromkeys(SWITCHES, bool)
 _NOUNS = {int: "a number", str: "a string", list: "a list of strings", bool: "true or false"}
 _NOUNS[dict] = "a table"
@@ -55,7 +56,7 @@ def read(name: str, folder: Path = Path(), within: tuple[Path, ...] = ()) -> dic
         return own
     base = read(own.get("extends", "default"), path.parent, (*within, path.resolve()))
     lists = {key: base[key] + own.get(key, []) for key in LISTS}
-    return base | own | lists | {"costs": base["costs"] | own.get("costs", {})}
+    return base | own | lists | {key: base[key] | own.get(key, {}) for key in TABLES}
 
 
 def _validate(settings: dict[str, Any]) -> None:

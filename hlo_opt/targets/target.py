@@ -1,7 +1,7 @@
 """A target: what a compiler takes, and what it is fast at."""
 
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from fnmatch import fnmatchcase
 from functools import cache
@@ -50,6 +50,8 @@ class Target:
         self.ops, self.forms, self.element_types, self.composites, self.custom_calls = (
             Names(settings[key]) for key in files.TAKEN
         )
+        self.raises: Mapping[str, str] = settings["raise"]
+        """For what `raise` finds, the target's composite, or `@` and its custom call."""
         self.prefers = Names(settings["prefers"])
         self.costs: Costs = settings["costs"]
         self.tuning: Callable[[Choice], str] | None = None
