@@ -37,6 +37,12 @@ def merge_views(root: Node) -> Node | None:
     return None
 
 
+@rule(reshape(reshape(X)))
+def merge_reshapes(root: Node, x: Node) -> Node:
+    """reshape(reshape(x)) -> reshape(x), where a target refuses what a longer chain would become"""
+    return reshape(x, root.shape)
+
+
 @rule(transpose(transpose(X, INNER), OUTER), dynamic=True)
 def merge_transposes(x: Node, inner: Sequence[int], outer: Sequence[int]) -> Node:
     """transpose(transpose(x, p), q) -> transpose(x, p∘q)"""
@@ -75,7 +81,7 @@ def _is_better(moves: Sequence[Move], chain: Sequence[Node]) -> bool:
     return len(moves) < len(chain) or written < before
 
 
-RULES = [drop_identity_view, merge_views, merge_transposes, drop_identity_transpose]
+RULES = [drop_identity_view, merge_views, merge_reshapes, merge_transposes, drop_identity_transpose]
 
 
 @register_graph_pass("collapse-shape-ops")

@@ -13,6 +13,7 @@ from hlo_opt import (
     Target,
     diagnose,
     full_names,
+    function_of,
     register_graph_pass,
     warn,
 )
@@ -20,8 +21,10 @@ from hlo_opt import (
 from .analysis.names import SIZED_AT_RUN_TIME
 from .expansions.complex_pairs import split_complex
 from .expansions.control_flow import MAX_UNROLLED, unroll_loop
+from .expansions.layout_limits import MAX_PRODUCTS
 
 TargetOption = Annotated[Target, "iree, xla, default, or a FILE.toml."]
+MustFit = Annotated[bool, "With false, an op stays if its expansion would do far more work."]
 DEFAULT: Any = "default"
 SHOWN_PLACES = 3
 COLLECTIVES = full_names("""all_gather all_reduce all_to_all collective_broadcast collective_permute
@@ -58,6 +61,15 @@ _STRAIGHTENED = {
     "stablehlo.case": _WITHOUT_EFFECTS,
     "stablehlo.if": _WITHOUT_EFFECTS,
 }
+_WITHIN_LIMITS = {
+    "max_rank": "merges the dimensions of most ops of static shape, but keeps public signatures",
+    "convolution_layout": "transposes the operands and the result",
+    "dots": f"rewrites those of static shape, and a batch of up to {MAX_PRODUCTS} as plain ones",
+    "op_types": "converts only where no value changes; to round, run convert-precision first",
+    "narrow": "narrows an op unless it needs all 64 bits or follows one that does, as with a "
+    "shift or a large constant",
+    "explicit_broadcasts": "gives the scalar a broadcast of its own",
+}
 
 
 @register_graph_pass("lower-custom-calls")
@@ -73,11 +85,12 @@ def expand(
     late: Annotated[
         bool, "Include the expansions that are best left until after optimising."
     ] = True,
+    must_fit: MustFit = True,
 ) -> None:
     """Rewrites the ops and forms of ops that the target lacks in terms of others."""
-    target.expand(graph, None if late else False)
+    target.expand(graph, None if late else False, must_fit)
     while late and split_complex(graph, target):
-        target.expand(graph)
+        target.expand(graph, must_fit=must_fit)
 
 
 @register_graph_pass("unroll")
@@ -116,8 +129,10 @@ def _refusals(graph: Graph, target: Target) -> Iterator[tuple[Any, Iterable[Refu
     for op in graph.modules[0].regions[0].nodes:
         if not op.dead and op.op != "builtin.module" and not target.ops[op.op]:
             yield op, [Refusal("op", op.op)]
+    exempt = target.exempt(graph)
     for node in (*graph.functions, *graph.nodes()):
-        yield node, dict.fromkeys(target.refusals(node))
+        if not exempt or function_of(node) not in exempt:
+            yield node, dict.fromkeys(target.refusals(node))
 
 
 def _error(target: Target, way_out: str, group: list[tuple[str, Any]]) -> Diagnostic:
@@ -142,6 +157,8 @@ def _explain(refusal: Refusal) -> tuple[str, str]:
     kind, name, form = refusal
     if form is not None:
         return f"{form.description} (form '{name}')", form.way_out or _EXPAND
+    if kind in _WITHIN_LIMITS:
+        return name, f"see its key {kind}: precompile {_WITHIN_LIMITS[kind]}"
     if kind == "custom call":
         known = next((why for calls, why in _REFUSED_CALLS.items() if re.search(calls, name)), None)
         what, way_out = known or ("", "add a lowering in a plug-in, or list it in a target file")

@@ -7,7 +7,7 @@ from hlo_opt import Graph, Node, Rule, Target, register_graph_pass, rules_of, se
 
 from .analysis.sizes import hides_size
 from .expansions.complex_pairs import split_complex
-from .fitting import DEFAULT, TargetOption
+from .fitting import DEFAULT, MustFit, TargetOption
 
 Only = Annotated[Sequence[str], "Run only these rules or families."]
 Disable = Annotated[Sequence[str], "Leave out these rules or families."]
@@ -73,10 +73,11 @@ def expand_and_optimize(
     disable: Disable = (),
     max_work: MaxWork = MAX_WORK,
     max_growth: MaxGrowth = MAX_GROWTH,
+    must_fit: MustFit = True,
 ) -> None:
     """Applies the expansions that wait for the optimiser, and optimises what they make."""
     for _ in range(MAX_ROUNDS):
-        if not target.expand(graph, late=True) | split_complex(graph, target):
+        if not target.expand(graph, late=True, must_fit=must_fit) | split_complex(graph, target):
             break
-        target.expand(graph, late=False)
+        target.expand(graph, late=False, must_fit=must_fit)
         rewrite_to_fixed_point(graph, target, only, disable, max_work, max_growth)

@@ -2,7 +2,9 @@
 
 import math
 import re
+from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
+from itertools import permutations
 from pathlib import Path
 from typing import Any
 
@@ -11,19 +13,26 @@ from hlo_opt.rewrite.rule import rules_of
 from hlo_opt.support.registry import registry
 from hlo_opt.support.toml import read_toml
 from hlo_opt.support.usage import UsageError, suggest
+from hlo_opt.targets.limits import LAYOUTS, SIDES
 from hlo_opt.targets.preferences import GROUP
 
 VERSION = 1
 TAKEN = ("ops", "forms", "element_types", "composites", "custom_calls")
-LISTS = (*TAKEN, "prefers", "flags")
-SWITCHES = ("dynamic_shapes", "shardings", "other_custom_calls")
-TABLES = ("costs", "raise")
+LISTS = (*TAKEN, "prefers", "flags", "narrow")
+SWITCHES = ("dynamic_shapes", "shardings", "other_custom_calls", "explicit_broadcasts")
+TABLES = ("costs", "raise", "op_types")
+VALUES = {"max_rank": int, "convolution_layout": str, "dots": str}
+DOTS = ("any", "batched", "plain")
+WIDE = ("i64", "ui64", "f64")
+RAISED = ("layer_norm", "rms_norm", "softmax", "log_softmax", "gelu", "silu", "attention")
 COMPILERS = ("iree", "xla")
-_TYPES = {"version": int, "extends": str, "engine": str, "costs": dict, "raise": dict}
+_TYPES = {"version": int, "extends": str, "engine": str} | VALUES | dict.fromkeys(TABLES, dict)
 _TYPES |= dict.fromkeys(LISTS, list) | dict.fromkeys(SWITCHES, bool)
 _NOUNS = {int: "a number", str: "a string", list: "a list of strings", bool: "true or false"}
 _NOUNS[dict] = "a table"
 _ELEMENT_TYPE = re.compile(r"(u?i|[bt]?f)\d\w*|complex<f\d+>|index")
+_IMAGE, _KERNEL = ("|".join(map("".join, permutations([*x, "HW"]))) for x in ("NC", "IO"))
+_LAYOUT = re.compile(f"any|{'|'.join(LAYOUTS)}|({_IMAGE}),({_KERNEL}),({_IMAGE})")
 
 
 def register_target(path: Path | str) -> None:
@@ -56,7 +65,12 @@ def read(name: str, folder: Path = Path(), within: tuple[Path, ...] = ()) -> dic
         return own
     base = read(own.get("extends", "default"), path.parent, (*within, path.resolve()))
     lists = {key: base[key] + own.get(key, []) for key in LISTS}
-    return base | own | lists | {key: base[key] | own.get(key, {}) for key in TABLES}
+    return base | own | lists | {key: _continued(base[key], own.get(key, {})) for key in TABLES}
+
+
+def _continued(base: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
+    """A file's own entries come last, also those that it gives anew."""
+    return {key: value for key, value in base.items() if key not in own} | own
 
 
 def _validate(settings: dict[str, Any]) -> None:
@@ -79,10 +93,58 @@ def _validate(settings: dict[str, Any]) -> None:
     for name in (entry.removeprefix("!") for entry in settings.get("forms", [])):
         if not any(fnmatchcase(form, name) for form in registry().forms):
             raise ValueError(f"'{name}' matches no form{suggest(name, registry().forms)}")
-    for name in _exact_names(settings.get("element_types", [])):
+    _validate_types(settings.get("element_types", []))
+    _validate_ops(settings.get("ops", []))
+    _validate_limits(settings)
+    for name, spelling in settings.get("raise", {}).items():
+        _validate_choice(name, RAISED, "[raise]")
+        if not isinstance(spelling, str) or not re.fullmatch(r"@.+|[^@.][^.]*\..+", spelling):
+            raise ValueError(
+                f'raise.{name} must name a composite with its namespace, as "vendor.{name}", '
+                f'or a custom call, as "@{name}"'
+            )
+
+
+def _validate_limits(settings: dict[str, Any]) -> None:
+    if settings.get("max_rank", 1) < 1:
+        raise ValueError("'max_rank' must be at least 1")
+    if not _LAYOUT.fullmatch(layout := settings.get("convolution_layout", "any")):
+        raise ValueError(
+            f"unknown convolution layout '{layout}'; choose any, {', '.join(LAYOUTS)}, or "
+            'those of the input, the kernel and the result, as in "NHWC,OHWI,NHWC"'
+        )
+    _validate_choice(settings.get("dots", "any"), DOTS, "'dots'")
+    for name in settings.get("narrow", []):
+        _validate_choice(name, WIDE, "'narrow'")
+    for ops, entry in settings.get("op_types", {}).items():
+        sides = entry if isinstance(entry, dict) else {"operands": entry}
+        for side, types in sides.items():
+            is_list = isinstance(types, list) and all(isinstance(name, str) for name in types)
+            if side not in SIDES or not is_list:
+                raise ValueError(
+                    f"op_types.{ops} must be a list of element types, or a table of such lists "
+                    'for operands and results; an op\'s name needs quotes, as "stablehlo.add"'
+                )
+            _validate_types(types)
+        _validate_ops([ops])
+        if ops.startswith("!"):
+            raise ValueError(f"op_types cannot exclude '{ops[1:]}'; give it the types [\"*\"]")
+
+
+def _validate_choice(name: str, known: Sequence[str], where: str) -> None:
+    if name not in known:
+        hint = suggest(name, known) or f"; choose {', '.join(known)}"
+        raise ValueError(f"unknown name '{name}' in {where}{hint}")
+
+
+def _validate_types(entries: Iterable[str]) -> None:
+    for name in _exact_names(entries):
         if not _ELEMENT_TYPE.fullmatch(name):
             raise ValueError(f"unknown element type '{name}'; write it as MLIR does, such as f64")
-    for name in _exact_names(settings.get("ops", [])):
+
+
+def _validate_ops(entries: Iterable[str]) -> None:
+    for name in _exact_names(entries):
         if "." not in name or (name.startswith(("stablehlo.", "chlo.")) and name not in op_names()):
             raise ValueError(f"unknown op '{name}'{suggest(name, op_names())}")
 
@@ -105,5 +167,5 @@ def _validate_preferences(prefers: list[str], costs: dict[str, Any]) -> None:
             raise ValueError(f"costs.{name} must be a table of nanoseconds, none below zero")
 
 
-def _exact_names(entries: list[str]) -> list[str]:
+def _exact_names(entries: Iterable[str]) -> list[str]:
     return [entry.removeprefix("!") for entry in entries if not set(entry) & set("*?[")]

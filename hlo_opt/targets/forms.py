@@ -1,7 +1,7 @@
 """Forms of ops that a target may lack, and the expansions that remove them."""
 
 import inspect
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -21,6 +21,8 @@ from hlo_opt.rewrite.rule import (
     name_of,
 )
 from hlo_opt.support.registry import claim, registry
+from hlo_opt.support.usage import UsageError
+from hlo_opt.targets.limits import UNLIMITED
 
 
 class Form:
@@ -128,21 +130,35 @@ class Expansion:
     ops: frozenset[str]
     """Those that it removes whatever their form."""
     is_late: bool
+    limits: Sequence[str]
+    """The keys of a target file whose limits it brings an op within."""
 
 
-def expansion(removes: Form | Any, *others: Any, late: bool = False, **options: Any) -> Decorator:
+def expansion(
+    removes: Form | Any,
+    *others: Any,
+    late: bool = False,
+    limits: Sequence[str] = (),
+    **options: Any,
+) -> Decorator:
     """Defines a lowering that runs only for targets that lack a form, or the op of a pattern.
 
     The function takes the variables of that pattern, or of the form's. It may remove `others`,
     which have the same pattern. A `late` one waits for the optimiser, which may need the op or
     may remove it for less. `options` are those of `lowering`; use `warns` if the expansion gives
-    up something that the program asked for.
+    up something that the program asked for. With `limits`, such as `["max_rank"]`, it runs
+    instead on the ops of its pattern that are beyond one of those limits of the target.
     """
     forms = tuple(each for each in (removes, *others) if isinstance(each, Form))
-    is_for_op = len(forms) <= len(others)
+    is_for_op = len(forms) <= len(others) and not limits
+    for key in (key for key in limits if key not in UNLIMITED):
+        raise UsageError(f"unknown limit '{key}'; choose from {', '.join(UNLIMITED)}")
 
     def is_wanted(match: Match, settings: Mapping[str, Any]) -> bool:
         target = settings.get("target")
+        if limits and target:
+            keys = (key for key in limits if key in target.limits.keys)
+            return any(any(target.limits.breaches(key, match.root)) for key in keys)
         if is_for_op and not (target and target.ops[match.root.op]):
             return True
         # A lone form also goes for a target that takes it, if the optimiser has brought it about.
@@ -152,7 +168,7 @@ def expansion(removes: Form | Any, *others: Any, late: bool = False, **options: 
     def define(function: Callable[..., Replacement]) -> Rule:
         rule = lowering(forms[0].pattern if forms else removes, **options)(function)
         rule.when, ops = is_wanted, rule.roots if is_for_op else frozenset[str]()
-        registry().expansions[rule.name] = Expansion(rule, forms, ops, late)
+        registry().expansions[rule.name] = Expansion(rule, forms, ops, late, limits)
         return rule
 
     return define

@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from copy import copy
-from fnmatch import fnmatchcase
 from functools import cache
+from glob import escape
 from typing import Any, NamedTuple
 
+from hlo_opt.rewrite.function import Function
 from hlo_opt.rewrite.graph import Graph
 from hlo_opt.rewrite.merging import merge_common_ops
 from hlo_opt.rewrite.node import Node
@@ -14,29 +15,19 @@ from hlo_opt.rewrite.rule import Rule
 from hlo_opt.support.registry import registry
 from hlo_opt.targets import files
 from hlo_opt.targets.custom_calls import CUSTOM_CALL, has_lowering, lower, target_of
+from hlo_opt.targets.decompositions import Outside, kept_decompositions
 from hlo_opt.targets.forms import Form, FormIndex, expansions, possible_in
+from hlo_opt.targets.limits import Limits, Names
 from hlo_opt.targets.preferences import Choice, Costs, choose, fitting, may_gain, preferences
 
 CONSTANT = frozenset({"stablehlo.constant"})
-
-
-class Names(dict[str, bool]):
-    """The names that a list of patterns admits. `!` excludes, and the last match decides."""
-
-    def __init__(self, patterns: Sequence[str]) -> None:
-        self.patterns = patterns
-
-    def __missing__(self, name: str) -> bool:
-        matches = [p for p in self.patterns if fnmatchcase(name, p.removeprefix("!"))]
-        self[name] = bool(matches) and not matches[-1].startswith("!")
-        return self[name]
 
 
 class Refusal(NamedTuple):
     """One thing about an op that a target does not take."""
 
     kind: str
-    """One of op, form, element type, dynamic shape, composite and custom call."""
+    """One of op, form, element type, dynamic shape, composite and custom call; or a limit's key."""
     name: str
     form: Form | None = None
 
@@ -47,6 +38,12 @@ class Target:
     def __init__(self, name: str) -> None:
         self.name = name
         settings = files.read(name)
+        for raised in settings["raise"].values():
+            key = "custom_calls" if raised.startswith("@") else "composites"
+            settings[key] = [*settings[key], escape(raised.removeprefix("@"))]
+        if settings["dots"] != "any":
+            settings["ops"] = [*settings["ops"], "!stablehlo.einsum"]
+        self.limits = Limits(settings)
         self.ops, self.forms, self.element_types, self.composites, self.custom_calls = (
             Names(settings[key]) for key in files.TAKEN
         )
@@ -82,6 +79,8 @@ class Target:
         elif not self.ops[node.op]:
             yield Refusal("op", node.op)
         yield from (Refusal("form", form.name, form) for form in forms if not self.forms[form.name])
+        for key in self.limits.keys:
+            yield from (Refusal(key, what) for what in self.limits.breaches(key, node))
         for value in (*node.results, *(a for region in node.regions for a in region.arguments)):
             type = value.type
             if not type.is_opaque and not self.element_types[type.dtype.name]:
@@ -93,6 +92,10 @@ class Target:
 
     def takes(self, node: Node) -> bool:
         return not any(any(self.refusals(inner)) for inner in node.subtree())
+
+    def exempt(self, graph: Graph) -> set[Function]:
+        """The functions that need not fit, as only composites which the target keeps run them."""
+        return kept_decompositions(graph, self.composites) if self.composites.patterns else set()
 
     def lower_custom_calls(self, graph: Graph, only: Container[str] | None = None) -> bool:
         """Lowers the known calls, or `only` some, that the target lacks; says whether any was."""
@@ -111,20 +114,34 @@ class Target:
         narrower.ops = Names([*self.ops.patterns, *(f"!{op}" for op in ops)])
         return narrower
 
-    def expand(self, graph: Graph, late: bool | None = None) -> bool:
+    def expand(
+        self,
+        graph: Graph,
+        late: bool | None = None,
+        must_fit: bool = False,
+        skip: Iterable[Function] = (),
+    ) -> bool:
         """Applies the expansions that remove an op or a form which the target lacks.
 
-        With `late`, only those that wait for the optimiser, or only the others.
+        With `late`, only those that wait for the optimiser, or only the others. Unless the
+        program `must_fit`, an op stays if its expansion would do far more work than it does.
+        The functions to `skip` are left alone, as the `exempt` ones are.
         """
         lacking, tried = [f for f in registry().forms.values() if not self.forms[f.name]], None
         among, changed = [e for e in expansions() if late in (None, e.is_late)], False
+        skipped, limits = self.exempt(graph).union(skip), set(self.limits.keys)
+        only = Outside(skipped) if skipped else None
         # An expansion may bring in an element type, and with it more forms to look for.
         while tried is None or not set(possible_in(graph, lacking)) <= tried:
             tried = set(possible_in(graph, lacking))
             rules = [
-                e.rule for e in among if tried & set(e.forms) or not all(self.ops[o] for o in e.ops)
+                e.rule
+                for e in among
+                if tried & set(e.forms)
+                or limits & set(e.limits)
+                or not all(self.ops[o] for o in e.ops)
             ]
-            if not graph.apply(rules, target=self):
+            if not graph.apply(rules, only=only, target=self, must_fit=must_fit):
                 break
             changed = True
         return changed

@@ -28,12 +28,20 @@ from .rows import Rows
 from .scatter_forms import overwrites
 
 MAX_SLICES = 16
+MAX_ONE_HOT = 4096
+"""The most elements of a one-hot matrix, where the op could also be left to a host."""
 _SPECIAL = (-0.0, math.inf, -math.inf, math.nan)
 
 
 @expansion(any_gather, late=True)
 def gather_without_gather(
-    root: Node, x: Node, indices: Node, dims: GatherDimensions, *, target: Target
+    root: Node,
+    x: Node,
+    indices: Node,
+    dims: GatherDimensions,
+    *,
+    target: Target,
+    must_fit: bool = True,
 ) -> Node | None:
     """gather(x, i) -> a few rows sliced from x, or else one_hot(i) · x"""
     if not root.size or not x.size:
@@ -44,6 +52,8 @@ def gather_without_gather(
     table, (places, _) = rows.of_input(x), rows.places(indices, clamps=True)
     can_slice = indices.value is not None or target.ops[o.dynamic_slice.name]
     if not can_slice or places.size > MAX_SLICES:
+        if not must_fit and places.size * table.shape[1] > MAX_ONE_HOT:
+            return None
         return rows.as_windows(_pick(_one_hot(places, table.shape[1]), table, _is_ordinary(x)))
     (tables, count), width = places.shape, table.shape[2]
     slices = [
@@ -55,7 +65,14 @@ def gather_without_gather(
 
 @expansion(o.scatter([X], INDICES, [UPDATE], BODY, DIMS, ANY, ANY), late=True)
 def scatter_as_product(
-    root: Node, x: Node, indices: Node, update: Node, body: Region, dims: ScatterDimensions
+    root: Node,
+    x: Node,
+    indices: Node,
+    update: Node,
+    body: Region,
+    dims: ScatterDimensions,
+    *,
+    must_fit: bool = True,
 ) -> Node | None:
     """scatter(x, i, u) -> x + one_hot(i)ᵀ · u; or that product in the rows that it overwrites"""
     adds = combining_op(body) == o.add.name and not root.dtype.is_bool
@@ -66,6 +83,8 @@ def scatter_as_product(
         return None
     table, us = rows.of_input(o.cast(x, root.dtype)), rows.of_windows(o.cast(update, root.dtype))
     hits = o.transpose(_one_hot(rows.places(indices)[0], table.shape[1]), [0, 2, 1])
+    if not must_fit and hits.size > MAX_ONE_HOT:
+        return None
     if adds:
         return rows.as_input(table + _sum(hits, us))
     last = o.reduce_with(o.maximum, o.select(hits, o.iota(hits.shape, I32, 2), -1), -1, [2])

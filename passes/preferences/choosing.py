@@ -50,13 +50,14 @@ def choose_forms(
     rules, changed = optimising_rules(only, disable), False
     older = set(graph.nodes(*(op.name for op in _PACKING)))
     decided: set[object] = set()
+    fits = target.limits.allow
 
     def enabled(*wanted: Rule) -> list[Rule]:
         return [each for each in wanted if each in rules]
 
     def prefer(stage: str) -> bool:
         if has_fired := target.prefer(graph, stage, rules, decided):
-            graph.apply(enabled(pack_weight, pack_narrow_weight), older=older)
+            graph.apply(enabled(pack_weight, pack_narrow_weight), allows=fits, older=older)
             for op in graph.nodes(BARRIER):
                 if not op.uses and op.operands and op.operands[0].op in CONSTANT_OPS:
                     graph.remove(op)
@@ -69,7 +70,7 @@ def choose_forms(
     while prefer("algorithm"):
         changed = True
     if target.prefers[merge_sibling_dots.name]:
-        changed |= graph.apply(enabled(merge_sibling_dots))
+        changed |= graph.apply(enabled(merge_sibling_dots), allows=fits)
     if prefer("kernel") or changed:
         views = [each for each in rules if each.family == "collapse"]
         target.optimize(graph, [*enabled(merge_common_ops), *views], keeps_sizes)
