@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from hlo_opt import Graph, Node, Target, register_graph_pass, rule
 from hlo_opt.ops import reshape, transpose
-from hlo_opt.patterns import INNER, OUTER, PERMUTATION, X
+from hlo_opt.patterns import ANY, INNER, OUTER, PERMUTATION, X
 
 from .analysis.views import VIEW_OPS, Move, apply, move_of, shortest, view
 
@@ -37,7 +37,7 @@ def merge_views(root: Node) -> Node | None:
     return None
 
 
-@rule(reshape(reshape(X)))
+@rule(reshape(reshape(X, ANY), ANY))
 def merge_reshapes(root: Node, x: Node) -> Node:
     """reshape(reshape(x)) -> reshape(x), where a target refuses what a longer chain would become"""
     return reshape(x, root.shape)

@@ -66,8 +66,7 @@ _WITHIN_LIMITS = {
     "convolution_layout": "transposes the operands and the result",
     "dots": f"rewrites those of static shape, and a batch of up to {MAX_PRODUCTS} as plain ones",
     "op_types": "converts only where no value changes; to round, run convert-precision first",
-    "narrow": "narrows an op unless it needs all 64 bits or follows one that does, as with a "
-    "shift or a large constant",
+    "narrow": "leaves 64 bits where they may matter, as around a shift or a large constant",
     "explicit_broadcasts": "gives the scalar a broadcast of its own",
 }
 

@@ -141,7 +141,7 @@ class Target:
                 or limits & set(e.limits)
                 or not all(self.ops[o] for o in e.ops)
             ]
-            if not graph.apply(rules, only=only, target=self, must_fit=must_fit):
+            if not graph.apply(rules, only=only, target=self, must_fit=must_fit, users=graph.users):
                 break
             changed = True
         return changed

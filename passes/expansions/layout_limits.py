@@ -5,7 +5,7 @@ from math import prod
 
 from hlo_opt import ConvDimensions, DotDimensions, Node, Target, expansion
 from hlo_opt import ops as o
-from hlo_opt.patterns import LHS, RHS, any_of
+from hlo_opt.patterns import ANY, DIMS, LHS, RHS, any_of
 
 from ..analysis.views import inverse
 from ..builders import permuted
@@ -13,6 +13,25 @@ from ..preferences.operands import joined, shaped, sliced
 
 MAX_PRODUCTS = 1024
 """The largest batch that is spelt out as plain matrix products."""
+
+
+@expansion(o.dot_general(LHS, RHS, ANY, DIMS, ANY), limits=["dots", "op_types"], late=True)
+def inner_product_as_sum(
+    root: Node, lhs: Node, rhs: Node, dims: DotDimensions, *, target: Target
+) -> Node | None:
+    """dot(a, b) -> sum(a * b), where each element is used once, as in a norm"""
+    left, right = (
+        [*dims.lhs_batching, *dims.lhs_contracting],
+        [*dims.rhs_batching, *dims.rhs_contracting],
+    )
+    if (len(left), len(right)) != (lhs.rank, rhs.rank) or root.dtype.bits < 32:
+        return None
+    if not (root.dtype.holds(lhs.dtype) and root.dtype.holds(rhs.dtype)):
+        return None
+    if not (target.ops[o.multiply.name] and target.ops[o.reduce.name]):
+        return None
+    products = o.cast(permuted(lhs, left), root.dtype) * o.cast(permuted(rhs, right), root.dtype)
+    return o.reduce_with(o.add, products, 0, range(root.rank, lhs.rank))
 
 
 @expansion(any_of(o.dot, o.dot_general)(LHS, RHS), limits=["dots", "max_rank"], late=True)

@@ -6,16 +6,29 @@ Three dimensions are enough for all but updates and windows: before an axis, alo
 
 from collections.abc import Callable, Container, Sequence
 from functools import wraps
-from itertools import groupby
+from itertools import groupby, pairwise
 from math import prod
 from typing import Any
 
-from hlo_opt import Node, Rule, Target, expansion, new_ops, splat_value
+from hlo_opt import (
+    GatherDimensions,
+    Node,
+    Region,
+    Rule,
+    ScatterDimensions,
+    Target,
+    Type,
+    expansion,
+    new_ops,
+    region,
+    splat_value,
+)
 from hlo_opt import ops as o
 from hlo_opt.patterns import any_of
 
 from ..analysis.views import inverse, move_of
 from ..preferences.operands import shaped
+from .rows import Rows
 
 Groups = Sequence[Sequence[int]]
 """Runs of neighbouring dimensions, each of which becomes one."""
@@ -29,7 +42,8 @@ def _lowers(*ops: Any) -> Callable[[Callable[[Node, int], Node | None]], Rule]:
             most = target.limits.max_rank
             if (new := function(root, most)) is None:
                 return None
-            made = (op for op in new_ops(new.results) if op.op != o.reshape.name)
+            made = (op for op in new_ops(new.results) if op.op == root.op)
+            # Ops of other kinds have their own expansions.
             if any(x.rank > most for op in made for x in (*op.operands, *op.results)):
                 return None
             return [shaped(x, old.shape) for x, old in zip(new.results, root.results, strict=True)]
@@ -42,6 +56,11 @@ def _lowers(*ops: Any) -> Callable[[Callable[[Node, int], Node | None]], Rule]:
 
 def _merged(shape: Sequence[int], groups: Groups) -> list[int]:
     return [prod(shape[d] for d in group) for group in groups]
+
+
+def _folded(shape: Sequence[int], most: int) -> list[int]:
+    cut = len(shape) - most + 1
+    return [prod(shape[:cut]), *shape[cut:]]
 
 
 def _apart(rank: int, axes: Container[int]) -> Groups:
@@ -62,7 +81,7 @@ def _along(x: Node, shape: Sequence[int], axis: int) -> tuple[Node, int]:
 
 
 def _transposed(x: Node, shape: Sequence[int], order: Sequence[int], most: int) -> Node:
-    """Moves one run of dimensions after another to the end, until one transpose does the rest."""
+    """Moves the first run that is out of order to the end, until one transpose does the rest."""
     places = [d for d, n in enumerate(shape) if n != 1]
     wanted = [d for d in order if d in places]
     while places != wanted:
@@ -70,8 +89,7 @@ def _transposed(x: Node, shape: Sequence[int], order: Sequence[int], most: int) 
         goal = [list(run) for _, run in groupby(wanted, shift.get)]
         runs = sorted(goal, key=lambda run: places.index(run[0]))
         if len(runs) > max(most, 3):
-            # The run that belongs after the last one joins it; the very last has to wait its turn.
-            moved = goal[(goal.index(runs[-1]) + 1) % len(goal)]
+            moved = next(b for a, b in pairwise(goal) if runs.index(b) < runs.index(a))
             start = places.index(moved[0])
             before, after = places[:start], places[start + len(moved) :]
             runs, goal = (
@@ -94,7 +112,7 @@ def lower_elementwise_rank(root: Node, most: int) -> Node | None:
     """f(x, y) -> f(x, y) with their leading dimensions merged"""
     if any(x.rank and x.shape != root.shape for x in root.operands):  # A bitcast between widths.
         return None
-    shape = [prod(root.shape[: (cut := root.rank - most + 1)]), *root.shape[cut:]]
+    shape = _folded(root.shape, most)
     operands = [shaped(x, shape) if x.rank else x for x in root.operands]
     return root.rebuild(operands, root.type.with_shape(shape))
 
@@ -189,3 +207,58 @@ def lower_update_rank(root: Node, most: int) -> Node:
     x, update = (shaped(each, _merged(each.shape, groups)) for each in (x, update))
     # A start along a dimension that is covered is clamped to zero, whatever it is.
     return o.dynamic_update_slice(x, update, [starts[group[0]] for group in groups])
+
+
+@_lowers(o.reduce_window)
+def lower_window_rank(root: Node, most: int) -> Node:
+    """reduce_window(x) -> the same with the dimensions that it does not slide along merged"""
+    count, windows, still = len(root.results), o.windows_of(root), o.Window(1, 1, 1, 1, 0, 0)
+    groups = _apart(len(windows), [d for d, window in windows.items() if window != still])
+    xs = [shaped(x, _merged(x.shape, groups)) for x in root.operands[:count]]
+    sizes, strides, holes, dilations, low, high = zip(*(windows[g[0]] for g in groups), strict=True)
+    attrs = sizes, strides, holes, dilations, list(zip(low, high, strict=True))
+    return o.reduce_window(xs, root.operands[count:], root.regions[0], *attrs)
+
+
+@_lowers(o.gather)
+def lower_gather_rank(root: Node, most: int) -> Node | None:
+    """gather(x, i) -> whole rows of x as a matrix"""
+    x, indices = root.operands
+    dims = ScatterDimensions(*root.attrs["dimension_numbers"])
+    rows = Rows.of_tables(x, root.shape, dims)
+    if 0 in (x.size, root.size) or rows.are_too_many:
+        return None
+    table, (places, _) = rows.of_input(x), rows.places(indices, clamps=True)
+    numbers = GatherDimensions((2,), (1,), (0,), (0,), (1,), 2)
+    return rows.as_windows(o.gather(table, places, numbers, [1, 1, table.shape[2]]))
+
+
+@expansion(
+    any_of("stablehlo.while", "stablehlo.case", "stablehlo.if", "stablehlo.optimization_barrier")(),
+    limits=["max_rank"],
+    late=True,
+    opaque=True,
+    dynamic=True,
+)
+def lower_carried_rank(root: Node, *, target: Target) -> list[Node] | None:
+    """while(x) -> while(x with its leading dimensions merged); also a branch or a barrier"""
+    most = target.limits.max_rank
+    if any(x.rank > most and not x.type.is_plain for x in root.operands + root.results):
+        return None
+
+    def type(x: Node) -> Type:
+        return x.type.with_shape(_folded(x.shape, most)) if x.rank > most else x.type
+
+    def lowered(xs: Sequence[Node]) -> list[Node]:
+        return [shaped(x, type(x).shape) for x in xs]
+
+    def restored(xs: Sequence[Node], models: Sequence[Node]) -> list[Node]:
+        return [shaped(x, model.shape) for x, model in zip(xs, models, strict=True)]
+
+    def adapted(old: Region) -> Region:
+        types = map(type, old.arguments)
+        return region(types, lambda *xs: lowered(old(*restored(xs, old.arguments))))
+
+    types = list(map(type, root.results))
+    new = root.rebuild(lowered(root.operands), types, map(adapted, root.regions))
+    return restored(new.results, root.results)

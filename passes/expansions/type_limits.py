@@ -1,4 +1,4 @@
-"""Ops in the element types that a target has for them: exactly, or in 32 bits if it asks."""
+"""Ops in the element types that a target has for them, where no value changes."""
 
 from collections.abc import Sequence
 
@@ -20,16 +20,15 @@ from .retyping import Retyping
 
 _INTEGERS = "i8", "ui8", "i16", "ui16", "i32", "ui32", "i64"
 _CARRIERS = [element_type(name) for name in (*_INTEGERS, "bf16", "f16", "f32", "f64")]
-_NARROWED = {"i64": element_type("i32"), "ui64": element_type("ui32"), "f64": element_type("f32")}
 _CONSTANT = "stablehlo.constant"
-_PRODUCTS = full_names("convolution dot dot_general")
+PRODUCTS = full_names("convolution dot dot_general")
 _MOVING = full_names("""broadcast broadcast_in_dim concatenate constant dynamic_slice
     dynamic_update_slice gather pad reshape reverse select slice transpose""")
 _WITH_REGIONS = full_names("case if reduce reduce_window scatter select_and_scatter sort while")
-_ON_BITS = full_names("""bitcast_convert count_leading_zeros popcnt reduce_precision
+ON_BITS = full_names("""bitcast_convert count_leading_zeros popcnt reduce_precision
     shift_left shift_right_arithmetic shift_right_logical chlo.mulhi chlo.next_after""")
 _CASTS = full_names("convert uniform_dequantize uniform_quantize")
-_BY_VALUE = (o.ELEMENTWISE_OPS - _ON_BITS - _CASTS) | _MOVING | _WITH_REGIONS | {o.iota.name}
+BY_VALUE = (o.ELEMENTWISE_OPS - ON_BITS - _CASTS) | _MOVING | _WITH_REGIONS | {o.iota.name}
 """The ops that mean the same in every type that holds their values."""
 
 
@@ -60,7 +59,7 @@ def _has(target: Target, op: str, dtype: ElementType, *sides: str) -> bool:
     return is_there and all(target.limits.takes_type(op, side, dtype) for side in sides)
 
 
-@expansion(any_of(*sorted(_BY_VALUE))(), limits=["op_types"], late=True, dynamic=True)
+@expansion(any_of(*sorted(BY_VALUE))(), limits=["op_types"], late=True, dynamic=True)
 def compute_in_wider_type(root: Node, *, target: Target) -> Sequence[Node] | None:
     """f(x: bf16) -> bf16(f(f32(x))), and likewise for other floats and for integers"""
     carriers: dict[ElementType, ElementType] = {}
@@ -74,7 +73,7 @@ def compute_in_wider_type(root: Node, *, target: Target) -> Sequence[Node] | Non
         return None
     if root.op == _CONSTANT:
         wide = _constant_in(root, carriers[root.dtype])
-        return wide and [o.convert(wide, root.dtype)]
+        return [o.convert(wide, root.dtype)] if wide else None
     if root.op == o.compare.name:  # Its compare_type follows from the new type.
         lhs, rhs = (o.cast(x, carriers[x.dtype]) for x in root.operands)
         return [o.compare(lhs, rhs, root.attrs["comparison_direction"])]
@@ -91,7 +90,7 @@ def _widens_exactly(root: Node, dtype: ElementType, carrier: ElementType) -> boo
     return not rounds or bool(carrier.finfo.nmant >= 2 * dtype.finfo.nmant + 3)
 
 
-@expansion(any_of(*sorted(_PRODUCTS))(), limits=["op_types"], late=True, dynamic=True)
+@expansion(any_of(*sorted(PRODUCTS))(), limits=["op_types"], late=True, dynamic=True)
 def multiply_in_other_types(root: Node, *, target: Target) -> Node | None:
     """dot(a, b) -> convert(dot(a, b) in types that hold them), also if a and b were narrower"""
     result = _carrier(target, root.op, root.dtype, "results")
@@ -123,51 +122,3 @@ def _exactly_in(x: Node, dtype: ElementType) -> Node | None:
         source = _exactly_in(x.operands[0], dtype)
         return source and x.rebuild([source], x.type.with_dtype(dtype))
     return _constant_in(x, dtype)
-
-
-@expansion(
-    any_of(*sorted(_BY_VALUE | _PRODUCTS), o.convert)(),
-    limits=["narrow"],
-    late=True,
-    dynamic=True,
-    warns="the target narrows 64-bit types, so integers wrap at 32 bits and floats lose digits",
-)
-def narrow_to_32_bits(root: Node, *, target: Target) -> Sequence[Node] | None:
-    """f(x: i64) -> i64(f(i32(x))), and likewise for ui64 and f64"""
-    wide = target.limits.narrow
-
-    def narrowed(dtype: ElementType) -> ElementType:
-        return _NARROWED[dtype.name] if dtype.name in wide else dtype
-
-    def enter(x: Node, dtype: ElementType) -> Node:
-        return o.cast(x.operands[0] if x.op == o.convert.name else x, dtype)
-
-    def stays_wide(x: Node) -> bool:
-        """Ops are visited in order, so one that is still wide could not be narrowed."""
-        if x.op == o.convert.name:
-            return x.dtype.name in wide and stays_wide(x.operands[0])
-        return x.dtype.name in wide and x.op != "argument"
-
-    inner = [x for op in root.subtree() for x in op.operands]
-    if any(x.dtype.is_complex for x in (*inner, *root.results)) or any(map(stays_wide, inner)):
-        return None
-    if root.op == _CONSTANT:
-        new = _narrow_constant(root, narrowed(root.dtype))
-        return new and [o.convert(new, root.dtype)]
-    if root.op == o.convert.name:
-        return [o.cast(enter(root.operands[0], narrowed(root.operands[0].dtype)), root.dtype)]
-    return Retyping(narrowed, enter, o.convert)(root)
-
-
-def _narrow_constant(x: Node, dtype: ElementType) -> Node | None:
-    """The ends of the range, which stand for no limit, stay its ends. Other values must fit."""
-    if x.value is None:
-        return None
-    values = x.value if (splat := splat_value(x)) is None else np.asarray(splat)
-    info = np.finfo if dtype.is_float else np.iinfo
-    old, new = info(values.dtype), info(dtype.numpy)
-    fitted = np.clip(values, new.min, new.max)
-    if dtype.is_float:
-        fitted = np.where(np.isinf(values), values, fitted)
-    is_kept = (fitted == values) | (values == old.min) | (values == old.max) | np.isnan(values)
-    return o.constant(fitted.astype(dtype.numpy), dtype, x.shape) if is_kept.all() else None

@@ -1,0 +1,44 @@
+// RUN: hlo-opt %s --pipeline='expand{target=%S/Inputs/narrow.toml}' | FileCheck %s
+
+// CHECK-LABEL: @only_the_signature_stays_wide
+// CHECK-SAME: -> tensor<i64>
+// CHECK-NOT: i64
+// CHECK: stablehlo.constant dense<2147483647> : tensor<i32>
+// CHECK-NEXT: stablehlo.reduce({{.*}} -> tensor<i32>
+// CHECK-NEXT: stablehlo.convert %{{[0-9]+}} : (tensor<i32>) -> tensor<i64>
+// CHECK-NEXT: return
+func.func @only_the_signature_stays_wide(%x: tensor<4xi8>) -> tensor<i64> {
+  %0 = stablehlo.convert %x : (tensor<4xi8>) -> tensor<4xi64>
+  %1 = stablehlo.iota dim = 0 : tensor<4xi64>
+  %2 = stablehlo.multiply %0, %1 : tensor<4xi64>
+  %c = stablehlo.constant dense<9223372036854775807> : tensor<i64>
+  %3 = stablehlo.reduce(%2 init: %c) applies stablehlo.minimum across dimensions = [0] : (tensor<4xi64>, tensor<i64>) -> tensor<i64>
+  return %3 : tensor<i64>
+}
+
+// CHECK-LABEL: @doubles
+// CHECK-NEXT: stablehlo.maximum %arg0, %arg1 : tensor<4xf32>
+func.func @doubles(%x: tensor<4xf32>, %y: tensor<4xf32>) -> tensor<4xf32> {
+  %0 = stablehlo.convert %x : (tensor<4xf32>) -> tensor<4xf64>
+  %1 = stablehlo.convert %y : (tensor<4xf32>) -> tensor<4xf64>
+  %2 = stablehlo.maximum %0, %1 : tensor<4xf64>
+  %3 = stablehlo.convert %2 : (tensor<4xf64>) -> tensor<4xf32>
+  return %3 : tensor<4xf32>
+}
+
+// CHECK-LABEL: @high_bits_are_kept
+// CHECK: stablehlo.multiply {{.*}} : tensor<4xi64>
+// CHECK: stablehlo.negate {{.*}} : tensor<4xi64>
+// CHECK: stablehlo.add {{.*}} : tensor<4xi64>
+// CHECK: stablehlo.remainder {{.*}} : tensor<4xi64>
+func.func @high_bits_are_kept(%x: tensor<4xi32>) -> (tensor<4xi64>, tensor<4xi64>) {
+  %0 = stablehlo.convert %x : (tensor<4xi32>) -> tensor<4xi64>
+  %1 = stablehlo.multiply %0, %0 : tensor<4xi64>
+  %n = stablehlo.constant dense<2> : tensor<4xi64>
+  %2 = stablehlo.shift_right_logical %1, %n : tensor<4xi64>
+  %3 = stablehlo.negate %2 : tensor<4xi64>
+  %4 = stablehlo.add %0, %0 : tensor<4xi64>
+  %m = stablehlo.constant dense<4294967311> : tensor<4xi64>
+  %5 = stablehlo.remainder %4, %m : tensor<4xi64>
+  return %3, %5 : tensor<4xi64>, tensor<4xi64>
+}
