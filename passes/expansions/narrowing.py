@@ -7,7 +7,16 @@ from collections.abc import Callable, Container, Sequence
 
 import numpy as np
 
-from hlo_opt import Array, ElementType, Node, Target, element_type, expansion, splat_value
+from hlo_opt import (
+    TAKE_SHAPES,
+    Array,
+    ElementType,
+    Node,
+    Target,
+    element_type,
+    expansion,
+    splat_value,
+)
 from hlo_opt import ops as o
 from hlo_opt.patterns import any_of
 
@@ -16,7 +25,7 @@ from .type_limits import BY_VALUE, ON_BITS, PRODUCTS
 
 Users = Callable[[Node], Sequence[Node]]
 _NARROWED = {"i64": element_type("i32"), "ui64": element_type("ui32"), "f64": element_type("f32")}
-_NARROWABLE = BY_VALUE | PRODUCTS | {o.convert.name}
+_NARROWABLE = BY_VALUE | PRODUCTS | TAKE_SHAPES | {o.convert.name}
 _CONSTANT = "stablehlo.constant"
 
 

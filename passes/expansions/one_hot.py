@@ -52,7 +52,7 @@ def gather_without_gather(
     table, (places, _) = rows.of_input(x), rows.places(indices, clamps=True)
     can_slice = indices.value is not None or target.ops[o.dynamic_slice.name]
     if not can_slice or places.size > MAX_SLICES:
-        if not must_fit and places.size * table.shape[1] > MAX_ONE_HOT:
+        if not (must_fit or _is_cheap(places.size * table.shape[1], x, target)):
             return None
         return rows.as_windows(_pick(_one_hot(places, table.shape[1]), table, _is_ordinary(x)))
     (tables, count), width = places.shape, table.shape[2]
@@ -72,6 +72,7 @@ def scatter_as_product(
     body: Region,
     dims: ScatterDimensions,
     *,
+    target: Target,
     must_fit: bool = True,
 ) -> Node | None:
     """scatter(x, i, u) -> x + one_hot(i)ᵀ · u; or that product in the rows that it overwrites"""
@@ -83,7 +84,7 @@ def scatter_as_product(
         return None
     table, us = rows.of_input(o.cast(x, root.dtype)), rows.of_windows(o.cast(update, root.dtype))
     hits = o.transpose(_one_hot(rows.places(indices)[0], table.shape[1]), [0, 2, 1])
-    if not must_fit and hits.size > MAX_ONE_HOT:
+    if not (must_fit or _is_cheap(hits.size, root, target)):
         return None
     if adds:
         return rows.as_input(table + _sum(hits, us))
@@ -91,6 +92,11 @@ def scatter_as_product(
     is_hit = o.broadcast_in_dim(o.compare(last, 0, "GE"), table.shape, [0, 1])
     written = _pick(_one_hot(last, us.shape[1]), us, _is_ordinary(update))
     return rows.as_input(o.select(is_hit, written, table))
+
+
+def _is_cheap(size: int, x: Node, target: Target) -> bool:
+    """Whether a product with a one-hot matrix of this size is better than leaving `x` to a host."""
+    return size <= MAX_ONE_HOT and target.limits.takes_type(o.dot_general.name, "operands", x.dtype)
 
 
 def _one_hot(places: Node, count: int) -> Node:

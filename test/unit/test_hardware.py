@@ -99,5 +99,19 @@ def test_an_embedding_stays_a_gather_unless_it_must_fit(run):
       return %0 : tensor<17x2xf32>
     }"""
     accelerator = ROOT / "examples/accelerator.toml"
+    small = text.replace("512", "4")
+    assert "stablehlo.gather" in run(small, "expand", accelerator, "must-fit=false").out
+    text, small = text.replace("f32", "bf16"), small.replace("f32", "bf16")
+    assert "stablehlo.dot_general" in run(small, "expand", accelerator, "must-fit=false").out
     assert "stablehlo.gather" in run(text, "expand", accelerator, "must-fit=false").out
     assert "stablehlo.dot_general" in run(text, "expand", accelerator).out
+
+
+def test_narrowing_keeps_the_end_of_the_range_at_its_end(run):
+    text = """func.func @main() -> tensor<2xi64> {
+      %0 = stablehlo.constant dense<[9223372036854775807, -3]> : tensor<2xi64>
+      return %0 : tensor<2xi64>
+    }"""
+    _, out, err = run(text, "expand")
+    assert "dense<[2147483647, -3]> : tensor<2xi32>" in out
+    assert "integers wrap at 32 bits" in err

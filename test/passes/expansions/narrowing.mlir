@@ -1,19 +1,16 @@
 // RUN: hlo-opt %s --pipeline='expand{target=%S/Inputs/narrow.toml}' | FileCheck %s
 
 // CHECK-LABEL: @only_the_signature_stays_wide
-// CHECK-SAME: -> tensor<i64>
-// CHECK-NOT: i64
-// CHECK: stablehlo.constant dense<2147483647> : tensor<i32>
-// CHECK-NEXT: stablehlo.reduce({{.*}} -> tensor<i32>
-// CHECK-NEXT: stablehlo.convert %{{[0-9]+}} : (tensor<i32>) -> tensor<i64>
+// CHECK-NEXT: stablehlo.iota dim = 0 : tensor<4xi32>
+// CHECK-NEXT: stablehlo.convert %arg0 : (tensor<4xi8>) -> tensor<4xi32>
+// CHECK-NEXT: stablehlo.multiply {{.*}} : tensor<4xi32>
+// CHECK-NEXT: stablehlo.convert {{.*}} -> tensor<4xi64>
 // CHECK-NEXT: return
-func.func @only_the_signature_stays_wide(%x: tensor<4xi8>) -> tensor<i64> {
+func.func @only_the_signature_stays_wide(%x: tensor<4xi8>) -> tensor<4xi64> {
   %0 = stablehlo.convert %x : (tensor<4xi8>) -> tensor<4xi64>
   %1 = stablehlo.iota dim = 0 : tensor<4xi64>
   %2 = stablehlo.multiply %0, %1 : tensor<4xi64>
-  %c = stablehlo.constant dense<9223372036854775807> : tensor<i64>
-  %3 = stablehlo.reduce(%2 init: %c) applies stablehlo.minimum across dimensions = [0] : (tensor<4xi64>, tensor<i64>) -> tensor<i64>
-  return %3 : tensor<i64>
+  return %2 : tensor<4xi64>
 }
 
 // CHECK-LABEL: @doubles
