@@ -21,7 +21,7 @@ from hlo_opt import ops as o
 from hlo_opt.patterns import any_of
 
 from .retyping import Retyping
-from .type_limits import BY_VALUE, ON_BITS, PRODUCTS
+from .type_limits import BY_VALUE, ON_BITS, PRODUCTS, waits_for_rank
 
 Users = Callable[[Node], Sequence[Node]]
 _NARROWED = {"i64": element_type("i32"), "ui64": element_type("ui32"), "f64": element_type("f32")}
@@ -47,7 +47,7 @@ def narrow_to_32_bits(root: Node, *, target: Target, users: Users) -> Sequence[N
         return o.cast(x.operands[0] if x.op == o.convert.name else x, dtype)
 
     operands = [x for op in root.subtree() for x in op.operands]
-    if any(x.dtype.is_complex for x in (*operands, *root.results)):
+    if waits_for_rank(root, target) or any(x.dtype.is_complex for x in (*operands, *root.results)):
         return None
     if any(_stays_wide(x, wide) for x in operands) or _leads_to_high_bits(root, wide, users):
         return None
@@ -65,7 +65,7 @@ def _stays_wide(x: Node, wide: Container[str]) -> bool:
     """Ops are visited in order, so one that is still wide could not be narrowed."""
     if x.dtype.name not in wide or x.op == "argument":
         return False
-    return x.op != o.convert.name or _stays_wide(x.operands[0], wide)
+    return x.op not in (o.convert.name, o.reshape.name) or _stays_wide(x.operands[0], wide)
 
 
 def _leads_to_high_bits(root: Node, wide: Container[str], users: Users) -> bool:

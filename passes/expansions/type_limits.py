@@ -44,6 +44,11 @@ def _constant_in(x: Node, dtype: ElementType) -> Node | None:
     return o.constant(converted, dtype, x.shape) if is_exact else None
 
 
+def waits_for_rank(root: Node, target: Target) -> bool:
+    """The rank goes first, or each convert would need reshapes, and each reshape converts."""
+    return any(refusal.kind == "max_rank" for refusal in target.refusals(root))
+
+
 def _is_like(a: ElementType, b: ElementType) -> bool:
     return b.is_float if a.is_float else b.is_integer and (a.is_integer or a.is_bool)
 
@@ -62,6 +67,8 @@ def _has(target: Target, op: str, dtype: ElementType, *sides: str) -> bool:
 @expansion(any_of(*sorted(BY_VALUE))(), limits=["op_types"], late=True, dynamic=True)
 def compute_in_wider_type(root: Node, *, target: Target) -> Sequence[Node] | None:
     """f(x: bf16) -> bf16(f(f32(x))), and likewise for other floats and for integers"""
+    if waits_for_rank(root, target):
+        return None
     carriers: dict[ElementType, ElementType] = {}
     for dtype in {x.dtype for x in root.operands + root.results}:
         sides = [s for s in ("operands", "results") if dtype in [x.dtype for x in getattr(root, s)]]

@@ -115,3 +115,15 @@ def test_narrowing_keeps_the_end_of_the_range_at_its_end(run):
     _, out, err = run(text, "expand")
     assert "dense<[2147483647, -3]> : tensor<2xi32>" in out
     assert "integers wrap at 32 bits" in err
+
+
+def test_a_rank_and_a_type_are_both_reached(run):
+    text = """func.func @main(%x: tensor<16xi64>) -> tensor<16xi64> {
+      %0 = stablehlo.reshape %x : (tensor<16xi64>) -> tensor<2x2x2x2xi64>
+      %1 = stablehlo.reverse %0, dims = [1] : tensor<2x2x2x2xi64>
+      %2 = stablehlo.reshape %1 : (tensor<2x2x2x2xi64>) -> tensor<16xi64>
+      return %2 : tensor<16xi64>
+    }"""
+    code, out, err = run(text, "precompile")
+    assert code == 0, err
+    assert "dims = [1] : tensor<2x2x4xi32>" in out
