@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from copy import copy
-from functools import cache
+from functools import cache, partial
 from glob import escape
 from typing import Any, NamedTuple
 
@@ -131,20 +131,19 @@ class Target:
         among, changed = [e for e in expansions() if late in (None, e.is_late)], False
         skipped, limits = self.exempt(graph).union(skip), set(self.limits.keys)
         only = Outside(skipped) if skipped else None
+        apply = partial(graph.apply, only=only, target=self, must_fit=must_fit, users=graph.users)
         # An expansion may bring in an element type, and with it more forms to look for.
         while tried is None or not set(possible_in(graph, lacking)) <= tried:
             tried = set(possible_in(graph, lacking))
             rules = [
-                e.rule
-                for e in among
-                if tried & set(e.forms)
-                or limits & set(e.limits)
-                or not all(self.ops[o] for o in e.ops)
+                e.rule for e in among if tried & set(e.forms) or not all(self.ops[o] for o in e.ops)
             ]
-            if not graph.apply(rules, only=only, target=self, must_fit=must_fit, users=graph.users):
+            if not apply(rules):
                 break
             changed = True
-        return changed
+        # These go last and by themselves, since the expansion of a form may undo them.
+        rules = [e.rule for e in among if limits & set(e.limits)]
+        return (bool(rules) and apply(rules)) or changed
 
     def prefer(self, graph: Graph, stage: str, rules: Container[Rule], decided: set[Any]) -> bool:
         """Chooses among a stage's `rules` for each op that is not yet `decided`, and adds it."""
