@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from hlo_opt import Graph, Node, Target, register_graph_pass, rule
 from hlo_opt.ops import reshape, transpose
-from hlo_opt.patterns import INNER, OUTER, PERMUTATION, X
+from hlo_opt.patterns import ANY, INNER, OUTER, PERMUTATION, X
 
 from .analysis.views import VIEW_OPS, Move, apply, move_of, shortest, view
 
@@ -35,6 +35,12 @@ def merge_views(root: Node) -> Node | None:
         if moves is not None and _is_better(moves, part):
             return apply(source, moves)
     return None
+
+
+@rule(reshape(reshape(X, ANY), ANY))
+def merge_reshapes(root: Node, x: Node) -> Node:
+    """reshape(reshape(x)) -> reshape(x), where a target refuses what a longer chain would become"""
+    return reshape(x, root.shape)
 
 
 @rule(transpose(transpose(X, INNER), OUTER), dynamic=True)
@@ -75,7 +81,7 @@ def _is_better(moves: Sequence[Move], chain: Sequence[Node]) -> bool:
     return len(moves) < len(chain) or written < before
 
 
-RULES = [drop_identity_view, merge_views, merge_transposes, drop_identity_transpose]
+RULES = [drop_identity_view, merge_views, merge_reshapes, merge_transposes, drop_identity_transpose]
 
 
 @register_graph_pass("collapse-shape-ops")
