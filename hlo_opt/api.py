@@ -42,7 +42,7 @@ from hlo_opt.rewrite.graph import Graph, rewritten_natively
 from hlo_opt.rewrite.merging import body_fingerprint, fingerprint, merge_common_ops
 from hlo_opt.rewrite.node import Node, Region, build, copy_ops, region
 from hlo_opt.rewrite.pattern import splat_value
-from hlo_opt.rewrite.rule import FastMath, Rule, global_rule, lowering, rule, rules_of, select_rules
+from hlo_opt.rewrite.rule import (Decline, FastMath, Rule, global_rule, lowering, rule, rules_of, select_rules)
 from hlo_opt.rewrite.uses import dies_with, inputs, new_ops, unused_after, values_in
 from hlo_opt.support.aliases import CannotCopy
 from hlo_opt.support.registry import Registry
@@ -55,16 +55,16 @@ from hlo_opt.targets.target import Refusal, Target
 
 __all__ = [
     "CONSTANT_OPS", "DYNAMIC", "RANDOM_COMPOSITES", "TAKE_SHAPES", "Array", "CannotCopy",
-    "Compiled", "ConvDimensions", "CustomCall", "Diagnostic", "DotAlgorithm", "DotDimensions",
-    "ElementType", "FastMath", "Form", "Function", "GatherDimensions", "Graph", "HloError",
-    "InputShapes", "Node", "NotChecked", "OptimizeError", "Place", "Refusal", "Region", "Registry",
-    "Report", "Result", "ResultsDiffer", "Rule", "ScatterDimensions", "Symbol", "Syntax", "Target",
-    "Type", "UsageError", "ValueName", "attribute_value", "body_fingerprint", "build", "callee_of",
-    "copy_ops", "custom_call", "describe", "diagnose", "dies_with", "drop_unused_functions",
-    "element_type", "entry_points", "expansion", "fingerprint", "form", "full_names", "function_of",
-    "global_rule", "inputs", "is_pure", "loop_is_entered", "lowering", "merge_common_ops",
-    "new_ops", "op_names", "opaque", "optimize", "preference", "refining", "region",
-    "register_engine", "register_graph_pass", "register_pass", "register_pipeline",
+    "Compiled", "ConvDimensions", "CustomCall", "Decline", "Diagnostic", "DotAlgorithm",
+    "DotDimensions", "ElementType", "FastMath", "Form", "Function", "GatherDimensions", "Graph",
+    "HloError", "InputShapes", "Node", "NotChecked", "OptimizeError", "Place", "Refusal", "Region",
+    "Registry", "Report", "Result", "ResultsDiffer", "Rule", "ScatterDimensions", "Symbol",
+    "Syntax", "Target", "Type", "UsageError", "ValueName", "attribute_value", "body_fingerprint",
+    "build", "callee_of", "copy_ops", "custom_call", "describe", "diagnose", "dies_with",
+    "drop_unused_functions", "element_type", "entry_points", "expansion", "fingerprint", "form",
+    "full_names", "function_of", "global_rule", "inputs", "is_pure", "loop_is_entered", "lowering",
+    "merge_common_ops", "new_ops", "op_names", "opaque", "optimize", "preference", "refining",
+    "region", "register_engine", "register_graph_pass", "register_pass", "register_pipeline",
     "register_target", "remark", "rewritten_natively", "rule", "rules_of", "run_native",
     "select_rules", "splat_value", "suggest", "symbol_tables", "tensor", "trip_count",
     "type_from_mlir", "unused_after", "values_in", "walk", "warn",
@@ -72,6 +72,7 @@ __all__ = [
 
 MEMBERS: dict[type, str] = {
     CustomCall: "target operands types config settings node fail",
+    Decline: "nearness",
     Diagnostic: "severity message position notes",
     ElementType: """name bits numpy real finfo limits holds is_bool is_integer is_signed is_unsigned
         is_float is_complex is_quantized is_per_axis""",

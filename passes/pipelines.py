@@ -58,6 +58,7 @@ def precompile(
             ),
             f"drop-shardings{{target={target}}}",
             *_lower(target),
+            *[f"raise{{target={target}}}"] * bool(target.raises),
             f"expand{{target={target} late=false}}",
             f"rewrite-to-fixed-point{{{options}}}",
             f"expand-and-optimize{{{options}}}",

@@ -14,10 +14,11 @@ from hlo_opt.jobs.job import JobRun
 from hlo_opt.jobs.options import spell_fast_math
 from hlo_opt.rewrite import annotations
 from hlo_opt.rewrite.firing import Rewriting, RuleError, checked_values
+from hlo_opt.rewrite.function import would_nest
 from hlo_opt.rewrite.graph import Graph
 from hlo_opt.rewrite.node import Node, record
 from hlo_opt.rewrite.pattern import Match
-from hlo_opt.rewrite.rule import Rule
+from hlo_opt.rewrite.rule import Decline, Rule
 from hlo_opt.support.registry import registry
 from hlo_opt.support.wording import counted
 
@@ -81,8 +82,11 @@ def _attempts(rule: Rule, node: Node, run: Rewriting) -> Iterator[tuple[tuple[in
 
 
 def _outcome(rule: Rule, node: Node, match: Match, run: Rewriting) -> tuple[tuple[int, int], str]:
-    if reason := _declined(rule, node, match, run):
-        return (1, 0), f"the pattern matches, but {reason}"
+    try:
+        if reason := _declined(rule, node, match, run):
+            return (1, 0), f"the pattern matches, but {reason}"
+    except Decline as decline:
+        return (1, decline.nearness), str(decline)
     if missing := rule.needs & ~run.fast_math:
         return (2, 0), f"it would fire with --fast-math={spell_fast_math(missing)}"
     if rule.name not in run.applied:
@@ -106,12 +110,16 @@ def _declined(rule: Rule, node: Node, match: Match, run: Rewriting) -> str | Non
         if replacement is None:
             return condition
         values = checked_values(rule, node, replacement, fresh)
+    except Decline:
+        raise
     except (HloError, RuleError) as error:
         return str(error)
     except Exception as error:
         return f"the rule raises {type(error).__name__}: {error}"
     if values is None:
         return "the replacement is the op itself, or its type knows other extents"
+    if any(would_nest(op, node) for op in fresh):
+        raise Decline("it is in the function that the rule has made", -1)
     if allows and (refused := next((new for new in fresh if not allows(new)), None)):
         why = (inspect.getdoc(allows) or "").partition("\n")[0]
         return f"its pass does not allow the {refused.op} that it would make. {why}".rstrip(". ")

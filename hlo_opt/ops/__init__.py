@@ -4,6 +4,7 @@ Parameters have the names of the specification. A name that Python has taken end
 """
 
 # ruff: noqa: F403
+from hlo_opt.ops.calls import *
 from hlo_opt.ops.control import *
 from hlo_opt.ops.dynamic import *
 from hlo_opt.ops.elementwise import *

@@ -7,14 +7,14 @@ from typing import Any
 
 from hlo_opt.ir.diagnostics import HloError, diagnose, warn
 from hlo_opt.rewrite import annotations
+from hlo_opt.rewrite.editing import Editor
 from hlo_opt.rewrite.firing import Firing, Rewriting, RuleError, checked_values
-from hlo_opt.rewrite.function import FUNCTION, MODULE
+from hlo_opt.rewrite.function import FUNCTION, MODULE, would_nest
 from hlo_opt.rewrite.index import Candidate, RuleIndex, retag
 from hlo_opt.rewrite.merging import merge_common_ops
 from hlo_opt.rewrite.node import ARGUMENT, TRACE, Node
 from hlo_opt.rewrite.pattern import Match, solutions
-from hlo_opt.rewrite.rewriter import Rewriter
-from hlo_opt.rewrite.rule import Replacement, Rule
+from hlo_opt.rewrite.rule import Decline, Replacement, Rule
 from hlo_opt.rewrite.uses import countdown
 from hlo_opt.rewrite.worklist import Worklist
 from hlo_opt.support.aliases import CannotCopy
@@ -30,7 +30,7 @@ class Driver:
 
     def __init__(
         self,
-        graph: Rewriter,
+        graph: Editor,
         changed: dict[Node, None],
         run: Rewriting,
         rules: Sequence[Rule],
@@ -150,7 +150,7 @@ class Driver:
                         continue
                     arguments = map(match.get, rule.variables)
                     replacement = rule.function(*arguments, **self.keywords[rule])
-                except CannotCopy:
+                except (CannotCopy, Decline):
                     continue
                 except HloError as error:
                     raise _located(error, node) from error
@@ -169,6 +169,8 @@ class Driver:
         values = checked_values(rule, root, replacement, fresh)
         if values is None or self.run.fired == self.run.limit:
             return None
+        if any(would_nest(op, root) for op in fresh):
+            return None
         if self.allows and not all(map(self.allows, fresh)):
             return None
         if self.graph.annotated and annotations.carry(rule, root, values, fresh) is not None:
@@ -186,6 +188,7 @@ class Driver:
     ) -> list[Node]:
         run, graph = self.run, self.graph
         settings = None if is_planned else self.settings
+        graph.add_callees(fresh, root)
         run.record(Firing(run.fired + 1, rule, root, values, tuple(fresh), settings))
         graph.redirect(root.results, values)
         added = graph.insert(fresh, root, root, rule.name) if fresh else []

@@ -1,14 +1,15 @@
 """The edits that passes make: to values, types and whole functions."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from itertools import count
 from typing import Any
 
 from hlo_opt.ir.attributes import Symbol
 from hlo_opt.ir.diagnostics import called_at, is_named, is_unknown
 from hlo_opt.ir.types import Type
-from hlo_opt.rewrite.function import CALLEE, FUNCTION, Function, function_of, functions_in
+from hlo_opt.rewrite.function import CALLEE, FUNCTION, Function, function_of, functions_in, new_callee
+from hlo_opt.rewrite.merging import body_fingerprint
 from hlo_opt.rewrite.inference import Inference
 from hlo_opt.rewrite.node import ARGUMENT, NONE, Node, Region, build, copy_ops, record, region
 from hlo_opt.rewrite.outlining import Cut, ancestor_in
@@ -37,6 +38,11 @@ class Editor(Rewriter):
     An edit that would make the program invalid raises ValueError before it changes anything.
     """
 
+    def __init__(self) -> None:
+        super().__init__()
+        self._shared: dict[Hashable, tuple[Function, Hashable]] = {}
+        """The functions that builders have made, each with the fingerprint that it had then."""
+
     def will_edit(self) -> None:
         """Comes before each edit."""
 
@@ -60,6 +66,7 @@ class Editor(Rewriter):
         inference = Inference(self, is_refining=False)
         for result, value, held in zip(old.results, values, uses, strict=True):
             inference.changed(held if value.type is not result.type else (), result.type)
+        self.add_callees(fresh, op)
         self.redirect(old.results, values)
         self.insert(fresh, anchor, op)
         if not op.uses and op.op != ARGUMENT and (op is old or op.pure):
@@ -134,6 +141,7 @@ class Editor(Rewriter):
         if outer := next(inputs(function), None):
             raise ValueError(f"the body of @{name} uses {outer}, which is not one of its arguments")
         self.will_edit()
+        self.add_callees(body.nodes, beside or self.modules[0])
         top = (beside.region if beside else None) or self.modules[0].regions[0]
         table = next((op.table for op in top.nodes if isinstance(op, Function)), {})
         if name in table:
@@ -149,6 +157,20 @@ class Editor(Rewriter):
         for node in function.subtree():
             self._note(node)
         return function
+
+    def add_callees(self, fresh: Iterable[Node], near: Node) -> None:
+        """Adds the functions that `call` and `composite` have built for these new ops."""
+        for op in (op for node in fresh for op in (node.subtree() if node.regions else (node,))):
+            if new := new_callee(op):
+                beside, body = function_of(near), new.body.copy({})
+                body.nodes[-1].op, body.nodes[-1].digest = "func.return", None
+                self.add_callees(body.nodes, near)
+                key = beside and beside.region, str(new), body_fingerprint(body)
+                function, ops = self._shared.get(key, (None, None))
+                if not function or function.dead or body_fingerprint(function) != ops:
+                    function = self.add_function(str(new), body, NONE, beside)
+                    self._shared[key] = function, body_fingerprint(function)
+                op.attrs, op.digest = {**op.attrs, CALLEE[op.op]: function.symbol}, None
 
     def rename(self, function: Function, name: str) -> None:
         """Also in its calls."""

@@ -14,7 +14,7 @@ from hlo_opt.ir.types import Type
 from hlo_opt.rewrite.lineage import Lineage
 from hlo_opt.rewrite.node import Node, record
 from hlo_opt.rewrite.pattern import Match
-from hlo_opt.rewrite.rule import FastMath, Rule
+from hlo_opt.rewrite.rule import Decline, FastMath, Rule
 
 
 class Firing(NamedTuple):
@@ -80,7 +80,10 @@ def proposal(
 ) -> tuple[list[Node] | None, list[Node]]:
     """What a rule would put in place of the op that it matched, and the ops that it built."""
     keywords = {name: settings[name] for name in rule.settings if name in settings}
-    made, fresh = record(lambda: rule.function(*map(match.get, rule.variables), **keywords))
+    try:
+        made, fresh = record(lambda: rule.function(*map(match.get, rule.variables), **keywords))
+    except Decline:
+        return None, []
     return None if made is None else checked_values(rule, match.root, made, fresh), fresh
 
 

@@ -1,5 +1,6 @@
 """Functions, and the calls between them."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -46,6 +47,24 @@ class Function(Node):
         """Builds a call."""
         types = [result.type for result in self.body.results]
         return build("func.call", operands, types, {"callee": self.symbol})
+
+
+class NewFunction(Symbol):
+    """The callee of a new op. Its function is added when the op joins the program."""
+
+    body: Region
+
+
+def new_callee(op: Node) -> NewFunction | None:
+    callee = callee_of(op)
+    return callee if isinstance(callee, NewFunction) else None
+
+
+def would_nest(op: Node, root: Node) -> bool:
+    """Whether a new op would replace `root` in a function that was made for an op like it."""
+    name = new_callee(op)
+    holder = function_of(root) if name else None
+    return bool(name and holder and re.fullmatch(rf"{re.escape(name)}(_\d+)?", holder.name))
 
 
 def function_of(node: Node) -> Function | None:

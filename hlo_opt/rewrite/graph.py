@@ -150,6 +150,7 @@ class Graph(SignatureEditor):
             raise RuleError(f"rule '{rule}' left invalid IR", self.functions[0])
         result = change(self._module)
         self._start(Lifter(self._module))
+        self._shared.clear()
         for node in self.nodes():
             self.touch(node)
         self._written_at = self.changes = self.changes + 1

@@ -28,6 +28,17 @@ class FastMath(enum.Flag):
     REASSOC = enum.auto()
 
 
+class Decline(Exception):
+    """A rule raises this in place of returning None, to give `--explain` its reason.
+
+    The ops with the greatest `nearness` are shown first.
+    """
+
+    def __init__(self, reason: str, nearness: int = 0) -> None:
+        super().__init__(reason)
+        self.nearness = nearness
+
+
 @dataclass(eq=False)
 class Rule:
     """What `@rule`, `@lowering` and their kin make of a function, for `Graph.apply`."""

@@ -1,0 +1,215 @@
+"""Turns what a matcher has found into a composite, with its operands in the documented layout."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import wraps
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from hlo_opt import DYNAMIC, Node, Rule, copy_ops, function_of, rule
+from hlo_opt import ops as o
+from hlo_opt.patterns import FLOATS, any_of
+
+from ..analysis.factors import Factor, Factoring, flat, leaves, shape_of
+from .scalars import VIEWS
+from .terms import Term, require
+
+PREFIX = "hlo_opt."
+MOST_OPS = 300
+
+
+class Operand(NamedTuple):
+    """A term, or else the number that stands in for one which the program leaves out."""
+
+    term: Term | float
+    layout: Factoring
+    is_inverted: bool = False
+
+
+class Kernel(NamedTuple):
+    operands: Sequence[Operand]
+    layout: Factoring
+    attributes: Mapping[str, Any]
+
+
+Find = Callable[[Term], Kernel]
+
+
+class Matcher(NamedTuple):
+    """A match has one of the `anchors`, at most `reach` ops before its end."""
+
+    find: Find
+    rule: Rule
+    anchors: Iterable[str]
+    reach: int
+
+
+MATCHERS: dict[str, Matcher] = {}
+
+
+def matcher(roots: Sequence[Any], anchors: Iterable[str], reach: int) -> Callable[[Find], Find]:
+    """Defines the rule `raise-NAME` for the function NAME, whose matches may end in a cast."""
+
+    def define(find: Find) -> Find:
+        @wraps(find)
+        def raise_(root: Node) -> Node:
+            return Outline(root, find).build(PREFIX + find.__name__)
+
+        raise_.__name__ = f"raise_{find.__name__}"
+        made = rule(any_of(*roots, o.convert)(), joins="raise", on=FLOATS, dynamic=True)(raise_)
+        MATCHERS[find.__name__] = Matcher(find, made, tuple(anchors), reach)
+        return find
+
+    return define
+
+
+def along(root: Term, over: Sequence[Factor]) -> tuple[Factoring, int]:
+    """The root's layout with these indices as one dimension, and the number of that."""
+    wanted = set(leaves(over))
+    dims = [d for d, axis in enumerate(root.axes) if wanted.intersection(leaves(axis))]
+    require(dims, "it reduces over a single element", 2)
+    merged = flat(root.axes[dims[0] : dims[-1] + 1])
+    require(set(merged) == wanted, "it does not reduce over whole, adjacent dimensions", 3)
+    return [*root.axes[: dims[0]], merged, *root.axes[dims[-1] + 1 :]], dims[0]
+
+
+class Outline:
+    """The ops between a kernel's operands and its root. Declines if they cannot be taken out."""
+
+    def __init__(self, root: Node, find: Find) -> None:
+        holder = function_of(root)
+        require(holder and not holder.name.startswith(PREFIX), "it is raised already", -1)
+        require(0 not in root.shape and not root.type.is_bounded, "it is empty or bounded", 0)
+        self.root = Term(root)
+        self.kernel = find(self.root)
+        options = {i: _sources(x.term, x.layout) for i, x in self._given()}
+        self.ops = _between(root, {terms[0].node for terms in options.values()})
+        uses = Counter(x for op in self.ops for x in _data(op))
+        self.cuts = {i: self._best(options[i], x.layout, uses) for i, x in self._given()}
+        cuts = {term.node for term in self.cuts.values()}
+        self.ops = _between(root, cuts)
+        is_same = root.dtype == self.cuts[0].node.dtype
+        require(is_same or self.root.kind != "convert", "the cast is not to the input's type", 0)
+        self.work = set[Node]()
+        for op in self.ops:
+            is_computed = not cuts.isdisjoint(op.operands) and not Term(op).behind
+            if is_computed or not self.work.isdisjoint(op.operands):
+                self.work.add(op)
+            elif not cuts.isdisjoint(op.operands):
+                cuts.add(op)
+        for op in (op for op in self.ops[:-1] if op in self.work):
+            is_own = op.uses == uses[op] and op.region is root.region
+            require(is_own, f"{op} is needed elsewhere too, so it would be computed twice", 5)
+        is_mixed = any(len(leaves(axis)) > 1 and _is_dynamic(axis) for axis in self.kernel.layout)
+        require(not is_mixed, "a dynamic dimension would have to be merged with another", 5)
+
+    def _given(self) -> list[tuple[int, Any]]:
+        return [(i, x) for i, x in enumerate(self.kernel.operands) if isinstance(x.term, Term)]
+
+    def _best(self, terms: list[Term], layout: Factoring, uses: Counter[Node]) -> Term:
+        """Of the terms that no op of the match bypasses, one in the result's type and in shape."""
+        count = next((n for n, term in enumerate(terms, 1) if uses[term.node] > 1), len(terms))
+        dtype = self.root.node.dtype
+        return max(terms[:count], key=lambda x: (x.node.dtype == dtype, _alike(x.axes, layout)))
+
+    def build(self, name: str) -> Node:
+        root, (operands, layout, attributes) = self.root, self.kernel
+
+        def decomposition(*arguments: Node) -> Node:
+            copies = {}
+            for i, term in self.cuts.items():
+                x = _arranged(arguments[i], operands[i].layout, term.axes)
+                copies[term.node] = ~x if operands[i].is_inverted else x
+            shapes = _shapes(self.ops, copies) if not root.node.type.is_static else {}
+            for op in self.ops:
+                if op in shapes:
+                    copies[op.operands[1]] = o.shape_tensor(shapes[op])
+                copy_ops([op], copies)
+            return _arranged(copies[root.node], root.axes, layout)
+
+        values = []
+        for i, (given, its_layout, is_inverted) in enumerate(operands):
+            if term := self.cuts.get(i):
+                x = _arranged(term.node, term.axes, its_layout)
+                values.append(~x if is_inverted else x)
+            else:
+                values.append(o.constant(given, root.node.dtype, shape_of(its_layout)))
+        real = np.float64 if root.node.dtype.bits == 64 else np.float32
+        attributes = {k: real(v) if isinstance(v, float) else v for k, v in attributes.items()}
+        return _arranged(o.composite(name, values, decomposition, attributes), layout, root.axes)
+
+
+def _sources(term: Term, layout: Factoring) -> list[Term]:
+    """The terms that may be the operand, the earliest first."""
+    found = [x for x in reversed(term.chain) if x.indices == set(flat(layout))]
+    require(found, f"{term.node} does not vary along the dimensions that a kernel expects", 4)
+    return found
+
+
+def _data(op: Node) -> Sequence[Node]:
+    """Without the shape of a dynamic view, which a decomposition works out for itself."""
+    return op.operands[:1] if op.op in VIEWS else op.operands
+
+
+def _between(root: Node, cuts: set[Node]) -> list[Node]:
+    found: dict[Node, None] = {}
+    pending, seen = [(root, False)], set(cuts)
+    while pending:
+        op, is_ready = pending.pop()
+        if is_ready:
+            found[op] = None
+        elif op not in seen:
+            is_op = op.op != "argument" and not op.owner and len(seen) < MOST_OPS
+            require(is_op, f"it also depends on {op}", 4)
+            seen.add(op)
+            pending += [(op, True), *((x, False) for x in reversed(_data(op)))]
+    return list(found)
+
+
+def _shapes(ops: list[Node], copies: Mapping[Node, Node]) -> dict[Node, list[o.Extent]]:
+    """The shape of each dynamic view, from the operands that its result is combined with."""
+    terms = {ops[-1]: Term(ops[-1])}
+    for op in reversed(ops):
+        require(op in terms or op.type.is_static, f"the shape of {op} is unknown", 5)
+        for term in terms[op].inputs()[0] if op in terms else ():
+            known = terms.setdefault(term.node, term)
+            for ours, theirs in zip(term.axes, known.axes, strict=True):
+                if _is_dynamic(ours) and leaves(ours) != leaves(theirs):
+                    leaves(ours)[0].parts = leaves(theirs)
+    sizes: dict[Factor, o.Extent] = {}
+    for old, new in copies.items():
+        sizes = _sizes(new, terms[old].axes) | sizes if old in terms else sizes
+    views = [op for op in ops if op.op in VIEWS and op.operands[1:]]
+    return {op: _extents(terms.get(op, Term(op)).axes, sizes) for op in views}
+
+
+def _is_dynamic(axis: Sequence[Factor]) -> bool:
+    return any(index.size == DYNAMIC for index in axis)
+
+
+def _sizes(x: Node, axes: Factoring) -> dict[Factor, o.Extent]:
+    pairs = zip(axes, o.extents(x), strict=True)
+    return {leaves(axis)[0]: extent for axis, extent in pairs if _is_dynamic(axis)}
+
+
+def _extents(axes: Factoring, sizes: Mapping[Factor, o.Extent]) -> list[o.Extent]:
+    is_known = all(index in sizes for index in flat(axes) if index.size == DYNAMIC)
+    require(is_known, "a dynamic extent does not follow from the operands", 5)
+    return [o.extent_product(sizes.get(i, i.size) for i in leaves(axis)) for axis in axes]
+
+
+def _alike(old: Factoring, new: Factoring) -> bool:
+    return list(map(leaves, old)) == list(map(leaves, new))
+
+
+def _arranged(x: Node, old: Factoring, new: Factoring) -> Node:
+    """`x` with its indices in another order and grouping."""
+    sizes, wanted = _sizes(x, old), flat(new)
+    if flat(old) != wanted:
+        dims, goal = list(map(leaves, old)), [leaves(axis) for axis in new if axis]
+        if sorted(map(len, dims)) != sorted(map(len, goal)) or any(d not in dims for d in goal):
+            dims, goal = [[index] for index in flat(old)], [[index] for index in wanted]
+            x = _arranged(x, old, dims)
+        x, old = o.transpose(x, [dims.index(axis) for axis in goal]), goal
+    return x if _alike(old, new) else o.reshape_to(x, _extents(new, sizes))
