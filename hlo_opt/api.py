@@ -42,7 +42,16 @@ from hlo_opt.rewrite.graph import Graph, rewritten_natively
 from hlo_opt.rewrite.merging import body_fingerprint, fingerprint, merge_common_ops
 from hlo_opt.rewrite.node import Node, Region, build, copy_ops, region
 from hlo_opt.rewrite.pattern import splat_value
-from hlo_opt.rewrite.rule import (Decline, FastMath, Rule, global_rule, lowering, rule, rules_of, select_rules)
+from hlo_opt.rewrite.rule import (
+    Decline,
+    FastMath,
+    Rule,
+    global_rule,
+    lowering,
+    rule,
+    rules_of,
+    select_rules,
+)
 from hlo_opt.rewrite.uses import dies_with, inputs, new_ops, unused_after, values_in
 from hlo_opt.support.aliases import CannotCopy
 from hlo_opt.support.registry import Registry

@@ -34,6 +34,14 @@ class Verdict(NamedTuple):
 def explaining(rule: Rule, run: JobRun, show: Callable[[Diagnostic], None]) -> Iterator[None]:
     """Looks at the result of the pipeline, and at the input for ops that are gone by then."""
     original = run.module.operation.clone(ip=False)
+    declined: dict[str, Verdict] = {}
+
+    def hear(its_rule: Rule, node: Node, decline: Decline) -> None:
+        if its_rule is rule:
+            note = diagnose("note", f"{node.op}: {decline}", node)
+            declined[str(node.location)] = Verdict((1, decline.nearness), note)
+
+    run.rewriting.decline_observers.append(hear)
     yield
     verdicts = _judge(rule, run.module, run.rewriting, "")
     count = run.rewriting.counts[rule.name]
@@ -41,6 +49,7 @@ def explaining(rule: Rule, run: JobRun, show: Callable[[Diagnostic], None]) -> I
         holder = ir.Module.create()
         holder.body.append(original)
         verdicts = _judge(rule, holder, run.rewriting, "in the input, ") | verdicts
+    verdicts |= declined  # Other rules may have changed those ops since.
 
     source = "".join(f"\n    {line}" for line in source_of(rule.function).splitlines())
     head = f"rule '{rule.name}' fired {counted(count, 'time')}: {rule.equation}".rstrip(": ")

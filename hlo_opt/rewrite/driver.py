@@ -52,14 +52,15 @@ class Driver:
         self._fresh: list[Node] = []
         self._settled_at = -1
 
-    def start(self) -> None:
+    def start(self, backwards: bool) -> None:
         ops: list[Node] = []
         for function in self.graph.functions:
             function.body.walk(True, ops)
         if self.merges:  # First, so that a rule which asks for one user is told the truth.
             self._visit([op for op in ops if op.key is None], False)
         wanted = self._index.tagged.union(self._index.by_root)
-        self._visit([op for op in ops if op.op in wanted or not op.uses], True)
+        ops = [op for op in ops if op.op in wanted or not op.uses]
+        self._visit(reversed(ops) if backwards else ops, True)
         self.settle()
 
     def settle(self) -> bool:
@@ -150,7 +151,11 @@ class Driver:
                         continue
                     arguments = map(match.get, rule.variables)
                     replacement = rule.function(*arguments, **self.keywords[rule])
-                except (CannotCopy, Decline):
+                except CannotCopy:
+                    continue
+                except Decline as decline:
+                    for observer in self.run.decline_observers:
+                        observer(rule, node, decline)
                     continue
                 except HloError as error:
                     raise _located(error, node) from error

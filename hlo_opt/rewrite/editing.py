@@ -8,9 +8,16 @@ from typing import Any
 from hlo_opt.ir.attributes import Symbol
 from hlo_opt.ir.diagnostics import called_at, is_named, is_unknown
 from hlo_opt.ir.types import Type
-from hlo_opt.rewrite.function import CALLEE, FUNCTION, Function, function_of, functions_in, new_callee
-from hlo_opt.rewrite.merging import body_fingerprint
+from hlo_opt.rewrite.function import (
+    CALLEE,
+    FUNCTION,
+    Function,
+    function_of,
+    functions_in,
+    new_callee,
+)
 from hlo_opt.rewrite.inference import Inference
+from hlo_opt.rewrite.merging import body_fingerprint
 from hlo_opt.rewrite.node import ARGUMENT, NONE, Node, Region, build, copy_ops, record, region
 from hlo_opt.rewrite.outlining import Cut, ancestor_in
 from hlo_opt.rewrite.rewriter import Rewriter
@@ -162,7 +169,7 @@ class Editor(Rewriter):
         """Adds the functions that `call` and `composite` have built for these new ops."""
         for op in (op for node in fresh for op in (node.subtree() if node.regions else (node,))):
             if new := new_callee(op):
-                beside, body = function_of(near), new.body.copy({})
+                beside, body = function_of(near), new.body
                 body.nodes[-1].op, body.nodes[-1].digest = "func.return", None
                 self.add_callees(body.nodes, near)
                 key = beside and beside.region, str(new), body_fingerprint(body)

@@ -45,6 +45,7 @@ class Rewriting:
     limit: int | None = None
     """Rules stop firing after this many firings."""
     observers: list[Callable[[Firing], None]] = field(default_factory=list)
+    decline_observers: list[Callable[[Rule, Node, Decline], None]] = field(default_factory=list)
     edit_observers: list[Observer] = field(default_factory=list)
     """Each is entered around a global rule's edits, with a way to get the up-to-date module."""
     global_rule: Rule | None = None

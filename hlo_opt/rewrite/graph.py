@@ -66,6 +66,7 @@ class Graph(SignatureEditor):
         *,
         only: Container[Node] | None = None,
         allows: Callable[[Node], bool] | None = None,
+        backwards: bool = False,
         **settings: Any,
     ) -> bool:
         """Applies the rules, earlier ones first, until none fires; says whether any did.
@@ -73,6 +74,7 @@ class Graph(SignatureEditor):
         Unused pure ops are dropped. A rule receives those `settings` that it has keyword-only
         parameters for. A rewrite that makes an op which `allows` rejects does not take place,
         and `--explain` quotes its docstring. Rules start from no other ops than `only`.
+        With `backwards`, the last op comes first, so that a match wins over the smaller ones in it.
         """
         run, rules, start = self.run, list(rules), self.run.fired
         if self._drivers:  # A global rule cannot undo the choices of its pass.
@@ -84,16 +86,16 @@ class Graph(SignatureEditor):
         with self.listening() as changed:
             self._drivers.append(Driver(self, changed, run, rules, settings, allows, only))
             try:
-                self._converge(self._drivers[-1], [rule for rule in rules if rule.is_global])
+                self._converge(self._drivers[-1], [r for r in rules if r.is_global], backwards)
             finally:
                 self._drivers.pop()
         return run.fired > start
 
-    def _converge(self, driver: Driver, global_rules: list[Rule]) -> None:
+    def _converge(self, driver: Driver, global_rules: list[Rule], backwards: bool) -> None:
         """Global rules have their turn whenever the others are at rest."""
         if driver.merges:
             mark_pure_calls(self)
-        driver.start()
+        driver.start(backwards)
         smallest, idle = self.size, 0
         while True:
             if driver.merges and mark_pure_calls(self):

@@ -1,17 +1,16 @@
 """`raise`: finds norms, softmaxes, activations and attention, and makes composites of them."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from typing import Annotated, Literal, get_args
 
 import numpy as np
 
-from hlo_opt import Decline, Graph, Node, build, function_of, register_graph_pass
+from hlo_opt import Graph, Node, build, function_of, register_graph_pass
 
 from ..fitting import DEFAULT, TargetOption
 from ..inline import inline_calls
-from .kernels import MATCHERS, PREFIX, Matcher, Outline
-from .scalars import FUNCTIONS, VIEWS, kind
+from .kernels import MATCHERS, PREFIX, Matcher, is_raised
+from .scalars import FUNCTIONS, VIEWS, kind, number
 
 Name = Literal["attention", "layer_norm", "rms_norm", "softmax", "log_softmax", "gelu", "silu"]
 
@@ -28,27 +27,30 @@ def raise_(
     graph.apply([])  # A dead op would count as another user.
     composites = graph.nodes("stablehlo.composite") if target.raises else ()
     kept = {graph.callee(op) for op in composites if target.composites[op.attrs["name"]]}
-    near = {MATCHERS[name]: _downstream(graph, MATCHERS[name]) for name in names}
-    roots, taken = set[Node](), set[Node]()
-    for root in reversed(list(graph.nodes())):  # The largest match ends last.
-        for matcher in (matcher for matcher, ops in near.items() if root in ops):
-            if root not in taken and function_of(root) not in kept:
-                with suppress(Decline):
-                    taken.update(Outline(root, matcher.find).work)
-                    roots.add(root)
-    graph.apply([matcher.rule for matcher in near], only=roots)
+    for matcher in (MATCHERS[name] for name in names):
+        if roots := {op for op in _downstream(graph, matcher) if function_of(op) not in kept}:
+            graph.apply([matcher.raises], only=roots, backwards=True)
     _rename(graph, {PREFIX + name: own for name, own in target.raises.items()})
+    graph.remove_unused_functions()
 
 
 def _downstream(graph: Graph, matcher: Matcher) -> set[Node]:
     """The ops at which a match may end."""
-    seen = {op for op in graph.nodes(*matcher.anchors)}
-    front = list(seen)
-    for _ in range(matcher.reach):
-        users = {user for op in front for user, _ in graph.uses(op)} - seen
-        seen |= users
-        front = [op for op in users if op.op in VIEWS or kind(op) in FUNCTIONS]
-    return {op for op in seen if op.op in matcher.rule.roots}
+    pending = [(op, matcher.reach) for op in graph.nodes(*matcher.anchors) if _may_anchor(op)]
+    seen: dict[Node, int] = {}
+    while pending:
+        op, reach = pending.pop()
+        for user in graph.users(op):
+            is_free = user.op in VIEWS or user.op == "stablehlo.convert"
+            if (left := reach - (not is_free)) > seen.get(user, -1):
+                seen[user] = left
+                pending += [(user, left)] * (is_free or kind(user) in FUNCTIONS)
+    return {op for op in seen if op.op in matcher.raises.roots}
+
+
+def _may_anchor(op: Node) -> bool:
+    is_square = kind(op) == "power" and number(op.operands[1]) == 2
+    return bool(kind(op)) and not is_square and number(op) is None and not is_raised(op)
 
 
 def _rename(graph: Graph, names: Mapping[str, str]) -> None:
@@ -60,4 +62,3 @@ def _rename(graph: Graph, names: Mapping[str, str]) -> None:
             graph.replace(op, build("stablehlo.custom_call", op.operands, op.type, attrs))
         elif name:
             graph.update(op, {**op.attrs, "name": name})
-    graph.remove_unused_functions()

@@ -22,14 +22,14 @@ _ERFS = {*full_names("clamp composite custom_call"), "chlo.erf", "chlo.erfc"}
 _ROOTS = [o.multiply, o.divide, o.add]
 
 
-@matcher(_ROOTS, {*_CURVES, *_ERFS}, 24)
+@matcher(_ROOTS, {*_CURVES, *_ERFS}, 16)
 def gelu(root: Term) -> Kernel:
     """x * (1 + erf(x / sqrt(2))) / 2, or its approximation by tanh -> hlo_opt.gelu"""
     x, index = _closest(root, [_GELU, _TANH_GELU])
     return Kernel([Operand(x, root.axes)], root.axes, {"approximate": bool(index)})
 
 
-@matcher(_ROOTS, _CURVES, 8)
+@matcher(_ROOTS, _CURVES, 5)
 def silu(root: Term) -> Kernel:
     """x * logistic(x) -> hlo_opt.silu"""
     return Kernel([Operand(_closest(root, [_SILU])[0], root.axes)], root.axes, {})

@@ -29,7 +29,7 @@ class Mask(NamedTuple):
     is_inverted: bool = False
 
 
-@matcher([o.dot_general, "stablehlo.dot"], full_names("exponential"), 14)
+@matcher([o.dot_general, "stablehlo.dot"], full_names("exponential"), 5)
 def attention(root: Term) -> Kernel:
     """softmax(mask(scale * q @ kᵀ)) @ v -> hlo_opt.attention"""
     require(root.core.kind in _DOTS, "it is not a dot", 0)
@@ -51,22 +51,11 @@ def _attention(weights: Term, v: Term, keys: list[Factor]) -> Kernel:
     (q, k), depth = dot.inputs()
     q, k = (q, k) if k.indices.issuperset(leaves(keys)) else (k, q)
     paired = k.indices
-    (q, q_scale), (k, k_scale) = _scaled(q), _scaled(k)
-    stored = [k.chain[-1], v.chain[-1]]
+    (q, q_scale), (k, k_scale) = (_scaled(x) if _is_own(x) else (x, 1) for x in (q, k))
     require(q.chain[-1].indices.isdisjoint(leaves(keys)), "the queries vary with the keys", 3)
-
-    # Following all the views has split the indices as far as they will be.
-    varying = set(flat([axis for mask in masks for axis in mask.term.chain[-1].axes]))
-    outer = [index for index in flat(dot.axes) if index not in leaves(keys)]
-    shared = [index for index in outer if any(index in x.indices for x in stored)]
-    free = [leaves(axis) for axis in dot.axes if {*leaves(axis)} <= {*outer} - {*leaves(paired)}]
-    free = [axis for axis in free if axis and not {*axis} & {*shared}] or [[]]
-    rows = max(free, key=lambda a: (bool(varying & {*a}), prod(i.size for i in a) % 2**62))
-    group = [index for index in outer if index not in shared and index not in rows]
-    heads = [index for index in shared[-1:] if index.size != DYNAMIC]
-    batch = shared[: len(shared) - len(heads)]
-    width = [index for index in flat(v.axes) if index not in (*outer, *leaves(keys))]
     require(weights.indices <= dot.indices, "the weights are broadcast", 3)
+    batch, heads, group, rows = _roles(dot, k, v, masks, keys, paired)
+    width = [index for index in flat(v.axes) if index not in dot.indices]
 
     fills = {mask.fill for mask in masks if mask.fill is not None}
     require(len(fills) < 2, "its masks fill in different numbers", 4)
@@ -81,15 +70,43 @@ def _attention(weights: Term, v: Term, keys: list[Factor]) -> Kernel:
     return Kernel(operands, [*scores[:3], width], attributes | {"zero_masked_rows": zeroes})
 
 
+def _roles(
+    dot: Term, k: Term, v: Term, masks: list[Mask], keys: list[Factor], paired: set[Factor]
+) -> Sequence[list[Factor]]:
+    """The indices of the batch, the heads of k and v, the heads that share those, and the rows.
+
+    Those that only q has could all be rows. It is the dimension that a mask has, or the longest.
+    """
+    # Following a view may split indices, so all are followed before any are listed.
+    stored, hiding = [k.chain[-1], v.chain[-1]], [mask.term.chain[-1] for mask in masks]
+    outer = [index for index in flat(dot.axes) if index not in leaves(keys)]
+    shared = [index for index in outer if any(index in x.indices for x in stored)]
+    own = {*outer} - {*shared, *leaves(paired)}
+    free = [axis for axis in map(leaves, dot.axes) if own.issuperset(axis)] or [[]]
+    rows = max(free, key=lambda a: (any(x.indices.intersection(a) for x in hiding), _length(a)))
+    heads = [index for index in shared[-1:] if index.size != DYNAMIC]
+    group = [index for index in outer if index not in shared and index not in rows]
+    return shared[: len(shared) - len(heads)], heads, group, rows
+
+
 def _scaled(term: Term) -> tuple[Term, float]:
     """A term without its constant factors, and their product."""
     core = term.core
-    if core.kind in ("multiply", "divide") and core.node.uses == 1:
+    if core.kind in ("multiply", "divide"):
         for x, factor in (core.operands, core.operands[::-1])[: 1 + (core.kind == "multiply")]:
             if (value := number(factor.node)) and abs(value) < inf:
                 x, scale = _scaled(x)
                 return x, scale * value if core.kind == "multiply" else scale / value
     return term, 1.0
+
+
+def _length(axis: Sequence[Factor]) -> float:
+    return prod(inf if index.size == DYNAMIC else index.size for index in axis)
+
+
+def _is_own(term: Term) -> bool:
+    """Whether the op that computes it has no other user, and is not rounded on the way."""
+    return term.core is term.chain[-1] and term.core.node.uses == 1
 
 
 def _masked(term: Term) -> tuple[Mask, Term] | None:

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from hlo_opt import DYNAMIC, Node, Rule, copy_ops, function_of, rule
+from hlo_opt import DYNAMIC, Decline, Node, Rule, copy_ops, function_of, lowering
 from hlo_opt import ops as o
-from hlo_opt.patterns import FLOATS, any_of
+from hlo_opt.patterns import any_of, where
 
 from ..analysis.factors import Factor, Factoring, flat, leaves, shape_of
 from .scalars import VIEWS
@@ -37,10 +37,9 @@ Find = Callable[[Term], Kernel]
 
 
 class Matcher(NamedTuple):
-    """A match has one of the `anchors`, at most `reach` ops before its end."""
+    """A match has one of the `anchors`, at most `reach` arithmetic ops before its end."""
 
-    find: Find
-    rule: Rule
+    raises: Rule
     anchors: Iterable[str]
     reach: int
 
@@ -57,11 +56,17 @@ def matcher(roots: Sequence[Any], anchors: Iterable[str], reach: int) -> Callabl
             return Outline(root, find).build(PREFIX + find.__name__)
 
         raise_.__name__ = f"raise_{find.__name__}"
-        made = rule(any_of(*roots, o.convert)(), joins="raise", on=FLOATS, dynamic=True)(raise_)
-        MATCHERS[find.__name__] = Matcher(find, made, tuple(anchors), reach)
+        pattern = where(any_of(*roots, o.convert)(), lambda root: root.dtype.is_float)
+        made = lowering(pattern, dynamic=True)(raise_)
+        MATCHERS[find.__name__] = Matcher(made, tuple(anchors), reach)
         return find
 
     return define
+
+
+def is_raised(op: Node) -> bool:
+    holder = function_of(op)
+    return holder is not None and holder.name.startswith(PREFIX)
 
 
 def along(root: Term, over: Sequence[Factor]) -> tuple[Factoring, int]:
@@ -78,8 +83,7 @@ class Outline:
     """The ops between a kernel's operands and its root. Declines if they cannot be taken out."""
 
     def __init__(self, root: Node, find: Find) -> None:
-        holder = function_of(root)
-        require(holder and not holder.name.startswith(PREFIX), "it is raised already", -1)
+        require(not is_raised(root), "it is raised already", -1)
         require(0 not in root.shape and not root.type.is_bounded, "it is empty or bounded", 0)
         self.root = Term(root)
         self.kernel = find(self.root)
@@ -88,19 +92,19 @@ class Outline:
         uses = Counter(x for op in self.ops for x in _data(op))
         self.cuts = {i: self._best(options[i], x.layout, uses) for i, x in self._given()}
         cuts = {term.node for term in self.cuts.values()}
-        self.ops = _between(root, cuts)
+        self.ops = self.ops if cuts.isdisjoint(self.ops) else _between(root, cuts)
         is_same = root.dtype == self.cuts[0].node.dtype
         require(is_same or self.root.kind != "convert", "the cast is not to the input's type", 0)
-        self.work = set[Node]()
+        work = set[Node]()
         for op in self.ops:
-            is_computed = not cuts.isdisjoint(op.operands) and not Term(op).behind
-            if is_computed or not self.work.isdisjoint(op.operands):
-                self.work.add(op)
-            elif not cuts.isdisjoint(op.operands):
+            is_first = not cuts.isdisjoint(op.operands)
+            if not work.isdisjoint(op.operands) or (is_first and not Term(op).behind):
+                work.add(op)
+            elif is_first:
                 cuts.add(op)
-        for op in (op for op in self.ops[:-1] if op in self.work):
-            is_own = op.uses == uses[op] and op.region is root.region
-            require(is_own, f"{op} is needed elsewhere too, so it would be computed twice", 5)
+        for op in (op for op in self.ops[:-1] if op in work):
+            if op.uses > uses[op] or op.region is not root.region:
+                raise Decline(f"{op} is needed elsewhere too, so it would be computed twice", 5)
         is_mixed = any(len(leaves(axis)) > 1 and _is_dynamic(axis) for axis in self.kernel.layout)
         require(not is_mixed, "a dynamic dimension would have to be merged with another", 5)
 
@@ -160,8 +164,8 @@ def _between(root: Node, cuts: set[Node]) -> list[Node]:
         if is_ready:
             found[op] = None
         elif op not in seen:
-            is_op = op.op != "argument" and not op.owner and len(seen) < MOST_OPS
-            require(is_op, f"it also depends on {op}", 4)
+            if op.op == "argument" or op.owner or len(seen) > MOST_OPS:
+                raise Decline(f"it also depends on {op}", 4)
             seen.add(op)
             pending += [(op, True), *((x, False) for x in reversed(_data(op)))]
     return list(found)
@@ -171,7 +175,7 @@ def _shapes(ops: list[Node], copies: Mapping[Node, Node]) -> dict[Node, list[o.E
     """The shape of each dynamic view, from the operands that its result is combined with."""
     terms = {ops[-1]: Term(ops[-1])}
     for op in reversed(ops):
-        require(op in terms or op.type.is_static, f"the shape of {op} is unknown", 5)
+        require(op in terms or op.type.is_static, "a dynamic reshape cannot be followed", 5)
         for term in terms[op].inputs()[0] if op in terms else ():
             known = terms.setdefault(term.node, term)
             for ours, theirs in zip(term.axes, known.axes, strict=True):

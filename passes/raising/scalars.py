@@ -22,6 +22,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "rsqrt": lambda x: 1 / np.sqrt(x), "logistic": lambda x: 1 / (1 + np.exp(-x)),
     "clamp": lambda low, x, high: np.clip(x, low, high), "fma": lambda a, b, c: a * b + c,
 }  # fmt: skip
+_ON_CONSTANTS = full_names("add subtract multiply divide negate power sqrt rsqrt convert compare")
 
 
 def kind(node: Node) -> str:
@@ -35,21 +36,26 @@ def kind(node: Node) -> str:
     return name if dialect in ("stablehlo", "chlo") else ""
 
 
-def number(node: Node, depth: int = 6) -> float | None:
+def number(node: Node, depth: int = 4) -> float | None:
     """The real number that every element is, even if it has not been folded."""
     while node.op in VIEWS:
         node = node.operands[0]
     if node.op in CONSTANT_OPS:
         value = splat_value(node)
         return None if value is None or node.dtype.is_complex else float(value)
-    if not depth or (name := kind(node)) not in FUNCTIONS or not node.type.has_array:
+    if not depth or node.op not in _ON_CONSTANTS:
         return None
     operands = []
     for operand in node.operands:
         if (value := number(operand, depth - 1)) is None:
             return None
         operands.append(np.float64(value))
-    if node.dtype.is_complex or (node.dtype.is_integer and name != "convert"):
+    name = kind(node)
+    if (
+        node.dtype.is_complex
+        or not node.type.has_array
+        or (node.dtype.is_integer and name != "convert")
+    ):
         return None
     with np.errstate(all="ignore"):
         return float(np.asarray(FUNCTIONS[name](*operands)).astype(node.dtype.numpy))

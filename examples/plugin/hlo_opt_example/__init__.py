@@ -4,14 +4,26 @@ from pathlib import Path
 from typing import Annotated
 
 import hlo_opt
-from hlo_opt.ops import abs_, divide, full_like, logistic, maximum
-from hlo_opt.patterns import FLOATS, C, X, splat
+from hlo_opt.ops import abs_, add, composite, divide, full_like, logistic, maximum
+from hlo_opt.patterns import FLOATS, C, X, Y, once, splat
 
 
 @hlo_opt.rule(maximum(X, -X), on=FLOATS)
 def maximum_with_negation(x):
     """max(x, -x) -> abs(x)"""
     return abs_(x)
+
+
+@hlo_opt.rule(maximum(once(add(X, Y)), 0), joins=None, on=FLOATS)
+def fuse_add_relu(root, x, y):
+    """max(x + y, 0) -> example.add_relu(x, y)"""
+    return composite("example.add_relu", [x, y], root)
+
+
+@hlo_opt.register_graph_pass("fuse")
+def fuse(graph):
+    """Makes a composite of each fusion that the tiny device has a kernel for."""
+    graph.apply([fuse_add_relu])
 
 
 @hlo_opt.custom_call("example.swish", pure=True, consumes=["beta"])

@@ -16,7 +16,7 @@ Polynomial = dict[tuple[Any, ...], float]
 """The coefficient of each product. Its factors are the four below, and terms without x."""
 X, MEAN, MEAN_SQUARE, INVERSE_ROOT = "x", "mean(x)", "mean(x²)", "rsqrt(v)"
 _ARITHMETIC = ("add", "subtract", "multiply", "divide", "negate", "square", "power", "fma")
-_NORM = matcher([o.add, o.subtract, o.multiply, o.divide], full_names("rsqrt sqrt power"), 12)
+_NORM = matcher([o.add, o.subtract, o.multiply, o.divide], full_names("rsqrt sqrt power"), 6)
 
 
 @_NORM
@@ -39,10 +39,11 @@ def _norm(root: Term, is_centred: bool) -> Kernel:
     total = next((x.core for x in inner if _is_sum(x.core)), None)
     if total is None:
         raise Decline("there is no sum under the root")
-    summed = [x.chain[-1].node for x in total.inputs()[0][0].nearby(_ARITHMETIC, 3)]
+    summed = {x.chain[-1].node for x in total.inputs()[0][0].nearby(_ARITHMETIC, 3)}
     reasons = [Decline("what is summed under the root is not what is divided by it", 1)]
     for x in root.nearby(_ARITHMETIC, 5):
         if x.chain[-1].node in summed:
+            summed.remove(x.chain[-1].node)
             try:
                 return _Reader(x, radical).norm(root, is_centred)
             except Decline as reason:
@@ -98,6 +99,9 @@ class _Reader:
         wanted = {_product(X, INVERSE_ROOT, *gamma): 1.0} | {(b,): 1.0 for b in beta}
         wanted |= {_product(MEAN, INVERSE_ROOT, *gamma): -1.0} if is_centred else {}
         require(self.is_close(found, wanted), f"it computes {_spelt(found)}", 3)
+        x = self.x.core
+        parts = x.operands[1].nearby(_ARITHMETIC, 3) if x.kind == "subtract" else ()
+        require(is_centred or not any(_is_sum(p.core) for p in parts), "its input is centred", 3)
         layout, axis = along(root, self.over)
         operands = [Operand(self.x, layout)]
         for given, default in [(gamma, 1.0), (beta, 0.0)][: 1 + is_centred]:
