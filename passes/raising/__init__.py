@@ -10,7 +10,7 @@ from hlo_opt import Graph, Node, build, function_of, register_graph_pass
 from ..fitting import DEFAULT, TargetOption
 from ..inline import inline_calls
 from .kernels import MATCHERS, PREFIX, Matcher, is_raised
-from .scalars import FUNCTIONS, VIEWS, kind, number
+from .scalars import FUNCTIONS, VIEWS, kind
 
 Name = Literal["attention", "layer_norm", "rms_norm", "softmax", "log_softmax", "gelu", "silu"]
 
@@ -36,7 +36,8 @@ def raise_(
 
 def _downstream(graph: Graph, matcher: Matcher) -> set[Node]:
     """The ops at which a match may end."""
-    pending = [(op, matcher.reach) for op in graph.nodes(*matcher.anchors) if _may_anchor(op)]
+    anchors = (op for op in graph.nodes(*matcher.anchors) if not is_raised(op))
+    pending = [(op, matcher.reach) for op in anchors if matcher.test(op)]
     seen: dict[Node, int] = {}
     while pending:
         op, reach = pending.pop()
@@ -46,11 +47,6 @@ def _downstream(graph: Graph, matcher: Matcher) -> set[Node]:
                 seen[user] = left
                 pending += [(user, left)] * (is_free or kind(user) in FUNCTIONS)
     return {op for op in seen if op.op in matcher.raises.roots}
-
-
-def _may_anchor(op: Node) -> bool:
-    is_square = kind(op) == "power" and number(op.operands[1]) == 2
-    return bool(kind(op)) and not is_square and number(op) is None and not is_raised(op)
 
 
 def _rename(graph: Graph, names: Mapping[str, str]) -> None:

@@ -22,7 +22,10 @@ _DOTS = ("dot_general", "dot")
 
 
 class Mask(NamedTuple):
-    """It is added, unless it has a `fill` for the scores where it is false."""
+    """It is added, unless it has a `fill` for the scores where it is false.
+
+    An inverted one is subtracted, or fills where it is true.
+    """
 
     term: Term
     fill: float | None = None
@@ -127,6 +130,8 @@ def _scores(term: Term, scale: float, depth: int = 4) -> tuple[Term, float, list
         options = [(found[0]._replace(fill=fill), found[1])]
     elif core.kind == "add" and scale == 1:
         options = [(Mask(core.operands[1 - side]), core.operands[side]) for side in (0, 1)]
+    elif core.kind == "subtract" and scale == 1:
+        options = [(Mask(core.operands[1], None, True), core.operands[0])]
     for mask, rest in options if depth else ():
         try:
             dot, total, masks = _scores(rest, scale, depth - 1)
@@ -185,6 +190,7 @@ def _is_causal(mask: Mask, rows: Sequence[Factor], keys: Sequence[Factor]) -> bo
     values = np.moveaxis(values, order, range(-len(order), 0)).reshape(-1, count, count)
     shown = np.tri(count, dtype=bool)
     if mask.fill is None:
+        values = -values if mask.is_inverted else values
         return bool(np.where(shown, values == 0, values <= HIDDEN).all())
     return bool((values == (shown ^ mask.is_inverted)).all())
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import wraps
+from functools import cache, wraps
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,7 +12,7 @@ from hlo_opt import ops as o
 from hlo_opt.patterns import any_of, where
 
 from ..analysis.factors import Factor, Factoring, flat, leaves, shape_of
-from .scalars import VIEWS
+from .scalars import VIEWS, is_standardized, kind
 from .terms import Term, require
 
 PREFIX = "hlo_opt."
@@ -42,12 +42,16 @@ class Matcher(NamedTuple):
     raises: Rule
     anchors: Iterable[str]
     reach: int
+    test: Callable[[Node], object]
+    """What an anchor must pass."""
 
 
 MATCHERS: dict[str, Matcher] = {}
 
 
-def matcher(roots: Sequence[Any], anchors: Iterable[str], reach: int) -> Callable[[Find], Find]:
+def matcher(
+    roots: Sequence[Any], anchors: Iterable[str], reach: int, test: Callable[[Node], object] = kind
+) -> Callable[[Find], Find]:
     """Defines the rule `raise-NAME` for the function NAME, whose matches may end in a cast."""
 
     def define(find: Find) -> Find:
@@ -58,7 +62,7 @@ def matcher(roots: Sequence[Any], anchors: Iterable[str], reach: int) -> Callabl
         raise_.__name__ = f"raise_{find.__name__}"
         pattern = where(any_of(*roots, o.convert)(), lambda root: root.dtype.is_float)
         made = lowering(pattern, dynamic=True)(raise_)
-        MATCHERS[find.__name__] = Matcher(made, tuple(anchors), reach)
+        MATCHERS[find.__name__] = Matcher(made, tuple(anchors), reach, test)
         return find
 
     return define
@@ -98,7 +102,7 @@ class Outline:
         work = set[Node]()
         for op in self.ops:
             is_first = not cuts.isdisjoint(op.operands)
-            if not work.isdisjoint(op.operands) or (is_first and not Term(op).behind):
+            if not work.isdisjoint(_data(op)) or (is_first and not Term(op).behind):
                 work.add(op)
             elif is_first:
                 cuts.add(op)
@@ -124,11 +128,12 @@ class Outline:
             copies = {}
             for i, term in self.cuts.items():
                 x = _arranged(arguments[i], operands[i].layout, term.axes)
-                copies[term.node] = ~x if operands[i].is_inverted else x
-            shapes = _shapes(self.ops, copies) if not root.node.type.is_static else {}
-            for op in self.ops:
+                copies[term.node] = _inverse(x) if operands[i].is_inverted else x
+            is_static = all(op.type.is_static for op in self.ops if op.op in VIEWS)
+            shapes = {} if is_static else _shapes(self.ops, copies)
+            for op in (op for op in self.ops if not op.owner):
                 if op in shapes:
-                    copies[op.operands[1]] = o.shape_tensor(shapes[op])
+                    copies[op.operands[1]] = shapes[op]
                 copy_ops([op], copies)
             return _arranged(copies[root.node], root.axes, layout)
 
@@ -136,12 +141,16 @@ class Outline:
         for i, (given, its_layout, is_inverted) in enumerate(operands):
             if term := self.cuts.get(i):
                 x = _arranged(term.node, term.axes, its_layout)
-                values.append(~x if is_inverted else x)
+                values.append(_inverse(x) if is_inverted else x)
             else:
                 values.append(o.constant(given, root.node.dtype, shape_of(its_layout)))
         real = np.float64 if root.node.dtype.bits == 64 else np.float32
         attributes = {k: real(v) if isinstance(v, float) else v for k, v in attributes.items()}
         return _arranged(o.composite(name, values, decomposition, attributes), layout, root.axes)
+
+
+def _inverse(mask: Node) -> Node:
+    return ~mask if mask.dtype.is_bool else -mask
 
 
 def _sources(term: Term, layout: Factoring) -> list[Term]:
@@ -153,7 +162,7 @@ def _sources(term: Term, layout: Factoring) -> list[Term]:
 
 def _data(op: Node) -> Sequence[Node]:
     """Without the shape of a dynamic view, which a decomposition works out for itself."""
-    return op.operands[:1] if op.op in VIEWS else op.operands
+    return [op.owner] if op.owner else op.operands[:1] if op.op in VIEWS else op.operands
 
 
 def _between(root: Node, cuts: set[Node]) -> list[Node]:
@@ -164,14 +173,15 @@ def _between(root: Node, cuts: set[Node]) -> list[Node]:
         if is_ready:
             found[op] = None
         elif op not in seen:
-            if op.op == "argument" or op.owner or len(seen) > MOST_OPS:
+            is_result = op.owner and not is_standardized(op)
+            if op.op == "argument" or is_result or len(seen) > MOST_OPS:
                 raise Decline(f"it also depends on {op}", 4)
             seen.add(op)
             pending += [(op, True), *((x, False) for x in reversed(_data(op)))]
     return list(found)
 
 
-def _shapes(ops: list[Node], copies: Mapping[Node, Node]) -> dict[Node, list[o.Extent]]:
+def _shapes(ops: list[Node], copies: Mapping[Node, Node]) -> dict[Node, Node]:
     """The shape of each dynamic view, from the operands that its result is combined with."""
     terms = {ops[-1]: Term(ops[-1])}
     for op in reversed(ops):
@@ -185,7 +195,8 @@ def _shapes(ops: list[Node], copies: Mapping[Node, Node]) -> dict[Node, list[o.E
     for old, new in copies.items():
         sizes = _sizes(new, terms[old].axes) | sizes if old in terms else sizes
     views = [op for op in ops if op.op in VIEWS and op.operands[1:]]
-    return {op: _extents(terms.get(op, Term(op)).axes, sizes) for op in views}
+    shape = cache(o.shape_tensor)
+    return {op: shape(tuple(_extents(terms.get(op, Term(op)).axes, sizes))) for op in views}
 
 
 def _is_dynamic(axis: Sequence[Factor]) -> bool:
@@ -209,6 +220,8 @@ def _alike(old: Factoring, new: Factoring) -> bool:
 
 def _arranged(x: Node, old: Factoring, new: Factoring) -> Node:
     """`x` with its indices in another order and grouping."""
+    if _alike(old, new):
+        return x
     sizes, wanted = _sizes(x, old), flat(new)
     if flat(old) != wanted:
         dims, goal = list(map(leaves, old)), [leaves(axis) for axis in new if axis]

@@ -1,28 +1,40 @@
 """Norms. Every spelling of one multiplies out to the same polynomial in x and its moments."""
 
 from collections import defaultdict
+from contextlib import suppress
 from math import inf, isclose, prod
 from typing import Any
 
-from hlo_opt import Decline, full_names
+from hlo_opt import Decline, Node, full_names
 from hlo_opt import ops as o
 
-from ..analysis.factors import Factor, leaves
+from ..analysis.factors import Factor, flat, leaves
 from .kernels import Kernel, Operand, along, matcher
-from .scalars import number, precision
+from .scalars import is_standardized, number, precision
 from .terms import Term, require
 
 Polynomial = dict[tuple[Any, ...], float]
 """The coefficient of each product. Its factors are the four below, and terms without x."""
 X, MEAN, MEAN_SQUARE, INVERSE_ROOT = "x", "mean(x)", "mean(x²)", "rsqrt(v)"
 _ARITHMETIC = ("add", "subtract", "multiply", "divide", "negate", "square", "power", "fma")
-_NORM = matcher([o.add, o.subtract, o.multiply, o.divide], full_names("rsqrt sqrt power"), 6)
+_ANCHORS = full_names("rsqrt sqrt power batch_norm_training")
+
+
+def _is_anchor(op: Node) -> bool:
+    """An optimiser takes a root for each weight, but of no sum."""
+    with suppress(Decline):
+        return len(op.results) > 1 or bool(_exponent(Term(op)) % 1 and _sum_under(Term(op)))
+    return False
+
+
+_NORM = matcher([o.add, o.subtract, o.multiply, o.divide], _ANCHORS, 6, _is_anchor)
 
 
 @_NORM
 def layer_norm(root: Term) -> Kernel:
     """(x - mean(x)) * rsqrt(variance(x) + epsilon) * gamma + beta -> hlo_opt.layer_norm"""
-    return _norm(root, True)
+    standard = next((x for x in root.nearby(_ARITHMETIC, 3) if is_standardized(x.core.node)), None)
+    return _from_batch_norm(root, standard) if standard else _norm(root, True)
 
 
 @_NORM
@@ -35,10 +47,7 @@ def _norm(root: Term, is_centred: bool) -> Kernel:
     radical = next((x.core for x in root.nearby(_ARITHMETIC, 5) if _exponent(x.core) % 1), None)
     if radical is None:
         raise Decline("no square root leads to it")
-    inner = radical.operands[0].nearby((*_ARITHMETIC, "maximum"), 6)
-    total = next((x.core for x in inner if _is_sum(x.core)), None)
-    if total is None:
-        raise Decline("there is no sum under the root")
+    total = _sum_under(radical)
     summed = {x.chain[-1].node for x in total.inputs()[0][0].nearby(_ARITHMETIC, 3)}
     reasons = [Decline("what is summed under the root is not what is divided by it", 1)]
     for x in root.nearby(_ARITHMETIC, 5):
@@ -49,6 +58,24 @@ def _norm(root: Term, is_centred: bool) -> Kernel:
             except Decline as reason:
                 reasons.append(reason)
     raise max(reasons, key=lambda reason: reason.nearness)
+
+
+def _sum_under(radical: Term) -> Term:
+    for term in radical.operands[0].nearby((*_ARITHMETIC, "maximum"), 6):
+        if _is_sum(term.core):
+            return term.core
+    raise Decline("there is no sum under the root")
+
+
+def _from_batch_norm(root: Term, standard: Term) -> Kernel:
+    """Some front ends standardise with `batch_norm_training`, whose features are then the rows."""
+    op, axes = standard.core.node.owner, standard.core.axes
+    assert op
+    require([number(x) for x in op.operands[1:]] == [1, 0], "it is a batch norm", 2)
+    reader = _Reader(standard, standard)
+    reader.over = flat([axis for d, axis in enumerate(axes) if d != op.attrs["feature_index"]])
+    x, epsilon = Term(op.operands[0], axes), float(op.attrs["epsilon"])
+    return reader.affine(root, x, {(X,): 1.0}, epsilon, True)
 
 
 def _exponent(term: Term) -> float:
@@ -84,27 +111,32 @@ class _Reader:
     def __init__(self, x: Term, radical: Term) -> None:
         self.x, self.radical, self.over = x, radical, list[Factor]()
         self.others: list[Term] = []
-        self.tolerance = 2 * precision(radical.operands[0].core.node)
+        self.tolerance = 2 * precision((radical.core.operands or [x])[0].core.node)
 
     def norm(self, root: Term, is_centred: bool) -> Kernel:
         variance = self.read(self.radical.operands[0])
         epsilon = variance.pop((), 0.0)
-        wanted = {(MEAN_SQUARE,): 1.0} | ({(MEAN, MEAN): -1.0} if is_centred else {})
+        wanted: Polynomial = {(MEAN_SQUARE,): 1.0}
+        wanted |= {(MEAN, MEAN): -1.0} if is_centred else {}
         name = "variance" if is_centred else "mean square"
         is_variance = self.is_close(variance, wanted) and 0 <= epsilon < inf
         require(is_variance, f"the root is not of the {name} plus epsilon: {_spelt(variance)}", 2)
-        found = self.read(root)
-        gamma = [f for product in found if X in product for f in product if isinstance(f, int)][:1]
-        beta = [p[0] for p in found if len(p) == 1 and isinstance(p[0], int)][:is_centred]
-        wanted = {_product(X, INVERSE_ROOT, *gamma): 1.0} | {(b,): 1.0 for b in beta}
-        wanted |= {_product(MEAN, INVERSE_ROOT, *gamma): -1.0} if is_centred else {}
-        require(self.is_close(found, wanted), f"it computes {_spelt(found)}", 3)
         x = self.x.core
         parts = x.operands[1].nearby(_ARITHMETIC, 3) if x.kind == "subtract" else ()
         require(is_centred or not any(_is_sum(p.core) for p in parts), "its input is centred", 3)
+        centred: Polynomial = {(X,): 1.0, (MEAN,): -1.0 * is_centred}
+        return self.affine(root, self.x, _times(centred, {(INVERSE_ROOT,): 1}), epsilon, is_centred)
+
+    def affine(self, root: Term, x: Term, norm: Polynomial, epsilon: float, shifts: bool) -> Kernel:
+        """The kernel, if the root is `norm` with at most a gain and, if it `shifts`, a bias."""
+        found = self.read(root)
+        gamma = [f for product in found if X in product for f in product if isinstance(f, int)][:1]
+        beta = [p[0] for p in found if len(p) == 1 and isinstance(p[0], int)][:shifts]
+        wanted = _plus(_times(norm, {(*gamma,): 1}), {(b,): 1 for b in beta})
+        require(self.is_close(found, wanted), f"it computes {_spelt(found)}", 3)
         layout, axis = along(root, self.over)
-        operands = [Operand(self.x, layout)]
-        for given, default in [(gamma, 1.0), (beta, 0.0)][: 1 + is_centred]:
+        operands = [Operand(x, layout)]
+        for given, default in [(gamma, 1.0), (beta, 0.0)][: 1 + shifts]:
             operands.append(Operand(self.others[given[0]] if given else default, [layout[axis]]))
         return Kernel(operands, layout, {"axis": axis, "epsilon": epsilon})
 

@@ -36,6 +36,11 @@ def kind(node: Node) -> str:
     return name if dialect in ("stablehlo", "chlo") else ""
 
 
+def is_standardized(node: Node) -> bool:
+    """Whether it is the first result of `batch_norm_training`."""
+    return node.owner is not None and kind(node.owner) == "batch_norm_training" and not node.index
+
+
 def number(node: Node, depth: int = 4) -> float | None:
     """The real number that every element is, even if it has not been folded."""
     while node.op in VIEWS:
@@ -45,20 +50,15 @@ def number(node: Node, depth: int = 4) -> float | None:
         return None if value is None or node.dtype.is_complex else float(value)
     if not depth or node.op not in _ON_CONSTANTS:
         return None
-    operands = []
+    name, dtype, operands = kind(node), node.dtype, []
     for operand in node.operands:
-        if (value := number(operand, depth - 1)) is None:
+        if (value := number(operand, depth - (name != "convert"))) is None:
             return None
         operands.append(np.float64(value))
-    name = kind(node)
-    if (
-        node.dtype.is_complex
-        or not node.type.has_array
-        or (node.dtype.is_integer and name != "convert")
-    ):
+    if dtype.is_complex or not node.type.has_array or (dtype.is_integer and name != "convert"):
         return None
     with np.errstate(all="ignore"):
-        return float(np.asarray(FUNCTIONS[name](*operands)).astype(node.dtype.numpy))
+        return float(np.asarray(FUNCTIONS[name](*operands)).astype(dtype.numpy))
 
 
 def precision(node: Node) -> float:

@@ -87,7 +87,7 @@ class Term:
             batch, summed = [(), ()], [[node.operands[0].rank - 1], [0]]
         else:
             return self.operands, []
-        over = factoring_of([node.operands[0].shape[d] for d in summed[0]])
+        over = factoring_of(tuple(node.operands[0].shape[d] for d in summed[0]))
         shared, terms = [next(free) for _ in batch[0]], []
         for x, its_batch, its_summed in zip(node.operands, batch, summed, strict=False):
             axes = dict(zip([*its_batch, *its_summed], [*shared, *over], strict=True))

@@ -51,7 +51,7 @@ def attention(q, k, v, *masks, scale, causal, mask_value, zero_masked_rows):
     return np.where(hidden.all(3, keepdims=True) & zero_masked_rows, 0, p) @ v
 
 
-def check(text):
+def check(text, engine="interpreter"):
     """Compares each decomposition with its formula. Gives each composite's name and the op."""
     with new_context():
         graph = Graph(module := ir.Module.parse(text))
@@ -63,7 +63,7 @@ def check(text):
     for function, name, op, inputs in cases:
         start = re.search(rf"func.func private @{re.escape(function)}\(", text).end()
         body = text[start : text.index("\n  }", start)]
-        (got,) = run(f"func.func @main({body}}}", *inputs)
+        (got,) = run(f"func.func @main({body}}}", *inputs, engine=engine)
         wide = [x if x.dtype == bool else x.astype(float) for x in inputs]
         with np.errstate(invalid="ignore"):
             wanted = globals()[name](*wide, **_attributes(op))

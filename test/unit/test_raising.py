@@ -1,6 +1,7 @@
 """`raise` on what JAX makes of each spelling: what is found, and that its formula describes it."""
 
 import re
+from pathlib import Path
 
 import formulas
 import jax
@@ -49,6 +50,10 @@ def safe(p, s):
     return jnp.where((s == -INF).all(-1, keepdims=True), 0, p)
 
 
+def masked_twice(q, k, v, mask):
+    return attend(q, k, v, lambda s: jnp.where(mask, s, -1e9), lambda p, _: jnp.where(mask, p, 0))
+
+
 def triangle(k):
     return lambda *qkv: attend(*qkv, lambda s: jnp.where(jnp.tri(4, k=k, dtype=bool), s, -1e9))
 
@@ -95,17 +100,8 @@ CASES = {
         lambda q, k, v, b: attend(q, k, v, lambda s: s + b, safe),
         [*QKV, "4,4"],
     ),
-    "masked twice": (
-        "attention",
-        lambda q, k, v, m: attend(
-            q,
-            k,
-            v,
-            lambda s, m=(m := m > 0): jnp.where(m, s, -1e9),
-            lambda p, _: jnp.where(m, p, 0),
-        ),
-        [*QKV, "4,4"],
-    ),
+    "masked twice": ("attention", lambda q, k, v, m: masked_twice(q, k, v, m > 0), [*QKV, "4,4"]),
+    "subtracted": ("attention", lambda q, k, v, b: attend(q, k, v, lambda s: s - b), [*QKV, "4"]),
     "softmax over the queries": ("softmax", lambda *qkv: attend(*qkv, axis=2), QKV),
     "capped scores": ("softmax", lambda *qkv: attend(*qkv, jnp.tanh), QKV),
     "dropout": ("softmax", lambda *x: attend(*x, after=lambda p, s: jnp.where(s > 0, p, 0)), QKV),
@@ -137,6 +133,12 @@ def test_spelling(name):
         assert [name for name, _ in formulas.check(raised)] == expected.split()
         if expected:
             np.testing.assert_array_equal(run(raised, *inputs)[0], run(text, *inputs)[0])
+
+
+def test_layer_norm_as_a_batch_norm_of_the_rows():
+    text = (Path(__file__).parents[1] / "passes/raising/batch_norm.mlir").read_text()
+    ((name, op),) = formulas.check(hlo_opt.optimize(text, "raise").text, "xla")
+    assert (name, [x.shape for x in op.operands]) == ("layer_norm", [(2, 3, 4), (4,), (4,)])
 
 
 PAIR = """func.func @main(%x: tensor<2xf32>, %y: tensor<2xf32>) -> tensor<2xf32> {

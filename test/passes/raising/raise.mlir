@@ -2,11 +2,10 @@
 // RUN: hlo-opt %s --raise=only=softmax,silu | FileCheck %s --check-prefix=ONLY
 // RUN: hlo-opt %s --raise --explain raise-layer-norm 2>&1 | FileCheck %s --check-prefix=WHY
 
-// ONLY-NOT: composite
-// ONLY: composite "hlo_opt.softmax"
-// ONLY-NOT: composite
-// ONLY: composite "hlo_opt.silu"
-// ONLY: func.func @attention
+// ONLY-LABEL: func.func @layer_norm(
+// ONLY-NOT: stablehlo.composite
+// ONLY-LABEL: func.func @softmax(
+// ONLY-LABEL: func.func @attention(
 // ONLY: composite "hlo_opt.softmax"
 
 // WHY-DAG: stablehlo.divide: its sums are over different axes
