@@ -1,7 +1,10 @@
 """Norms. Every spelling of one multiplies out to the same polynomial in x and its moments."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
+from itertools import chain
 from math import inf, isclose, prod
 from typing import Any
 
@@ -18,26 +21,27 @@ Polynomial = dict[tuple[Any, ...], float]
 X, MEAN, MEAN_SQUARE, INVERSE_ROOT = "x", "mean(x)", "mean(x²)", "rsqrt(v)"
 _ARITHMETIC = ("add", "subtract", "multiply", "divide", "negate", "square", "power", "fma")
 _ANCHORS = full_names("rsqrt sqrt power batch_norm_training")
+_ROOTS = [o.add, o.subtract, o.multiply, o.divide]
 
 
-def _is_anchor(op: Node) -> bool:
-    """An optimiser takes a root for each weight, but of no sum."""
+def _has_sums(count: int, op: Node) -> bool:
+    """Whether a root may be of so many moments. An optimiser takes many roots, but of no sum."""
     with suppress(Decline):
-        return len(op.results) > 1 or bool(_exponent(Term(op)) % 1 and _sum_under(Term(op)))
-    return False
+        if len(op.results) == 1 and _exponent(term := Term(op)) % 1:
+            total = next(sums := _sums_under(term), None)
+            inner = (x.core for x in total.inputs()[0][0].nearby(_ARITHMETIC, 5)) if total else ()
+            return bool(total) and (count == 1 or any(chain(filter(_is_sum, inner), sums)))
+    return len(op.results) > 1
 
 
-_NORM = matcher([o.add, o.subtract, o.multiply, o.divide], _ANCHORS, 6, _is_anchor)
-
-
-@_NORM
+@matcher(_ROOTS, _ANCHORS, 6, partial(_has_sums, 2))
 def layer_norm(root: Term) -> Kernel:
     """(x - mean(x)) * rsqrt(variance(x) + epsilon) * gamma + beta -> hlo_opt.layer_norm"""
     standard = next((x for x in root.nearby(_ARITHMETIC, 3) if is_standardized(x.core.node)), None)
     return _from_batch_norm(root, standard) if standard else _norm(root, True)
 
 
-@_NORM
+@matcher(_ROOTS, _ANCHORS, 6, partial(_has_sums, 1))
 def rms_norm(root: Term) -> Kernel:
     """x * rsqrt(mean(x²) + epsilon) * gamma -> hlo_opt.rms_norm"""
     return _norm(root, False)
@@ -47,7 +51,8 @@ def _norm(root: Term, is_centred: bool) -> Kernel:
     radical = next((x.core for x in root.nearby(_ARITHMETIC, 5) if _exponent(x.core) % 1), None)
     if radical is None:
         raise Decline("no square root leads to it")
-    total = _sum_under(radical)
+    if (total := next(_sums_under(radical), None)) is None:
+        raise Decline("there is no sum under the root")
     summed = {x.chain[-1].node for x in total.inputs()[0][0].nearby(_ARITHMETIC, 3)}
     reasons = [Decline("what is summed under the root is not what is divided by it", 1)]
     for x in root.nearby(_ARITHMETIC, 5):
@@ -60,11 +65,9 @@ def _norm(root: Term, is_centred: bool) -> Kernel:
     raise max(reasons, key=lambda reason: reason.nearness)
 
 
-def _sum_under(radical: Term) -> Term:
-    for term in radical.operands[0].nearby((*_ARITHMETIC, "maximum"), 6):
-        if _is_sum(term.core):
-            return term.core
-    raise Decline("there is no sum under the root")
+def _sums_under(radical: Term) -> Iterator[Term]:
+    terms = radical.operands[0].nearby((*_ARITHMETIC, "maximum"), 7)
+    return filter(_is_sum, (term.core for term in terms))
 
 
 def _from_batch_norm(root: Term, standard: Term) -> Kernel:

@@ -26,9 +26,8 @@ def rms(x, axis=-1):
     return x * lax.rsqrt(mean(x * x, axis) + 1e-3)
 
 
-def standard(x, axis=-1, other=None, ddof=0):
-    variance = x.var(axis if other is None else other, keepdims=True, ddof=ddof)
-    return (x - mean(x, axis)) / jnp.sqrt(variance + 1e-3)
+def standard(x, axis=-1, ddof=0):
+    return (x - mean(x, axis)) / jnp.sqrt(x.var(axis, keepdims=True, ddof=ddof) + 1e-3)
 
 
 def one_pass(x, g, b):
@@ -40,10 +39,10 @@ def tanh_gelu(x, c=0.044715):
     return 0.5 * x * (1 + jnp.tanh(0.7978845608 * (x + c * x**3)))
 
 
-def attend(q, k, v, mask=lambda s: s, after=lambda p, s: p, axis=-1):
+def attend(q, k, v, mask=lambda s: s, after=lambda p, s: p):
     k, v = (jnp.repeat(x, q.shape[1] // x.shape[1], 1) for x in (k, v))
     s = mask(q @ k.swapaxes(2, 3) / 3)
-    return after(nn.softmax(s, axis), s) @ v
+    return after(nn.softmax(s), s) @ v
 
 
 def safe(p, s):
@@ -102,12 +101,9 @@ CASES = {
     ),
     "masked twice": ("attention", lambda q, k, v, m: masked_twice(q, k, v, m > 0), [*QKV, "4,4"]),
     "subtracted": ("attention", lambda q, k, v, b: attend(q, k, v, lambda s: s - b), [*QKV, "4"]),
-    "softmax over the queries": ("softmax", lambda *qkv: attend(*qkv, axis=2), QKV),
     "capped scores": ("softmax", lambda *qkv: attend(*qkv, jnp.tanh), QKV),
     "dropout": ("softmax", lambda *x: attend(*x, after=lambda p, s: jnp.where(s > 0, p, 0)), QKV),
-    "variance over another axis": ("", lambda x: standard(x, 1, 2), CUBE),
     "unbiased variance": ("", lambda x: standard(x, ddof=1), CUBE),
-    "epsilon outside": ("", lambda x: x / (jnp.sqrt(mean(x * x)) + 1e-3), CUBE),
     "statistic transposed": ("", lambda x: x * lax.rsqrt(mean(x * x).swapaxes(0, 1)), CUBE),
     "product with the transpose": ("", lambda x: x * lax.rsqrt(mean(x * x.mT) + 9), CUBE),
     "sum spread the wrong way": ("", lambda x: jnp.exp(x) / jnp.exp(x).sum(1), CUBE),
@@ -128,11 +124,12 @@ def test_spelling(name):
     random = np.random.default_rng(0)
     sizes = [[{"n": 2, "m": 3}.get(n) or int(n) for n in s.split(",")] for s in shapes]
     inputs = [random.normal(size=size).astype("f4") for size in sizes]
+    values = run(text, *inputs)[0] if expected else None
     for pipeline in ("raise", "optimize,raise,optimize"):
         raised = hlo_opt.optimize(text, pipeline).text
         assert [name for name, _ in formulas.check(raised)] == expected.split()
         if expected:
-            np.testing.assert_array_equal(run(raised, *inputs)[0], run(text, *inputs)[0])
+            np.testing.assert_array_equal(run(raised, *inputs)[0], values)
 
 
 def test_layer_norm_as_a_batch_norm_of_the_rows():

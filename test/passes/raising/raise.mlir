@@ -1,6 +1,6 @@
 // RUN: hlo-opt %s --raise | FileCheck %s
-// RUN: hlo-opt %s --raise=only=softmax,silu | FileCheck %s --check-prefix=ONLY
-// RUN: hlo-opt %s --raise --explain raise-layer-norm 2>&1 | FileCheck %s --check-prefix=WHY
+// RUN: hlo-opt --raise=only=softmax,silu %s | FileCheck %s --check-prefix=ONLY
+// RUN: hlo-opt --raise --explain raise-layer-norm %s 2>&1 | FileCheck %s --check-prefix=WHY
 
 // ONLY-LABEL: func.func @layer_norm(
 // ONLY-NOT: stablehlo.composite
