@@ -91,6 +91,7 @@ class Outline:
         require(0 not in root.shape and not root.type.is_bounded, "it is empty or bounded", 0)
         self.root = Term(root)
         self.kernel = find(self.root)
+        require(self.root.indices == set(flat(self.kernel.layout)), "its result is broadcast", 0)
         options = {i: _sources(x.term, x.layout) for i, x in self._given()}
         self.ops = _between(root, {terms[0].node for terms in options.values()})
         uses = Counter(x for op in self.ops for x in _data(op))

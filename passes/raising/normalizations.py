@@ -30,7 +30,7 @@ def _has_sums(count: int, op: Node) -> bool:
         if len(op.results) == 1 and _exponent(term := Term(op)) % 1:
             total = next(sums := _sums_under(term), None)
             inner = (x.core for x in total.inputs()[0][0].nearby(_ARITHMETIC, 5)) if total else ()
-            return bool(total) and (count == 1 or any(chain(filter(_is_sum, inner), sums)))
+            return bool(total) and (count == 1 or any(map(_is_sum, chain(inner, sums))))
     return len(op.results) > 1
 
 
