@@ -14,10 +14,11 @@ from hlo_opt.jobs.job import JobRun
 from hlo_opt.jobs.options import spell_fast_math
 from hlo_opt.rewrite import annotations
 from hlo_opt.rewrite.firing import Rewriting, RuleError, checked_values
+from hlo_opt.rewrite.function import would_nest
 from hlo_opt.rewrite.graph import Graph
 from hlo_opt.rewrite.node import Node, record
 from hlo_opt.rewrite.pattern import Match
-from hlo_opt.rewrite.rule import Rule
+from hlo_opt.rewrite.rule import Decline, Rule
 from hlo_opt.support.registry import registry
 from hlo_opt.support.wording import counted
 
@@ -33,6 +34,14 @@ class Verdict(NamedTuple):
 def explaining(rule: Rule, run: JobRun, show: Callable[[Diagnostic], None]) -> Iterator[None]:
     """Looks at the result of the pipeline, and at the input for ops that are gone by then."""
     original = run.module.operation.clone(ip=False)
+    declined: dict[str, Verdict] = {}
+
+    def hear(its_rule: Rule, node: Node, decline: Decline) -> None:
+        if its_rule is rule:
+            note = diagnose("note", f"{node.op}: {decline}", node)
+            declined[str(node.location)] = Verdict((1, decline.nearness), note)
+
+    run.rewriting.decline_observers.append(hear)
     yield
     verdicts = _judge(rule, run.module, run.rewriting, "")
     count = run.rewriting.counts[rule.name]
@@ -40,6 +49,7 @@ def explaining(rule: Rule, run: JobRun, show: Callable[[Diagnostic], None]) -> I
         holder = ir.Module.create()
         holder.body.append(original)
         verdicts = _judge(rule, holder, run.rewriting, "in the input, ") | verdicts
+    verdicts |= declined  # Other rules may have changed those ops since.
 
     source = "".join(f"\n    {line}" for line in source_of(rule.function).splitlines())
     head = f"rule '{rule.name}' fired {counted(count, 'time')}: {rule.equation}".rstrip(": ")
@@ -81,8 +91,11 @@ def _attempts(rule: Rule, node: Node, run: Rewriting) -> Iterator[tuple[tuple[in
 
 
 def _outcome(rule: Rule, node: Node, match: Match, run: Rewriting) -> tuple[tuple[int, int], str]:
-    if reason := _declined(rule, node, match, run):
-        return (1, 0), f"the pattern matches, but {reason}"
+    try:
+        if reason := _declined(rule, node, match, run):
+            return (1, 0), f"the pattern matches, but {reason}"
+    except Decline as decline:
+        return (1, decline.nearness), str(decline)
     if missing := rule.needs & ~run.fast_math:
         return (2, 0), f"it would fire with --fast-math={spell_fast_math(missing)}"
     if rule.name not in run.applied:
@@ -106,12 +119,16 @@ def _declined(rule: Rule, node: Node, match: Match, run: Rewriting) -> str | Non
         if replacement is None:
             return condition
         values = checked_values(rule, node, replacement, fresh)
+    except Decline:
+        raise
     except (HloError, RuleError) as error:
         return str(error)
     except Exception as error:
         return f"the rule raises {type(error).__name__}: {error}"
     if values is None:
         return "the replacement is the op itself, or its type knows other extents"
+    if any(would_nest(op, node) for op in fresh):
+        raise Decline("it is in the function that the rule has made", -1)
     if allows and (refused := next((new for new in fresh if not allows(new)), None)):
         why = (inspect.getdoc(allows) or "").partition("\n")[0]
         return f"its pass does not allow the {refused.op} that it would make. {why}".rstrip(". ")

@@ -7,14 +7,14 @@ from typing import Any
 
 from hlo_opt.ir.diagnostics import HloError, diagnose, warn
 from hlo_opt.rewrite import annotations
+from hlo_opt.rewrite.editing import Editor
 from hlo_opt.rewrite.firing import Firing, Rewriting, RuleError, checked_values
-from hlo_opt.rewrite.function import FUNCTION, MODULE
+from hlo_opt.rewrite.function import FUNCTION, MODULE, would_nest
 from hlo_opt.rewrite.index import Candidate, RuleIndex, retag
 from hlo_opt.rewrite.merging import merge_common_ops
 from hlo_opt.rewrite.node import ARGUMENT, TRACE, Node
 from hlo_opt.rewrite.pattern import Match, solutions
-from hlo_opt.rewrite.rewriter import Rewriter
-from hlo_opt.rewrite.rule import Replacement, Rule
+from hlo_opt.rewrite.rule import Decline, Replacement, Rule
 from hlo_opt.rewrite.uses import countdown
 from hlo_opt.rewrite.worklist import Worklist
 from hlo_opt.support.aliases import CannotCopy
@@ -30,7 +30,7 @@ class Driver:
 
     def __init__(
         self,
-        graph: Rewriter,
+        graph: Editor,
         changed: dict[Node, None],
         run: Rewriting,
         rules: Sequence[Rule],
@@ -52,14 +52,15 @@ class Driver:
         self._fresh: list[Node] = []
         self._settled_at = -1
 
-    def start(self) -> None:
+    def start(self, backwards: bool) -> None:
         ops: list[Node] = []
         for function in self.graph.functions:
             function.body.walk(True, ops)
         if self.merges:  # First, so that a rule which asks for one user is told the truth.
             self._visit([op for op in ops if op.key is None], False)
         wanted = self._index.tagged.union(self._index.by_root)
-        self._visit([op for op in ops if op.op in wanted or not op.uses], True)
+        ops = [op for op in ops if op.op in wanted or not op.uses]
+        self._visit(reversed(ops) if backwards else ops, True)
         self.settle()
 
     def settle(self) -> bool:
@@ -152,6 +153,10 @@ class Driver:
                     replacement = rule.function(*arguments, **self.keywords[rule])
                 except CannotCopy:
                     continue
+                except Decline as decline:
+                    for observer in self.run.decline_observers:
+                        observer(rule, node, decline)
+                    continue
                 except HloError as error:
                     raise _located(error, node) from error
                 except Exception as error:
@@ -168,6 +173,8 @@ class Driver:
         """Gives the new ops, or None if the rewrite may not take place."""
         values = checked_values(rule, root, replacement, fresh)
         if values is None or self.run.fired == self.run.limit:
+            return None
+        if any(would_nest(op, root) for op in fresh):
             return None
         if self.allows and not all(map(self.allows, fresh)):
             return None
@@ -186,6 +193,7 @@ class Driver:
     ) -> list[Node]:
         run, graph = self.run, self.graph
         settings = None if is_planned else self.settings
+        graph.add_callees(fresh, root)
         run.record(Firing(run.fired + 1, rule, root, values, tuple(fresh), settings))
         graph.redirect(root.results, values)
         added = graph.insert(fresh, root, root, rule.name) if fresh else []

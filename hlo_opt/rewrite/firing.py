@@ -14,7 +14,7 @@ from hlo_opt.ir.types import Type
 from hlo_opt.rewrite.lineage import Lineage
 from hlo_opt.rewrite.node import Node, record
 from hlo_opt.rewrite.pattern import Match
-from hlo_opt.rewrite.rule import FastMath, Rule
+from hlo_opt.rewrite.rule import Decline, FastMath, Rule
 
 
 class Firing(NamedTuple):
@@ -45,6 +45,7 @@ class Rewriting:
     limit: int | None = None
     """Rules stop firing after this many firings."""
     observers: list[Callable[[Firing], None]] = field(default_factory=list)
+    decline_observers: list[Callable[[Rule, Node, Decline], None]] = field(default_factory=list)
     edit_observers: list[Observer] = field(default_factory=list)
     """Each is entered around a global rule's edits, with a way to get the up-to-date module."""
     global_rule: Rule | None = None
@@ -80,7 +81,10 @@ def proposal(
 ) -> tuple[list[Node] | None, list[Node]]:
     """What a rule would put in place of the op that it matched, and the ops that it built."""
     keywords = {name: settings[name] for name in rule.settings if name in settings}
-    made, fresh = record(lambda: rule.function(*map(match.get, rule.variables), **keywords))
+    try:
+        made, fresh = record(lambda: rule.function(*map(match.get, rule.variables), **keywords))
+    except Decline:
+        return None, []
     return None if made is None else checked_values(rule, match.root, made, fresh), fresh
 
 

@@ -1,0 +1,60 @@
+"""`raise`: finds norms, softmaxes, activations and attention, and makes composites of them."""
+
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Literal, get_args
+
+import numpy as np
+
+from hlo_opt import Graph, Node, build, function_of, register_graph_pass
+
+from ..fitting import DEFAULT, TargetOption
+from ..inline import inline_calls
+from .kernels import MATCHERS, PREFIX, Matcher, is_raised
+from .scalars import FUNCTIONS, VIEWS, kind
+
+Name = Literal["attention", "layer_norm", "rms_norm", "softmax", "log_softmax", "gelu", "silu"]
+
+
+@register_graph_pass("raise")
+def raise_(
+    graph: Graph,
+    only: Annotated[Sequence[Name], "Raise only these."] = (),
+    target: TargetOption = DEFAULT,
+) -> None:
+    """Makes composites of norms, softmaxes, activations and attention, or of a target's choice."""
+    names = [n for n in get_args(Name) if n in (only or [n]) and n in (target.raises or [n])]
+    inline_calls(graph)
+    graph.apply([])  # A dead op would count as another user.
+    composites = graph.nodes("stablehlo.composite") if target.raises else ()
+    kept = {graph.callee(op) for op in composites if target.composites[op.attrs["name"]]}
+    for matcher in (MATCHERS[name] for name in names):
+        if roots := {op for op in _downstream(graph, matcher) if function_of(op) not in kept}:
+            graph.apply([matcher.raises], only=roots, backwards=True)
+    _rename(graph, {PREFIX + name: own for name, own in target.raises.items()})
+    graph.remove_unused_functions()
+
+
+def _downstream(graph: Graph, matcher: Matcher) -> set[Node]:
+    """The ops at which a match may end."""
+    anchors = (op for op in graph.nodes(*matcher.anchors) if not is_raised(op))
+    pending = [(op, matcher.reach) for op in anchors if matcher.test(op)]
+    seen: dict[Node, int] = {}
+    while pending:
+        op, reach = pending.pop()
+        for user in graph.users(op):
+            is_free = user.op in VIEWS or user.op == "stablehlo.convert"
+            if (left := reach - (not is_free)) > seen.get(user, -1):
+                seen[user] = left
+                pending += [(user, left)] * (is_free or kind(user) in FUNCTIONS)
+    return {op for op in seen if op.op in matcher.raises.roots}
+
+
+def _rename(graph: Graph, names: Mapping[str, str]) -> None:
+    for op in graph.nodes("stablehlo.composite"):
+        if (name := names.get(op.attrs["name"], "")).startswith("@"):
+            config = op.attrs.get("composite_attributes") or {}
+            attrs = {"call_target_name": name[1:], "backend_config": config}
+            attrs["api_version"] = np.int32(4)  # Only this one takes a dictionary.
+            graph.replace(op, build("stablehlo.custom_call", op.operands, op.type, attrs))
+        elif name:
+            graph.update(op, {**op.attrs, "name": name})
