@@ -104,8 +104,8 @@ MEMBERS: dict[type, str] = {
     Result: "text bytecode module report exported call serialize",
     Rule: "name family equation joins needs",
     Target: """name engine ops forms element_types composites custom_calls other_custom_calls
-        dynamic_shapes shardings prefers flags takes refusals expand optimize lower_custom_calls
-        can_lower""",
+        dynamic_shapes shardings prefers flags raises takes refusals exempt expand optimize
+        lower_custom_calls can_lower""",
     Type: """shape rank size dtype text is_static is_plain is_opaque is_bounded has_array bounds
         members leaves with_shape with_dtype without_bounds may_equal""",
     ValueName: "values",

@@ -51,6 +51,9 @@ def _is_print(op: Node, target: str) -> bool:
 def replace_unknown(graph: Graph) -> frozenset[str]:
     """Gives the targets that got a stand-in."""
     targets = set()
+    for op in reversed(list(graph.nodes(CUSTOM_CALL))):
+        if not op.dead and op.results and not op.uses and not op.attrs.get("has_side_effect"):
+            graph.remove(op)  # No result can depend on it, so it needs no stand-in.
     for op in graph.nodes(CUSTOM_CALL):
         target = str(target_of(op))
         if target.startswith(_XLA_PREFIXES) or target in _XLA_CALLS:

@@ -16,6 +16,7 @@ from hlo_opt.ir.symbolic_shapes import Shapes, symbolic_shapes, symbols_of
 from hlo_opt.ir.types import DYNAMIC
 from hlo_opt.jobs.describing import screen
 from hlo_opt.jobs.describing.facts import EntryPoint, Facts, Fit, Ops, Provenance, Tensor, Weights
+from hlo_opt.rewrite.function import function_of
 from hlo_opt.rewrite.graph import Graph
 from hlo_opt.support.registry import registry
 from hlo_opt.targets.custom_calls import CUSTOM_CALL, target_of
@@ -89,8 +90,9 @@ def _counts(names: Iterable[str]) -> dict[str, int]:
 def _fit(graph: Graph, target: Target) -> Fit:
     outer = (op.op for op in graph.modules[0].regions[0].nodes if op.op != "builtin.module")
     found = [Refusal("op", name) for name in outer if not target.ops[name]]
+    exempt = target.exempt(graph)
     for node in (*graph.functions, *graph.nodes()):
-        found += dict.fromkeys(target.refusals(node))
+        found += () if function_of(node) in exempt else dict.fromkeys(target.refusals(node))
     passed = {r for r in found if r.kind == "custom call" and target.other_custom_calls}
     refuses = _counts(f"{r.kind} {r.name}".strip() for r in found if r not in passed)
     return Fit(not refuses, refuses, sorted(refusal.name for refusal in passed))
