@@ -90,8 +90,8 @@ MEMBERS: dict[type, str] = {
     Place: "matches",
     Region: "arguments ops results nodes owner is_pure copy rebuild walk",
     Report: """input output status exit_code diagnostics before after stages firings check benchmark
-        tuning description to_json""",
-    Result: "text bytecode module report exported call serialize",
+        tuning description partitions to_json""",
+    Result: "text bytecode module parts report exported call serialize",
     Rule: "name family equation joins needs",
     Target: """name engine ops forms element_types composites custom_calls other_custom_calls
         dynamic_shapes shardings prefers flags takes refusals expand optimize lower_custom_calls

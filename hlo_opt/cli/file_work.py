@@ -1,7 +1,9 @@
 """A job on one file, as the command line does it: with its messages, tables and output."""
 
 import io
+from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, TYPE_CHECKING
 
@@ -24,7 +26,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class FileWork(Work):
-    """Each field but `job` and the last two is named after its option."""
+    """Each field but `job` and the last three is named after its option."""
 
     job: Job
     emit: str | None
@@ -38,6 +40,8 @@ class FileWork(Work):
     is_stdout_taken: bool
     delivery: "Delivery | None" = None
     """What holds the outputs back, if weights go with them."""
+    spared: Sequence[Path] = ()
+    """The files that no part may replace."""
 
     def _load(self, route: Route) -> tuple[list[Source], emitting.Emission | None]:
         source, emission = files.load(route.input), None
@@ -90,6 +94,7 @@ class FileWork(Work):
 
         run = JobRun(self.job, source, report, tell)
         del source  # Only the run keeps it, so that the weights are freed once they are read.
+        earlier = len(report.partitions)
         run.execute(emission, output)
         code = run.exit_code
         weights |= run.rewriting.external
@@ -111,6 +116,14 @@ class FileWork(Work):
             from hlo_opt.cli import stats  # Importing rich takes time.
 
             stats.show(report.input, report.before, report.after)
+        for partition in report.partitions[earlier:]:
+            from hlo_opt.cli.partitions import summary  # Most runs need none of it.
+
+            messages.say(summary(report.input, partition))
+        if self.job.emit_parts and run.parts and not code:
+            from hlo_opt.jobs.parts import save_parts
+
+            save_parts(run.parts, self.job.emit_parts, self.spared)
         if run.is_timed and report.benchmark:
             messages.say(tables.benchmark(report.input, report.benchmark))
         report.exit_code = report.exit_code or code

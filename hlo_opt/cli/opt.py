@@ -67,7 +67,9 @@ def command(ctx: click.Context, /, paths: tuple[Path, ...], **settings: Any) -> 
     only_describes = work.job.describe and not any(destination)
     routes = files.plan(paths, *destination, not (work.job.must_not_change or only_describes))
     _check_records(settings, routes)
-    side_outputs.check(settings, routes, ctx.meta.get("settings_file"))
+    side_outputs.check(settings, routes, config := ctx.meta.get("settings_file"))
+    if work.job.emit_parts:
+        work = replace(work, spared=side_outputs.all_files(settings, routes, config))
     # Decided here, since a worker's messages reach the terminal through a file.
     ctx.color = os.isatty(2) and not os.environ.get("NO_COLOR")
     # A debugger, and a plug-in's own files and exit handlers, need the main process.
@@ -106,6 +108,10 @@ def _check_records(settings: dict[str, Any], routes: Sequence[files.Route]) -> N
         raise UsageError("--save-inputs names one file, so it takes one input")
     if settings["html"] and (len(routes) > 1 or settings["split_input_file"]):
         raise UsageError("--html shows one program; give one input, without --split-input-file")
+    if settings["emit_parts"] and (len(routes) > 1 or settings["split_input_file"]):
+        raise UsageError("--emit-parts takes one input, without --split-input-file")
+    if settings["emit_parts"] == files.STANDARD:
+        raise UsageError("--emit-parts needs a folder, and cannot write to standard output")
 
 
 def _job(ctx: click.Context, settings: dict[str, Any]) -> Job:
@@ -149,6 +155,7 @@ def _job(ctx: click.Context, settings: dict[str, Any]) -> Job:
         measures=any(settings[name] for name in ("stats", "report", "summary")),
         compares=must_not_change or settings["in_place"],
         must_not_change=must_not_change,
+        emit_parts=None if must_not_change else settings["emit_parts"],
         watchers=watching.watchers(settings),
     )
 

@@ -129,6 +129,8 @@ OUTPUT = [
     option("--emit", type=click.Choice(emitting.FORMATS), metavar="|".join(emitting.FORMATS),
            help="The format to write. By default, the output's extension decides."),
     flag("--emit-bytecode", help="The same as --emit=bytecode."),
+    option("--emit-parts", type=PATH, metavar="DIR",
+           help="Also write each part that partition made as a module, DIR/NAME.mlir."),
     option("--target-version", metavar="X.Y.Z", help="Write a VHLO artifact for this StableHLO."),
 ]
 WEIGHTS = [

@@ -21,10 +21,7 @@ def check(settings: Mapping[str, Any], routes: Sequence[Route], config: Path | N
     if not wanted:
         return
     written = [route.output for route in routes if route.output]
-    read = [route.input for route in routes]
-    read += filter(None, [settings["inputs"], settings["expect"], config])
-    read += [*settings.get("load_plugin", ()), *settings.get("bind_weights", ())]
-    read += filter(None, [settings.get("weight_names")])
+    read = _read(settings, routes, config)
     taken = {_identity(path, STDOUT): f"the output {path}" for path in written}
     taken |= {_identity(path, STDIN): f"the input {path}" for path in read}
     for flag, path in wanted.items():
@@ -32,6 +29,22 @@ def check(settings: Mapping[str, Any], routes: Sequence[Route], config: Path | N
         if victim := taken.get(identity) or _by_extension(path):
             raise UsageError(f"{flag} {path} would replace {victim}; give it a file of its own")
         taken[identity] = f"the output of {flag}"
+
+
+def all_files(
+    settings: Mapping[str, Any], routes: Sequence[Route], config: Path | None
+) -> list[Path]:
+    """Those that a run reads or writes, for outputs whose names are known only after the work."""
+    written = [*(route.output for route in routes), *map(settings.get, OPTIONS)]
+    sides = {"/dev/stdin": _read(settings, routes, config), "/dev/stdout": written}
+    return [Path(s) if p == STANDARD else p for s, paths in sides.items() for p in paths if p]
+
+
+def _read(settings: Mapping[str, Any], routes: Sequence[Route], config: Path | None) -> list[Path]:
+    read = [route.input for route in routes]
+    read += filter(None, [settings["inputs"], settings["expect"], config])
+    read += [*settings.get("load_plugin", ()), *settings.get("bind_weights", ())]
+    return [*read, *filter(None, [settings.get("weight_names")])]
 
 
 def _identity(path: Path, stream: int) -> Hashable:

@@ -1,7 +1,7 @@
 """A module's size, and an estimate of the work of running it once."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -53,6 +53,15 @@ def measure(module: ir.Module) -> Cost:
     return Cost(dict(sorted(ops.items())), work.flops, work.bytes, stored, uncounted, by_op)
 
 
+def flops_by_function(
+    module: ir.Module, names: Container[str]
+) -> tuple[Counter[str], Mapping[str, int]]:
+    """As `flops_by_op` and `uncounted`, but all that these functions do counts for `@NAME`."""
+    estimate = _Estimate(_lowered(Graph(module), module), names)
+    work = _sum(map(estimate.of_call, estimate.graph.entry_points))
+    return Counter(work.by_op), dict(sorted(estimate.uncounted.items()))
+
+
 def _lowered(graph: Graph, module: ir.Module) -> Graph:
     """With custom calls lowered, except where that fails. It is never written back."""
     failed: set[str] = set()
@@ -95,11 +104,14 @@ def _times(count: int, work: _Work) -> _Work:
 
 
 class _Estimate:
-    def __init__(self, graph: Graph) -> None:
+    def __init__(self, graph: Graph, whole: Container[str] = ()) -> None:
         self.graph, self.uncounted = graph, Counter[str]()
         self._done: dict[Function | None, _Work] = {}
         for function in reversed(callers_first(graph, graph.entry_points)):
-            self._done[function] = self._of_region(function.body)
+            work = self._of_region(function.body)
+            if function.name in whole:
+                work = work._replace(by_op={f"@{function.name}": work.flops})
+            self._done[function] = work
 
     def of_call(self, function: Function | None, name: str = "") -> _Work:
         if function not in self._done:

@@ -30,6 +30,7 @@ from hlo_opt.ir.bindings import new_context
 from hlo_opt.ir.diagnostics import Diagnostic, HloError
 from hlo_opt.ir.source import Source
 from hlo_opt.ir.writing import write_file
+from hlo_opt.jobs.options import partitioned_for
 from hlo_opt.pipeline.steps import Step, edits_signature
 from hlo_opt.rewrite.firing import Rewriting
 from hlo_opt.support.usage import UsageError
@@ -71,7 +72,9 @@ class Check:
         `source` is the file of `after`, if it has one.
         """
         settings, run = self.checker.settings, run or Rewriting()
-        compiler = compiler_for(steps, settings)
+        partial = {target.name for target in partitioned_for(steps)}  # They lack the host's ops.
+        whole = [s for s in steps if getattr(s.arguments.get("target"), "name", "") not in partial]
+        compiler = compiler_for(whole, settings)
         is_missing = compiler is not None and not is_installed(compiler)
         is_lossy = settings.min_cosine is not None
         before, program = follow(self._original, Program.of(after), run, is_lossy)

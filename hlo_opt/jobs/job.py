@@ -6,6 +6,7 @@ import traceback
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
 from jaxlib.mlir import ir
@@ -20,6 +21,7 @@ from hlo_opt.ir.source import Source
 from hlo_opt.ir.writing import PrintOptions
 from hlo_opt.jobs.changes import Snapshot
 from hlo_opt.jobs.gates import Gates
+from hlo_opt.jobs.options import partitioned_for
 from hlo_opt.jobs.report import Message, Report, Stage
 from hlo_opt.jobs.unused_shapes import unused_shapes
 from hlo_opt.pipeline.plugins import load_installed
@@ -68,6 +70,7 @@ class Job:
     measures: bool = False
     """Whether reports get the costs before and after."""
     describe: bool = False
+    emit_parts: Path | None = None
     compares: bool = False
     """Whether to find out if the pipeline changed the program."""
     must_not_change: bool = False
@@ -98,6 +101,8 @@ class JobRun:
         """A watcher's callbacks here run last, when the report has every message."""
         self.steps = job.gates.applied_to(job.steps)
         self.description: Description | None = None
+        self.parts: dict[str, str] = {}
+        """The text of each, if `Job.emit_parts` is set."""
         self.module: ir.Module
         self._provenance: Provenance
 
@@ -119,6 +124,8 @@ class JobRun:
                 self._transform()
                 if is_large:
                     gc.collect()  # Old graphs hold copies of the constants that rules have read.
+                if self.job.emit_parts and not self.exit_code:
+                    self._extract_parts()
                 if emission is not None and not self.exit_code:
                     with self._stage("write"):
                         self._write(emission, output)
@@ -157,6 +164,13 @@ class JobRun:
         written = rewritten(self.source.export, self.module, self.lineage, emission.target_version)
         output.write(b"" if self.exit_code else written)  # A warning may count as an error.
         return None
+
+    def _extract_parts(self) -> None:
+        from hlo_opt.jobs.parts import NO_PARTS, parts_of  # Most runs need none of it.
+
+        self.parts = parts_of(self.module, self.printing, self.name)
+        if not self.parts:
+            self.say(Diagnostic("warning", NO_PARTS))
 
     def _describe(self) -> None:
         from hlo_opt.jobs.describing.description import description_of
@@ -205,6 +219,10 @@ class JobRun:
             report.weights = (report.weights or {}) | {"externalized": [*self.rewriting.external]}
         if job.measures or job.gates.needs_cost:
             report.after = cost_of(module)
+        for target in partitioned_for(steps):
+            from hlo_opt.cost.parts import partition_of  # Most runs need none of it.
+
+            report.partitions.append(partition_of(module, target))
         if job.describe:
             self._describe()
         self.snapshots += [Snapshot(module, self.printing)] if job.compares else []

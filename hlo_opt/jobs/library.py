@@ -77,6 +77,14 @@ class Result:
             module = ir.Module.parse(self.bytecode)
             return to_text(module, PrintOptions(locations=self._locations)).decode()
 
+    @cached_property
+    def parts(self) -> dict[str, str]:
+        """For each part that `partition` made, by name, a module with that part as its `main`."""
+        from hlo_opt.jobs.parts import parts_of  # Most runs need none of it.
+
+        with _reporting(Report(self.report.input), []), new_context(allow_unregistered=True):
+            return parts_of(ir.Module.parse(self.bytecode), PrintOptions(locations=self._locations))
+
     def module(self, context: ir.Context | None = None) -> ir.Module:
         """The program as a new module, in the given context or in one of its own."""
         if context is not None:
@@ -162,6 +170,7 @@ def optimize(
     weight_names: str | os.PathLike[str] | Mapping[str, str] | None = None,
     externalize_weights: str | os.PathLike[str] | None = None,
     min_cosine: float = MIN_COSINE,
+    emit_parts: str | os.PathLike[str] | None = None,
 ) -> Result:
     """Runs a pipeline on a copy of `program`.
 
@@ -185,6 +194,21 @@ def optimize(
     with _reporting(report, []):
         source = _source(program, report.input)
     result = _run_isolated(request, source) if isolate else _run(job, source)
+    if emit_parts is not None:
+        from hlo_opt.jobs.parts import NO_PARTS, save_parts  # Most runs need none of it.
+
+        if not result.parts:
+            result.report.diagnostics.append(Message("warning", NO_PARTS))
+        files = (
+            program,
+            cache,
+            weights.weight_names,
+            weights.externalize_weights,
+            *weights.bind_weights,
+        )
+        with _reporting(report, []):
+            spared = [Path(file) for file in files if isinstance(file, os.PathLike)]
+            save_parts(result.parts, Path(emit_parts), spared)
     is_exported = hasattr(program, "mlir_module_serialized")
     return replace(result, _export=program if is_exported else source.export)
 

@@ -43,6 +43,12 @@ def _with_targets(steps: list[Step]) -> list[Step]:
     ]
 
 
+def partitioned_for(steps: Iterable[Step]) -> list[Target]:
+    """The targets that get parts of the program, each once."""
+    targets = (step.arguments["target"] for step in steps if step.name == "outline-parts")
+    return list({target.name: target for target in targets}.values())
+
+
 def _text(option: object) -> str:
     return ",".join(map(str, option)) if isinstance(option, list) else str(option)
 

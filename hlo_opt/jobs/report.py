@@ -10,6 +10,7 @@ from hlo_opt.ir.source import Source
 
 if TYPE_CHECKING:
     from hlo_opt.cost.measure import Cost
+    from hlo_opt.cost.parts import Partition
     from hlo_opt.jobs.describing.description import Description
 
 REPORT_VERSION = 1
@@ -81,6 +82,8 @@ class Report:
     """The weights that were bound, unused or taken out."""
     description: "Description | None" = None
     """The program after the pipeline, if `--describe` was given."""
+    partitions: list["Partition"] = field(default_factory=list)
+    """One for each target that the pipeline partitions for."""
 
     @property
     def status(self) -> str:
