@@ -11,7 +11,7 @@ from jaxlib.mlir import ir
 from hlo_opt.cost.parts import MARK
 from hlo_opt.ir.attributes import symbols_in
 from hlo_opt.ir.bindings import walk
-from hlo_opt.ir.constants import CONSTANT_OPS, read_entry
+from hlo_opt.ir.constants import read_entry
 from hlo_opt.ir.diagnostics import INPUT, HloError, native_errors
 from hlo_opt.ir.symbols import symbol_name
 from hlo_opt.ir.writing import PrintOptions, replacing, to_text
@@ -61,8 +61,9 @@ def _alone(
 
 
 def _referred(function: ir.Operation) -> Iterable[str]:
-    tables = (op.attributes for op in walk(function) if op.name not in CONSTANT_OPS)
-    return dict.fromkeys(symbols_in([read_entry(t, name) for t in tables for name in t]))
+    tables = (op.attributes for op in walk(function))
+    attributes = [read_entry(t, name) for t in tables for name in t if name != "value"]
+    return dict.fromkeys(symbols_in(attributes))
 
 
 def save_parts(parts: Mapping[str, str], folder: Path, spared: Iterable[Path]) -> None:

@@ -18,7 +18,7 @@ from hlo_opt import (
     warn,
 )
 
-from ..composites import legalize_composite_to_call
+from ..composites import decompose, legalize_composite_to_call
 from ..fitting import TargetOption, expand
 from ..inline import inline_calls
 from ..lowerings.chlo import legalize_chlo
@@ -28,7 +28,7 @@ from ..optimize import expand_and_optimize, rewrite_to_fixed_point
 from ..refine import ShapeOption, refine_shapes, refine_static_entries
 from ..shardings import drop_shardings
 from .outlining import CONTROL_FLOW, outline_region
-from .parts import expand_within, free_names, is_part, mark, with_callees
+from .parts import free_names, is_part, mark, with_callees
 from .placement import Placement
 
 MinOps = Annotated[int, "Leave a group of fewer ops than this on the host."]
@@ -53,7 +53,7 @@ def prepare_parts(graph: Graph, target: TargetOption, input_shape: ShapeOption =
     if parts := list(filter(is_part, graph.functions)):
         if input_shape:
             raise HloError("the program has parts already; give its sizes first", at=parts[0])
-        expand_within(graph, set(graph.functions) - with_callees(graph, parts), target)
+        target.expand(graph, skip=with_callees(graph, parts))
         return
     legalize_composite_to_call(graph, target=target)
     inline_calls(graph)
@@ -61,15 +61,18 @@ def prepare_parts(graph: Graph, target: TargetOption, input_shape: ShapeOption =
         refine_shapes(graph, input_shape, target)
     else:
         refine_static_entries(graph, target)
+    if unfit := [op for op in graph.nodes("stablehlo.composite") if not target.takes(op)]:
+        decompose(graph, unfit)  # The target knows their names, but not these types.
+        inline_calls(graph)
     legalize_shape_ops(graph, target)
     drop_shardings(graph, target)
     legalize_constants(graph)
     target.lower_custom_calls(graph)
     legalize_chlo(graph, target)
-    expand(graph, target, late=False)
+    expand(graph, target, late=False, must_fit=False)
     rewrite_to_fixed_point(graph, target)
-    expand_and_optimize(graph, target)
-    expand(graph, target)
+    expand_and_optimize(graph, target, must_fit=False)
+    expand(graph, target, must_fit=False)
     graph.remove_unused_functions()
 
 
@@ -113,7 +116,8 @@ def _counters(body: Region) -> list[Node]:
 def _fit_borders(graph: Graph, calls: dict[Function, Node], target: Target) -> None:
     """An op may have gained a form, as it now reads an argument or gives a result."""
     if unfit := [part for part in calls if not target.takes(part)]:
-        expand_within(graph, unfit, target)
+        target.expand(graph, skip=set(graph.functions) - set(unfit))
+        graph.apply([merge_common_ops])
     for part in unfit:
         if refusal := next((r for op in part.subtree() for r in target.refusals(op)), None):
             problem = f"by itself it has the {refusal.kind} '{refusal.name}'"

@@ -1,12 +1,11 @@
-"""How a function is marked as a part, and how to rewrite only some functions."""
+"""How a function is marked as a part, and named."""
 
 import re
 from collections.abc import Iterable, Iterator
 from itertools import count
 from pathlib import Path
-from typing import Any, cast
 
-from hlo_opt import Function, Graph, Node, Rule, Syntax, Target, function_of
+from hlo_opt import Function, Graph, Syntax, Target
 
 MARK = "hlo_opt.target"
 
@@ -39,23 +38,3 @@ def with_callees(graph: Graph, functions: Iterable[Function]) -> set[Function]:
         found |= callees
         pending += callees
     return found
-
-
-def expand_within(graph: Graph, functions: Iterable[Function], target: Target) -> None:
-    target.expand(cast(Graph, _Within(graph, set(functions))))
-
-
-class _Within:
-    """Stands for a graph, but its rules start only from the ops of some functions."""
-
-    def __init__(self, graph: Graph, functions: set[Function]) -> None:
-        self._graph, self._functions = graph, functions
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._graph, name)
-
-    def __contains__(self, op: Node) -> bool:
-        return function_of(op) in self._functions
-
-    def apply(self, rules: Iterable[Rule], **settings: Any) -> bool:
-        return self._graph.apply(rules, only=self, **settings)
