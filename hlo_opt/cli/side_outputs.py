@@ -36,8 +36,8 @@ def all_files(
 ) -> list[Path]:
     """Those that a run reads or writes, for outputs whose names are known only after the work."""
     written = [*(route.output for route in routes), *map(settings.get, OPTIONS)]
-    sides = {"/dev/stdin": _read(settings, routes, config), "/dev/stdout": written}
-    return [Path(s) if p == STANDARD else p for s, paths in sides.items() for p in paths if p]
+    sides = ("/dev/stdin", _read(settings, routes, config)), ("/dev/stdout", written)
+    return [Path(s) if p == STANDARD else p for s, paths in sides for p in paths if p]
 
 
 def _read(settings: Mapping[str, Any], routes: Sequence[Route], config: Path | None) -> list[Path]:

@@ -21,6 +21,7 @@ from hlo_opt import (
 from ..composites import decompose, legalize_composite_to_call
 from ..fitting import TargetOption, expand
 from ..inline import inline_calls
+from ..layouts.members import POINTWISE, STRUCTURAL
 from ..lowerings.chlo import legalize_chlo
 from ..lowerings.constants import legalize_constants
 from ..lowerings.shape_ops import legalize_shape_ops
@@ -31,6 +32,7 @@ from .outlining import CONTROL_FLOW, outline_region
 from .parts import free_names, is_part, mark, with_callees
 from .placement import Placement
 
+LAYOUTS = ["choose-layouts"]
 MinOps = Annotated[int, "Leave a group of fewer ops than this on the host."]
 
 
@@ -70,8 +72,11 @@ def prepare_parts(graph: Graph, target: TargetOption, input_shape: ShapeOption =
     target.lower_custom_calls(graph)
     legalize_chlo(graph, target)
     expand(graph, target, late=False, must_fit=False)
-    rewrite_to_fixed_point(graph, target)
-    expand_and_optimize(graph, target, must_fit=False)
+    rewrite_to_fixed_point(graph, target, disable=LAYOUTS)
+    expand_and_optimize(graph, target, disable=LAYOUTS, must_fit=False)
+    # A cluster with an op that the target refuses cannot change its layout, but may try for ever.
+    if all(map(target.takes, graph.nodes(*POINTWISE, *STRUCTURAL, "stablehlo.reduce"))):
+        rewrite_to_fixed_point(graph, target)
     expand(graph, target, must_fit=False)
     graph.remove_unused_functions()
 

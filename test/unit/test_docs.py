@@ -23,7 +23,7 @@ from hlo_opt.cli import main
 DOCS = ROOT / "docs"
 SCRIPTS = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["scripts"]
 PAGES = sorted(DOCS.glob("*.md"))
-_APART = "benchmarks", "deploying", "reference", "tutorial"
+_APART = "benchmarks", "deploying", "partitioning", "reference", "tutorial"
 MANUAL = [page for page in PAGES if page.stem not in _APART]
 WRONG_RULE = """
 from hlo_opt import rule
@@ -227,6 +227,18 @@ def test_deploying(program, monkeypatch, capfd):
     )
     assert 0 < np.abs(np.load("embeddings.npy") - wanted).max() < 0.1
     assert '#flow.parameter.named<"i8_99x64_' in Path("deployed.mlir").read_text()
+
+
+@posix
+def test_partitioning(program, capfd):
+    Path("examples").symlink_to(ROOT / "examples")
+    for line in commands(page := DOCS / "partitioning.md"):
+        assert run_here(line) == 0, capfd.readouterr().err
+    figures = r"[ \d,.]+"  # They move with every rule of the optimiser.
+    shown, printed = blocks(page, "text")[0], capfd.readouterr().err
+    assert re.sub(figures, " ", shown) in re.sub(figures, " ", printed)
+    assert "1 part for accelerator, with 99." in printed
+    assert Path("parts/xla_0.mlir").exists()
 
 
 def test_rules_of_the_manual_hold(tmp_path):
