@@ -15,13 +15,13 @@ from hlo_opt import (
     merge_common_ops,
     register_graph_pass,
     register_pipeline,
+    rules_of,
     warn,
 )
 
 from ..composites import decompose, legalize_composite_to_call
 from ..fitting import TargetOption, expand
 from ..inline import inline_calls
-from ..layouts.members import POINTWISE, STRUCTURAL
 from ..lowerings.chlo import legalize_chlo
 from ..lowerings.constants import legalize_constants
 from ..lowerings.shape_ops import legalize_shape_ops
@@ -74,9 +74,9 @@ def prepare_parts(graph: Graph, target: TargetOption, input_shape: ShapeOption =
     expand(graph, target, late=False, must_fit=False)
     rewrite_to_fixed_point(graph, target, disable=LAYOUTS)
     expand_and_optimize(graph, target, disable=LAYOUTS, must_fit=False)
-    # A cluster with an op that the target refuses cannot change its layout, but may try for ever.
-    if all(map(target.takes, graph.nodes(*POINTWISE, *STRUCTURAL, "stablehlo.reduce"))):
-        rewrite_to_fixed_point(graph, target)
+    # The target may refuse half of a new layout. Other rules undo the rest, so they must wait.
+    target.optimize(graph, rules_of("assign-layouts"))
+    rewrite_to_fixed_point(graph, target, disable=LAYOUTS)
     expand(graph, target, must_fit=False)
     graph.remove_unused_functions()
 
