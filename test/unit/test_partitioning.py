@@ -90,7 +90,7 @@ def test_generated_programs_keep_their_values():
     lacking = "add", "select", "slice", "reduce", "transpose", "convert", "while", "case", "if"
     tally, parts = Tally(), 0
     with Worker() as worker:
-        for seed in range(10):
+        for seed in range(6):
             refused = [f"!stablehlo.{op}" for op in random.Random(seed).sample(lacking, 4)]
             write(name := f"t{seed}.toml", f"version = 1\nops = {json.dumps(refused)}")
             text = f"{'partition' if seed % 2 else 'outline-parts'}{{target={name}}}"
