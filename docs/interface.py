@@ -178,5 +178,10 @@ def _of_files() -> Iterator[str]:
     yield from (f"format {name} version {version}" for name, version in VERSIONS.items())
     yield from (f"format read from {suffix}" for suffix in INPUT_SUFFIXES)
     yield from (f"format settings in {name}" for name in config.NAMES)
-    for key in (*target_files.LISTS, *target_files.SWITCHES, "costs"):
+    for key in (
+        *target_files.LISTS,
+        *target_files.SWITCHES,
+        *target_files.TABLES,
+        *target_files.VALUES,
+    ):
         yield f"format target key {key}"

@@ -1,5 +1,6 @@
 """A module as nodes, from lifting it to writing it back."""
 
+from collections import Counter
 from collections.abc import Callable, Container, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any, TypeVar
@@ -20,6 +21,7 @@ from hlo_opt.rewrite.signatures import SignatureEditor
 from hlo_opt.rewrite.writeback import to_module
 
 T = TypeVar("T")
+MAX_FRUITLESS = 3
 MAX_IDLE_FIRINGS = 100
 """How often global rules may fire without making the program smaller, before that is a loop."""
 
@@ -96,11 +98,21 @@ class Graph(SignatureEditor):
         if driver.merges:
             mark_pure_calls(self)
         driver.start(backwards)
-        smallest, idle = self.size, 0
+        smallest, idle, fruitless = self.size, 0, Counter[Rule]()
+
+        def fires(rule: Rule) -> bool:
+            """One that edits and gains nothing may be undone by the others, again and again."""
+            if fruitless[rule] == MAX_FRUITLESS:
+                return False
+            changes = self.changes
+            has_fired = self._fire(rule, driver)
+            fruitless[rule] += not has_fired and self.changes != changes
+            return has_fired
+
         while True:
             if driver.merges and mark_pure_calls(self):
                 driver.settle()
-            elif rule := next((r for r in global_rules if self._fire(r, driver)), None):
+            elif rule := next(filter(fires, global_rules), None):
                 driver.settle()
                 size = len(list(self.nodes()))
                 smallest, idle = (size, 0) if size < smallest else (smallest, idle + 1)

@@ -93,6 +93,10 @@ class Target:
     def takes(self, node: Node) -> bool:
         return not any(any(self.refusals(inner)) for inner in node.subtree())
 
+    def _is_within_limits(self, new: Node) -> bool:
+        """That op would be beyond the limits of the target."""
+        return not any(what for key in self.limits.keys for what in self.limits.breaches(key, new))
+
     def exempt(self, graph: Graph) -> set[Function]:
         """The functions that need not fit, as only composites which the target keeps run them."""
         return kept_decompositions(graph, self.composites) if self.composites.patterns else set()
@@ -202,7 +206,8 @@ class Target:
 
         if graph.apply(rules, allows=is_safe, **settings) and (found := [*watched.find(graph)]):
             repairs = [e.rule for e in expansions() if dict(found).keys() & e.forms]
-            graph.apply(repairs, only={node for _, node in found}, target=self)
+            only = {node for _, node in found}
+            graph.apply(repairs, only=only, allows=self._is_within_limits, target=self)
             graph.apply(rule for rule in rules if rule is merge_common_ops)
 
     def __str__(self) -> str:

@@ -15,7 +15,6 @@ from hlo_opt import (
     merge_common_ops,
     register_graph_pass,
     register_pipeline,
-    rules_of,
     warn,
 )
 
@@ -26,13 +25,13 @@ from ..lowerings.chlo import legalize_chlo
 from ..lowerings.constants import legalize_constants
 from ..lowerings.shape_ops import legalize_shape_ops
 from ..optimize import expand_and_optimize, rewrite_to_fixed_point
+from ..raising import raise_
 from ..refine import ShapeOption, refine_shapes, refine_static_entries
 from ..shardings import drop_shardings
 from .outlining import CONTROL_FLOW, outline_region
 from .parts import free_names, is_part, mark, with_callees
 from .placement import Placement
 
-LAYOUTS = ["choose-layouts"]
 MinOps = Annotated[int, "Leave a group of fewer ops than this on the host."]
 
 
@@ -71,12 +70,11 @@ def prepare_parts(graph: Graph, target: TargetOption, input_shape: ShapeOption =
     legalize_constants(graph)
     target.lower_custom_calls(graph)
     legalize_chlo(graph, target)
+    if target.raises:
+        raise_(graph, target=target)
     expand(graph, target, late=False, must_fit=False)
-    rewrite_to_fixed_point(graph, target, disable=LAYOUTS)
-    expand_and_optimize(graph, target, disable=LAYOUTS, must_fit=False)
-    # The target may refuse half of a new layout. Other rules undo the rest, so they must wait.
-    target.optimize(graph, rules_of("assign-layouts"))
-    rewrite_to_fixed_point(graph, target, disable=LAYOUTS)
+    rewrite_to_fixed_point(graph, target)
+    expand_and_optimize(graph, target, must_fit=False)
     expand(graph, target, must_fit=False)
     graph.remove_unused_functions()
 

@@ -140,6 +140,7 @@ def test_on_the_compiler(form, engine, judges, program):
 def test_a_shipped_target_has_costs_for_each_choice(name):
     target = Target(name)
     forms = [p.rule for p in registry().preferences.values() if p.stage != "layout"]
+    forms.remove(registry().rules["widen-operands"])  # It is no choice: it always pays.
     chosen = [rule for rule in forms if target.prefers[rule.name]]
     ops = {op.removeprefix("stablehlo.") for rule in chosen for op in rule.roots}
     assert {*ops, *(rule.name for rule in chosen)} <= {n for n, c in target.costs.items() if c}

@@ -102,7 +102,11 @@ def _may_be_sizes(value: Node) -> bool:
 
 def _can_run(op: Node) -> bool:
     is_elided = op.op in CONSTANT_OPS and op.attrs["value"].is_elided
-    return op.op != ARGUMENT and op.pure and not is_elided
+    return (
+        op.op != ARGUMENT
+        and (op.pure or op.op == "stablehlo.optimization_barrier")
+        and not is_elided
+    )
 
 
 def _producers(values: Iterable[Node]) -> set[Node]:
