@@ -77,10 +77,18 @@ def _leads_to_high_bits(root: Node, wide: Container[str], users: Users) -> bool:
         constants = (x for x in sources if x.op == _CONSTANT and x.dtype.name in wide)
         if op.op in ON_BITS or any(_fitted(x) is None for x in constants):
             return True
-        if any(x.dtype.is_integer and x.dtype.name in wide for x in op.results):
-            pending += (found := [user for user in users(op) if user not in seen])
-            seen.update(found)
+        for x in _passed_on(op):
+            if x.dtype.is_integer and x.dtype.name in wide:
+                pending += (found := [user for user in users(x) if user not in seen])
+                seen.update(found)
     return False
+
+
+def _passed_on(op: Node) -> list[Node]:
+    """The values that an op's operands may reach, also into and out of a loop or a branch."""
+    holder = op.region.owner if op.op == "stablehlo.return" and op.region else op
+    regions = holder.regions if holder else ()
+    return [*(holder or op).results, *(x for region in regions for x in region.arguments)]
 
 
 def _fitted(x: Node) -> Array | None:

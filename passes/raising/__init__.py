@@ -5,13 +5,15 @@ from typing import Annotated, Literal, get_args
 
 import numpy as np
 
-from hlo_opt import Graph, Node, build, function_of, register_graph_pass
+from hlo_opt import CONSTANT_OPS, Graph, Node, build, function_of, register_graph_pass, splat_value
+from hlo_opt.ops import broadcast_in_dim, constant
 
 from ..fitting import DEFAULT, TargetOption
 from ..inline import inline_calls
 from .kernels import MATCHERS, PREFIX, Matcher, is_raised
 from .scalars import FUNCTIONS, VIEWS, kind
 
+MOST_FOLDED = 1 << 12
 Name = Literal["attention", "layer_norm", "rms_norm", "softmax", "log_softmax", "gelu", "silu"]
 
 
@@ -24,6 +26,7 @@ def raise_(
     """Makes composites of norms, softmaxes, activations and attention, or of a target's choice."""
     names = [n for n in get_args(Name) if n in (only or [n]) and n in (target.raises or [n])]
     inline_calls(graph)
+    _unfold_broadcasts(graph)
     graph.apply([])  # A dead op would count as another user.
     composites = graph.nodes("stablehlo.composite") if target.raises else ()
     kept = {graph.callee(op) for op in composites if target.composites[op.attrs["name"]]}
@@ -32,6 +35,18 @@ def raise_(
             graph.apply([matcher.raises], only=roots, backwards=True)
     _rename(graph, {PREFIX + name: own for name, own in target.raises.items()})
     graph.remove_unused_functions()
+
+
+def _unfold_broadcasts(graph: Graph) -> None:
+    """Folding spells a small gain or bias out in the shape of its user, which hides its axis."""
+    for op in graph.nodes(*CONSTANT_OPS):
+        is_small = op.rank > 1 and 0 < op.size <= MOST_FOLDED and not op.annotations
+        if is_small and op.dtype.is_float and splat_value(op) is None and op.value is not None:
+            bits = np.ascontiguousarray(op.value).view(f"u{op.value.itemsize}")
+            varied = [d for d in range(op.rank) if np.diff(bits, axis=d).any()]
+            if len(varied) == 1 and op.shape[varied[0]] < op.size:
+                vector = op.value[tuple(slice(None) if d in varied else 0 for d in range(op.rank))]
+                graph.replace(op, broadcast_in_dim(constant(vector, op.dtype), op.shape, varied))
 
 
 def _downstream(graph: Graph, matcher: Matcher) -> set[Node]:

@@ -17,6 +17,8 @@ _X = np.concatenate([-_FAR, np.linspace(-8, 8, 513), _FAR])
 _GELU = _X * FUNCTIONS["erfc"](-_X / np.sqrt(2)) / 2
 _TANH_GELU = _X * (1 + np.tanh(np.sqrt(2 / np.pi) * (_X + 0.044715 * _X**3))) / 2
 _SILU = _X * (1 + np.tanh(_X / 2)) / 2
+_COARSEST = 2.0**-7
+"""The epsilon of bf16. With a larger one, other activations would pass."""
 _CURVES = full_names("tanh logistic exponential")
 _ERFS = {*full_names("clamp composite custom_call"), "chlo.erf", "chlo.erfc"}
 _ROOTS = [o.multiply, o.divide, o.add]
@@ -25,17 +27,17 @@ _ROOTS = [o.multiply, o.divide, o.add]
 @matcher(_ROOTS, {*_CURVES, *_ERFS}, 16)
 def gelu(root: Term) -> Kernel:
     """x * (1 + erf(x / sqrt(2))) / 2, or its approximation by tanh -> hlo_opt.gelu"""
-    x, index = _closest(root, [_GELU, _TANH_GELU])
+    x, index = _closest(root, [_GELU, _TANH_GELU], _X)  # A polynomial for erf stops short of -1.
     return Kernel([Operand(x, root.axes)], root.axes, {"approximate": bool(index)})
 
 
 @matcher(_ROOTS, _CURVES, 5)
 def silu(root: Term) -> Kernel:
     """x * logistic(x) -> hlo_opt.silu"""
-    return Kernel([Operand(_closest(root, [_SILU])[0], root.axes)], root.axes, {})
+    return Kernel([Operand(_closest(root, [_SILU], _SILU)[0], root.axes)], root.axes, {})
 
 
-def _closest(root: Term, curves: list[Any]) -> tuple[Term, int]:
+def _closest(root: Term, curves: list[Any], scale: Any) -> tuple[Term, int]:
     """The factor that the root is a function of, and which of the curves that function is."""
     reason = Decline("it is not a function of one of its factors alone")
     for x in list(root.nearby(("multiply", "divide", "add"), 4))[1:]:
@@ -44,9 +46,9 @@ def _closest(root: Term, curves: list[Any]) -> tuple[Term, int]:
             found = None if number(x.node) is not None else _evaluate(root, x, values)
             if found is None:
                 continue
-            errors = [np.max(abs(found - curve) / np.maximum(1, abs(_X))) for curve in curves]
+            errors = [np.max(abs(found - curve) / np.maximum(1, abs(scale))) for curve in curves]
         floats = (precision(key[0]) for key in values if key[0].dtype.is_float)
-        if min(errors) <= max([20e-6, *floats]) / 4:
+        if min(errors) <= min(max([20e-6, *floats]), _COARSEST) / 4:
             return x, int(np.argmin(errors))
         reason = Decline(f"its values are off by up to {min(errors):.2g}", 1 + (min(errors) < 0.1))
     raise reason

@@ -97,6 +97,7 @@ class Outline:
         uses = Counter(x for op in self.ops for x in _data(op))
         self.cuts = {i: self._best(options[i], x.layout, uses) for i, x in self._given()}
         cuts = {term.node for term in self.cuts.values()}
+        require(not any(x.dtype.is_integer for x in cuts), "an operand holds integers", 4)
         self.ops = self.ops if cuts.isdisjoint(self.ops) else _between(root, cuts)
         is_same = root.dtype == self.cuts[0].node.dtype
         require(is_same or self.root.kind != "convert", "the cast is not to the input's type", 0)

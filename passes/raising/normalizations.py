@@ -124,6 +124,10 @@ class _Reader:
         name = "variance" if is_centred else "mean square"
         is_variance = self.is_close(variance, wanted) and 0 <= epsilon < inf
         require(is_variance, f"the root is not of the {name} plus epsilon: {_spelt(variance)}", 2)
+        # In a narrow type, a division by n - 1 is within the tolerance of one by n.
+        count = prod(index.size for index in self.over)
+        is_unbiased = isclose(variance[MEAN_SQUARE,] * (count - 1), count, rel_tol=1e-7)
+        require(not is_unbiased, "its variance is the unbiased one", 4)
         x = self.x.core
         parts = x.operands[1].nearby(_ARITHMETIC, 3) if x.kind == "subtract" else ()
         require(is_centred or not any(_is_sum(p.core) for p in parts), "its input is centred", 3)

@@ -61,6 +61,11 @@ CUBE, AFFINE, QKV = ["4,4,4"], ["4,4,4", "4", "4"], ["2,4,4,4", "2,2,4,4", "2,2,
 CASES = {
     "two passes": ("layer_norm", lambda x, g, b: standard(x) * g + b, AFFINE),
     "one pass": ("layer_norm", one_pass, AFFINE),
+    "constant gain": (
+        "layer_norm",
+        lambda x: one_pass(x, np.arange(4.0) + 1, 0.5 - np.arange(4.0)),
+        CUBE,
+    ),
     "dynamic norm": ("layer_norm", one_pass, ["n,m,4", "4", "4"]),
     "channels first": ("layer_norm", lambda x, g, b: standard(x, 1) * g[:, None], AFFINE),
     "gain along another axis": ("layer_norm", lambda x, g, b: standard(x, 1) * g + b, AFFINE),
@@ -102,8 +107,24 @@ CASES = {
     "masked twice": ("attention", lambda q, k, v, m: masked_twice(q, k, v, m > 0), [*QKV, "4,4"]),
     "subtracted": ("attention", lambda q, k, v, b: attend(q, k, v, lambda s: s - b), [*QKV, "4"]),
     "capped scores": ("softmax", lambda *qkv: attend(*qkv, jnp.tanh), QKV),
+    "integer queries": (
+        "softmax",
+        lambda q, k, v: (
+            nn.softmax(
+                jnp.dot(
+                    lax.div(q.astype("i1"), np.int8(2)),
+                    k.astype("i1").T,
+                    preferred_element_type="f4",
+                )
+            )
+            @ v
+        ),
+        ["4,4"] * 3,
+    ),
     "dropout": ("softmax", lambda *x: attend(*x, after=lambda p, s: jnp.where(s > 0, p, 0)), QKV),
     "unbiased variance": ("", lambda x: standard(x, ddof=1), CUBE),
+    "unbiased in bf16": ("", lambda x: standard(x.astype(BF16), ddof=1), ["2,128"]),
+    "clipped silu in bf16": ("", lambda x: (y := x.astype(BF16)) * nn.sigmoid(y.clip(-7, 7)), CUBE),
     "statistic transposed": ("", lambda x: x * lax.rsqrt(mean(x * x).swapaxes(0, 1)), CUBE),
     "product with the transpose": ("", lambda x: x * lax.rsqrt(mean(x * x.mT) + 9), CUBE),
     "sum spread the wrong way": ("", lambda x: jnp.exp(x) / jnp.exp(x).sum(1), CUBE),

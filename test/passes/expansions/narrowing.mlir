@@ -39,3 +39,21 @@ func.func @high_bits_are_kept(%x: tensor<4xi32>) -> (tensor<4xi64>, tensor<4xi64
   %5 = stablehlo.remainder %4, %m : tensor<4xi64>
   return %3, %5 : tensor<4xi64>, tensor<4xi64>
 }
+
+// CHECK-LABEL: @high_bits_in_a_loop
+// CHECK: stablehlo.multiply {{.*}} : tensor<3xi64>
+func.func @high_bits_in_a_loop(%x: tensor<3xi32>, %go: tensor<i1>) -> tensor<3xi32> {
+  %no = stablehlo.constant dense<false> : tensor<i1>
+  %bits = stablehlo.constant dense<32> : tensor<3xi64>
+  %wide = stablehlo.convert %x : (tensor<3xi32>) -> tensor<3xi64>
+  %square = stablehlo.multiply %wide, %wide : tensor<3xi64>
+  %0:2 = stablehlo.while(%y = %square, %again = %go) : tensor<3xi64>, tensor<i1>
+  cond {
+    stablehlo.return %again : tensor<i1>
+  } do {
+    %1 = stablehlo.shift_right_logical %y, %bits : tensor<3xi64>
+    stablehlo.return %1, %no : tensor<3xi64>, tensor<i1>
+  }
+  %high = stablehlo.convert %0#0 : (tensor<3xi64>) -> tensor<3xi32>
+  return %high : tensor<3xi32>
+}
