@@ -204,6 +204,8 @@ class Target:
                     return False
             return allows(new)
 
+        # The shipped targets take every op that can change its layout.
+        settings["limited"] = None if self.name in ("default", *files.COMPILERS) else self
         if graph.apply(rules, allows=is_safe, **settings) and (found := [*watched.find(graph)]):
             repairs = [e.rule for e in expansions() if dict(found).keys() & e.forms]
             only = {node for _, node in found}

@@ -4,9 +4,9 @@ A layout is an order and a grouping of dimensions. `clusters` finds what could c
 `border` counts what that would save, and this module carries out the best of those plans.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
-from hlo_opt import Graph, Node, global_rule, merge_common_ops, splat_value
+from hlo_opt import Graph, Node, Target, global_rule, merge_common_ops, new_ops, splat_value
 from hlo_opt.ops import constant, convolution, dot_general
 
 from ..analysis.views import REARRANGING, VIEW_OPS, apply, move_of
@@ -22,6 +22,7 @@ from .layout import there_and_back
 from .members import Member, is_free, rebuilt
 
 CONVOLUTIONS_ABSORB = [absorb_input_transpose, absorb_kernel_transpose, absorb_output_transpose]
+_FIXED_BY = {"dots": dot_general.name, "convolution_layout": convolution.name}
 COUNTED_ON = [
     merge_common_ops,
     *CONVOLUTIONS_ABSORB,
@@ -32,13 +33,23 @@ COUNTED_ON = [
 
 
 @global_rule(joins="assign-layouts")
-def choose_layouts(graph: Graph, *, keeps_convolutions: bool = False) -> bool:
+def choose_layouts(
+    graph: Graph, *, keeps_convolutions: bool = False, limited: Target | None = None
+) -> bool:
     """view(f(view(x), ...)) -> f(x, ...), for whole clusters, where the border gets cheaper"""
     views = list(graph.nodes(*VIEW_OPS))
     if not any(view.op in REARRANGING for view in views):
         return False
     absorbing = {dot_general.name} if keeps_convolutions else {dot_general.name, convolution.name}
-    if not (plans := _best_plans(Borders(views, graph.uses, absorbing), views)):
+    if limited:  # These absorb no transpose where the target has one layout for them.
+        absorbing -= {_FIXED_BY[key] for key in limited.limits.keys if key in _FIXED_BY}
+
+    def is_taken(plan: LayoutChange) -> bool:
+        """Half of a plan would only add views."""
+        made = (new_ops(_laid_out(op, change)) for op, change in plan.members.items())
+        return limited is None or all(limited.takes(op) for ops in made for op in ops)
+
+    if not (plans := _best_plans(Borders(views, graph.uses, absorbing), views, is_taken)):
         return False
     before = _cost(views)
     members = {node: change for plan in plans for node, change in plan.members.items()}
@@ -70,14 +81,17 @@ def _cost(views: Iterable[Node]) -> tuple[int, int]:
     return len(static), sum(move_of(view).written for view in static)
 
 
-def _best_plans(borders: Borders, views: Sequence[Node]) -> list[LayoutChange]:
+def _best_plans(
+    borders: Borders, views: Sequence[Node], is_taken: Callable[[LayoutChange], bool]
+) -> list[LayoutChange]:
     """The plans that save most, among those that leave each other's counts true."""
     plans = filter(None, map(borders.plan, clusters(views, borders.users)))
     chosen: list[LayoutChange] = []
     changed: set[Node] = set()
     needed: set[Node] = set()
     for plan in sorted(plans, key=lambda plan: plan.saving, reverse=True):
-        if changed.isdisjoint(plan.changes | plan.relies_on) and needed.isdisjoint(plan.changes):
+        is_apart = changed.isdisjoint(plan.changes | plan.relies_on)
+        if is_apart and needed.isdisjoint(plan.changes) and is_taken(plan):
             chosen.append(plan)
             changed |= plan.changes
             needed |= plan.relies_on
