@@ -86,7 +86,7 @@ def measure(stem: Path, scratch: Path, precisions: list[str], flags: list[str]) 
             whole, is_met = sizes, survives_round_trip(program, inputs, result)
             print(f"{stem.name}: bound, externalised and bound again: the same: {is_met}")
         similarity, shares = cosine(result, reference), sizes / whole
-        is_met &= similarity >= least and shares.max() <= most
+        is_met &= similarity >= least and float(shares.max()) <= most
         rows[name] = f"{similarity:.6f} | {size / 1e6:.0f} | {shares[1]:.3f} | {shares[0]:.3f}"
         uploaded = [runtime.asdevicearray(main._device, array) for array in inputs]
         runs[name, "iree"] = partial(main, *uploaded)

@@ -40,7 +40,8 @@ class Drift:
         with np.errstate(all="ignore"):
             change = (b - a) / (np.abs(a) + self.scale)
             change *= np.minimum(1, JUMP / np.abs(change))  # One jump must not move the mean.
-        return np.where(np.isfinite(change) & compare.differing(a, b, self.floor), change, 0)
+        counts = np.isfinite(change) & compare.differing(a, b, self.floor)
+        return np.asarray(np.where(counts, change, 0))
 
     @property
     def size(self) -> float:

@@ -100,7 +100,8 @@ class ResultJudgement:
             return np.asarray(a != b, np.float64)
         gaps = compare.errors(a, b)
         with np.errstate(all="ignore"):
-            return np.where(gaps == 0, 0, np.fmin(gaps / (compare.magnitudes(a) + self.scale), 1))
+            relative = np.fmin(gaps / (compare.magnitudes(a) + self.scale), 1)
+        return np.asarray(np.where(gaps == 0, 0, relative))
 
     @property
     def _steady(self) -> Array:

@@ -89,7 +89,7 @@ def _sample(array: Array) -> Array:
     flat = array.reshape(-1)
     chosen = np.random.default_rng(0).integers(flat.size, size=SAMPLE)
     sample = compare.widen(flat if flat.size <= SAMPLE else flat[chosen])
-    return np.append(sample, 0 if compare.is_finite(array) else math.nan)
+    return np.append(sample, [0 if compare.is_finite(array) else math.nan])
 
 
 def _error(before: Array, after: Array) -> float:

@@ -61,7 +61,7 @@ def _update(
     firsts = np.searchsorted(places, places)
     require(combining_op(body) or all(same(update, update[firsts]) for update in updates))
     turns = np.arange(places.size) - firsts
-    for (turn,) in indices(evaluator, [turns.max(initial=-1) + 1]):
+    for (turn,) in indices(evaluator, [int(turns.max(initial=-1)) + 1]):
         evaluator.spend(places.size)
         now = turns == turn
         values = evaluator.map(
