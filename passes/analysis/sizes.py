@@ -10,7 +10,7 @@ from hlo_opt.ops import ELEMENTWISE_OPS
 from .names import CUSTOM_CALL
 
 Size = int | Node | tuple[Node, int]
-"""A number, a scalar that holds it, or the value and the dimension to measure."""
+"""A number, a tensor of that one element, or the value and the dimension to measure."""
 
 FARTHEST = 64
 """How many ops back to trace a size."""
@@ -117,16 +117,35 @@ def size_of(x: Node, d: int) -> Size:
         if x.op in _SHAPED:
             size = entry_of(x.operands[-1], d)
             return (x, d) if size is None else size
-        if x.op == o.transpose.name:
-            source, e = x.operands[0], x.attrs["permutation"][d]
-        elif x.op in ELEMENTWISE_OPS and x.operands[-1].rank == x.rank:
-            source, e = x.operands[-1], d
-        else:
+        if x.op == "stablehlo.real_dynamic_slice":
+            start, limit, stride = (entry_of(sizes, d) for sizes in x.operands[1:])
+            return limit if (start, stride) == (0, 1) and limit is not None else (x, d)
+        if (source := _source_dimension(x, d)) is None or source[0].type.is_opaque:
             break
-        if source.type.is_opaque:
-            break
-        x, d = source, e
+        x, d = source
     return x, d
+
+
+def _source_dimension(x: Node, d: int) -> tuple[Node, int] | None:
+    """A dimension of an operand that has the same extent."""
+    op = x.owner or x
+    if op.op == o.transpose.name:
+        return op.operands[0], op.attrs["permutation"][d]
+    if op.op in ELEMENTWISE_OPS:
+        return next(((y, d) for y in reversed(op.operands) if y.rank == x.rank), None)
+    if op.op == o.concatenate.name and d != op.attrs["dimension"]:
+        return op.operands[0], d
+    if op.op == "stablehlo.batch_norm_training" and not x.index:
+        return op.operands[0], d
+    if op.op == "stablehlo.reduce":
+        return op.operands[0], o.other_dims(op.operands[0].rank, op.attrs["dimensions"])[d]
+    if op.op == o.dot_general.name:
+        numbers = op.attrs["dot_dimension_numbers"]
+        sources = [(op.operands[0], e) for e in numbers[0]]
+        for i, side in enumerate(op.operands):
+            sources += [(side, e) for e in o.other_dims(side.rank, numbers[i], numbers[i + 2])]
+        return sources[d]
+    return None
 
 
 def entry_of(shape: Node, d: int) -> int | Node | None:
@@ -136,19 +155,6 @@ def entry_of(shape: Node, d: int) -> int | Node | None:
     if (array := shape.value) is not None:
         return int(array[d])
     is_scalar = shape.op == o.reshape.name and shape.operands[0].type is shape.type.with_shape(())
-    return shape.operands[0] if is_scalar and shape.dtype.is_integer else None
-
-
-def is_same_size(a: Size | None, b: Size) -> bool:
-    return _identity(a) == _identity(b)
-
-
-def _identity(size: Size | None) -> Size | None:
-    """Equal for sizes that are known to be equal."""
-    while isinstance(size, Node) and size.op == o.convert.name:
-        if not size.dtype.holds(size.operands[0].dtype):
-            break
-        size = size.operands[0]
-    if isinstance(size, Node) and size.op == o.get_dimension_size.name:
-        return size.operands[0], size.attrs["dimension"]
-    return size
+    if not shape.dtype.is_integer or shape.shape != (1,):
+        return None
+    return shape.operands[0] if is_scalar else shape

@@ -12,7 +12,8 @@ from hlo_opt import ops as o
 from hlo_opt.ops import Extent, extent_product
 
 from ..analysis.ranges import is_within
-from ..analysis.sizes import is_same_size, size_of
+from ..analysis.size_algebra import is_same_size
+from ..analysis.sizes import size_of
 from ..analysis.views import inverse
 from ..builders import I32, as_i32, clamped, index, part, permuted, static_shape
 

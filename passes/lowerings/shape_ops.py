@@ -9,6 +9,7 @@ from functools import cache, reduce
 from typing import Any
 
 from hlo_opt import (
+    CONSTANT_OPS,
     DYNAMIC,
     TAKE_SHAPES,
     ElementType,
@@ -17,20 +18,25 @@ from hlo_opt import (
     attribute_value,
     build,
     element_type,
+    full_names,
     lowering,
     register_graph_pass,
+    splat_value,
 )
 from hlo_opt import ops as o
 from hlo_opt.ops import Extent
-from hlo_opt.patterns import any_of
+from hlo_opt.patterns import X, any_of
 
 from ..analysis.names import CUSTOM_CALL, UNKNOWN_INDEX
 from ..analysis.regions import EVERY_TYPE
-from ..analysis.sizes import is_dynamic
+from ..analysis.sizes import follows_from_sizes, is_dynamic
 from ..builders import I64, box, entries, scalar, updated
 from ..fitting import DEFAULT, TargetOption
 from .chlo import common_extent
 
+LONGEST_STEP = 1 << 20
+"""With this step, the span of any range that a tensor can hold is exact in f64."""
+_NATURAL = full_names("add concatenate convert divide multiply reshape slice")
 Formula = Callable[..., Node]
 """Of the op, and its translated operands."""
 
@@ -59,7 +65,19 @@ def _plain(op: Formula) -> Formula:
 
 
 def _on_unsigned(op: Formula) -> Formula:
-    return lambda _, *xs: o.bitcast_convert(op(*map(_unsigned, xs)), xs[0].dtype)
+    def formula(_: Node, *xs: Node) -> Node:
+        if follows_from_sizes(signed := op(*xs), _stays_natural):
+            return signed  # Shape refinement would stop at a bitcast.
+        return o.bitcast_convert(op(*map(_unsigned, xs)), xs[0].dtype)
+
+    return formula
+
+
+def _stays_natural(op: Node) -> bool:
+    """Whether it is not negative if its operands are sizes."""
+    if op.op in CONSTANT_OPS:
+        return op.dtype.is_integer and op.value is not None and bool((op.value >= 0).all())
+    return op.op in _NATURAL and op.dtype is I64
 
 
 def _rounded_quotient(step: int) -> Formula:
@@ -237,6 +255,32 @@ def lower_index_operands(root: Node) -> Node | None:
     return root.rebuild(operands) if operands else None
 
 
+@lowering(any_of(o.dynamic_iota)(X), **EVERY_TYPE)
+def count_range_in_integers(root: Node, x: Node) -> Node | None:
+    """dynamic_iota(ceil(f64(n) / step)) -> dynamic_iota((n + step - 1) / step)"""
+    rounded = _operand_of(x, "convert") if x.size == 1 and x.dtype is I64 else None
+    if not rounded or rounded.dtype.name != "f64" or not (span := _operand_of(rounded, "ceil")):
+        return None
+    step = 1
+    if span.op == o.divide.name:
+        span, divisor = span.operands
+        number = splat_value(_operand_of(divisor, "convert") or divisor)
+        if number is None or not 1 <= abs(float(number)) <= LONGEST_STEP or number % 1:
+            return None
+        step = int(number)
+    if not (count := _operand_of(span, "convert")) or count.dtype.name not in ("i32", "i64"):
+        return None
+    count = o.reshape_to(o.cast(count, I64), [1])
+    return root.rebuild([count if step == 1 else (count + (step - step // abs(step))) / step])
+
+
+def _operand_of(x: Node, name: str) -> Node | None:
+    """That of the op which gives `x`, whatever reshapes come after it."""
+    while x.op == o.reshape.name:
+        x = x.operands[0]
+    return x.operands[0] if x.op == f"stablehlo.{name}" else None
+
+
 @lowering(any_of("shape.assuming")(), **EVERY_TYPE)
 def inline_assumption(root: Node) -> Sequence[Node]:
     """shape.assuming(witness) {ops} -> ops"""
@@ -263,6 +307,7 @@ def lower_shape_ops(graph: Graph) -> None:
     if _foreign_ops(graph):
         graph.apply([inline_assumption, drop_size_barrier])
         graph.apply([lower_tensor_op, lower_index_operands, lower_assertion])
+        graph.apply([count_range_in_integers])
 
 
 def _foreign_ops(graph: Graph) -> list[Node]:

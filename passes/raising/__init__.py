@@ -10,10 +10,16 @@ from hlo_opt.ops import broadcast_in_dim, constant
 
 from ..fitting import DEFAULT, TargetOption
 from ..inline import inline_calls
+from ..lowerings.shape_ops import lower_shape_ops
+from ..rules.dynamic import drop_choice_of_size, drop_dynamic_identity, trace_dimension_size
+from ..rules.dynamic_broadcasts import hint_extents_that_stay
 from .kernels import MATCHERS, PREFIX, Matcher, is_raised
 from .scalars import FUNCTIONS, VIEWS, kind
 
 MOST_FOLDED = 1 << 12
+_ON_SIZES = [
+    trace_dimension_size, drop_choice_of_size, drop_dynamic_identity, hint_extents_that_stay
+]  # fmt: skip
 Name = Literal["attention", "layer_norm", "rms_norm", "softmax", "log_softmax", "gelu", "silu"]
 
 
@@ -27,7 +33,8 @@ def raise_(
     names = [n for n in get_args(Name) if n in (only or [n]) and n in (target.raises or [n])]
     inline_calls(graph)
     _unfold_broadcasts(graph)
-    graph.apply([])  # A dead op would count as another user.
+    lower_shape_ops(graph)
+    graph.apply(_ON_SIZES)  # A dead op, or one that reads a size, would count as another user.
     composites = graph.nodes("stablehlo.composite") if target.raises else ()
     kept = {graph.callee(op) for op in composites if target.composites[op.attrs["name"]]}
     for matcher in (MATCHERS[name] for name in names):

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, wraps
+from math import prod
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -111,8 +112,7 @@ class Outline:
         for op in (op for op in self.ops[:-1] if op in work):
             if op.uses > uses[op] or op.region is not root.region:
                 raise Decline(f"{op} is needed elsewhere too, so it would be computed twice", 5)
-        is_mixed = any(len(leaves(axis)) > 1 and _is_dynamic(axis) for axis in self.kernel.layout)
-        require(not is_mixed, "a dynamic dimension would have to be merged with another", 5)
+        require(_is_measurable(self.kernel.layout), "two dynamic dimensions would be merged", 5)
 
     def _given(self) -> list[tuple[int, Any]]:
         return [(i, x) for i, x in enumerate(self.kernel.operands) if isinstance(x.term, Term)]
@@ -157,7 +157,8 @@ def _inverse(mask: Node) -> Node:
 
 def _sources(term: Term, layout: Factoring) -> list[Term]:
     """The terms that may be the operand, the earliest first."""
-    found = [x for x in reversed(term.chain) if x.indices == set(flat(layout))]
+    chain = (x for x in reversed(term.chain) if _is_measurable(x.axes))
+    found = [x for x in chain if x.indices == set(flat(layout))]
     require(found, f"{term.node} does not vary along the dimensions that a kernel expects", 4)
     return found
 
@@ -191,8 +192,10 @@ def _shapes(ops: list[Node], copies: Mapping[Node, Node]) -> dict[Node, Node]:
         for term in terms[op].inputs()[0] if op in terms else ():
             known = terms.setdefault(term.node, term)
             for ours, theirs in zip(term.axes, known.axes, strict=True):
-                if _is_dynamic(ours) and leaves(ours) != leaves(theirs):
-                    leaves(ours)[0].parts = leaves(theirs)
+                few, many = sorted((leaves(ours), leaves(theirs)), key=len)
+                if _dynamic(few) and few != many:
+                    require(len(few) == 1, "a dynamic reshape cannot be followed", 5)
+                    few[0].parts = many
     sizes: dict[Factor, o.Extent] = {}
     for old, new in copies.items():
         sizes = _sizes(new, terms[old].axes) | sizes if old in terms else sizes
@@ -201,13 +204,22 @@ def _shapes(ops: list[Node], copies: Mapping[Node, Node]) -> dict[Node, Node]:
     return {op: shape(tuple(_extents(terms.get(op, Term(op)).axes, sizes))) for op in views}
 
 
-def _is_dynamic(axis: Sequence[Factor]) -> bool:
-    return any(index.size == DYNAMIC for index in axis)
+def _dynamic(axis: Sequence[Factor]) -> list[Factor]:
+    return [index for index in leaves(axis) if index.size == DYNAMIC]
+
+
+def _is_measurable(axes: Factoring) -> bool:
+    """Whether the size of each index follows from the shape."""
+    return all(len(_dynamic(axis)) < 2 for axis in axes)
 
 
 def _sizes(x: Node, axes: Factoring) -> dict[Factor, o.Extent]:
-    pairs = zip(axes, o.extents(x), strict=True)
-    return {leaves(axis)[0]: extent for axis, extent in pairs if _is_dynamic(axis)}
+    sizes: dict[Factor, o.Extent] = {}
+    for axis, extent in zip(axes, o.extents(x), strict=True):
+        if isinstance(extent, Node) and len(dynamic := _dynamic(axis)) == 1:
+            others = prod(index.size for index in leaves(axis) if index not in dynamic)
+            sizes[dynamic[0]] = extent if others == 1 else extent / others
+    return sizes
 
 
 def _extents(axes: Factoring, sizes: Mapping[Factor, o.Extent]) -> list[o.Extent]:

@@ -9,7 +9,8 @@ from hlo_opt.ops import other_dims
 
 from ..analysis.factors import Factor, Factoring, factoring_of, flat, leaves
 from ..analysis.monoids import combining_op
-from ..analysis.sizes import entry_of, is_same_size, size_of
+from ..analysis.size_algebra import regrouping
+from ..analysis.sizes import undecided_dims
 from .scalars import BROADCASTS, RESHAPES, VIEWS, kind, number
 
 _NEUTRAL = {"multiply": 1, "add": 0, "maximum": -inf, "and": 1, "or": 0}
@@ -126,14 +127,31 @@ def _viewed(view: Node, axes: Factoring) -> Factoring | None:
     if view.op in BROADCASTS:
         pairs = list(zip(shape, view.attrs["broadcast_dimensions"], strict=True))
         fits = all(n in (1, view.shape[d]) for n, d in pairs)
-        return [axes[d] if n != 1 else () for n, d in pairs] if fits else None
+        may_expand = DYNAMIC in shape and undecided_dims(view)
+        return [axes[d] if n != 1 else () for n, d in pairs] if fits and not may_expand else None
     if view.op not in RESHAPES:
         return [axes[view.attrs["permutation"].index(d)] for d in range(view.rank)]
-    old, new = ([d for d, n in enumerate(s) if n == DYNAMIC] for s in (shape, view.shape))
-    for d, e in zip(old[1:], new[1:], strict=False):  # The first then follows from the size.
-        if not is_same_size(entry_of(view.operands[1], e), size_of(view.operands[0], d)):
+    if DYNAMIC not in shape:
+        return _regrouped(flat(axes), shape)
+    found: dict[int, list[Factor]] = {}
+    for old, new in regrouping(view.operands[0], view):
+        indices = flat([axes[d] for d in new])
+        if (groups := _dynamically_regrouped(indices, [shape[d] for d in old])) is None:
             return None
-    return _regrouped(flat(axes), shape)
+        found.update(zip(old, groups, strict=True))
+    return [found.get(d, []) for d in range(len(shape))]
+
+
+def _dynamically_regrouped(indices: list[Factor], shape: list[int]) -> list[list[Factor]] | None:
+    """Of two dynamic extents only the product is known, so no index is split between them."""
+    sizes = [index.size for index in indices]
+    if len(shape) == 1 and (DYNAMIC in shape) == (DYNAMIC in sizes):
+        return [indices]
+    if shape.count(DYNAMIC) > 1:
+        return None
+    if sizes == [DYNAMIC] and DYNAMIC in shape:
+        indices[0].parts = [Factor(n) for n in shape]
+    return _regrouped(leaves(indices), shape)
 
 
 def _regrouped(indices: list[Factor], shape: Sequence[int]) -> list[list[Factor]] | None:

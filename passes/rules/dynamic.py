@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from hlo_opt import DYNAMIC, Array, Node, rule
 from hlo_opt import ops as o
-from hlo_opt.patterns import ANY, DIMS, SHAPE, A, B, C, D, X, any_of, elements
+from hlo_opt.patterns import ANY, DIMS, SHAPE, A, B, C, D, X, any_of, elements, splat
 
-from ..analysis.sizes import entry_of, is_same_size, size_of, static_form
+from ..analysis.size_algebra import is_same_size
+from ..analysis.sizes import entry_of, size_of, static_form
 
 
 @rule(o.dynamic_reshape(X, ANY, ANY), quantized=True)
@@ -65,8 +66,14 @@ def trace_dimension_size(root: Node, x: Node, d: int) -> Node | None:
     if isinstance(size, int):
         return o.constant(size, root.dtype) if size <= root.dtype.limits[1] else None
     if isinstance(size, Node):
-        return o.cast(size, root.dtype)
+        return o.cast(o.reshape_to(size, ()), root.dtype)
     return None if size == (x, d) else o.get_dimension_size(*size)
+
+
+@rule(o.select(o.compare(ANY, splat(1), "EQ"), A, B))
+def drop_choice_of_size(root: Node, a: Node, b: Node) -> Node | None:
+    """select(n == 1, m, n) -> n or m, if that is the same size"""
+    return next((x for x in (b, a) if is_same_size(root, x)), None) if root.size == 1 else None
 
 
 @rule(any_of(o.dynamic_reshape, o.dynamic_broadcast_in_dim)(X, SHAPE), dynamic=True)

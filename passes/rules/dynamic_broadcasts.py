@@ -6,7 +6,8 @@ from hlo_opt import Node, function_of, rule, splat_value
 from hlo_opt.ops import broadcast_in_dim, constant, dynamic_broadcast_in_dim, reshape, transpose
 from hlo_opt.patterns import EXTENTS, INNER, X, any_of
 
-from ..analysis.sizes import entry_of, is_same_size, size_of, undecided_dims
+from ..analysis.size_algebra import is_same_size
+from ..analysis.sizes import entry_of, size_of, undecided_dims
 from ..analysis.views import move_of
 from .broadcasts import dies_with, elementwise
 
