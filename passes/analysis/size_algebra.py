@@ -1,8 +1,8 @@
 """Tells which dynamic sizes are equal, by writing each as a number times unknown extents.
 
-PyTorch computes a size anew at each use: it divides an element count, passes through floats, and
-chooses between the extents of a broadcast's operands. Extents are assumed to be at least 1, and
-they and their products to fit 32 bits, as the result of `get_dimension_size` does.
+PyTorch computes a size anew at each use: it divides an element count, or chooses between the
+extents of a broadcast's operands. An extent that is divided by is assumed not to be 0, and one that
+is converted to fit 32 bits, as the result of `get_dimension_size` does.
 """
 
 from collections import Counter
@@ -83,18 +83,19 @@ class _Reader:
 
     def _compute(self, op: Node, depth: int) -> Monomial | None:
         name, dtype = op.op.removeprefix("stablehlo."), op.dtype
-        if not (op.type.is_static and op.size == 1 and (dtype.is_integer or dtype.name == "f64")):
+        if not (op.type.is_static and op.size == 1 and dtype.is_integer):
             return None
-        if dtype.is_integer and op.value is not None:
+        if op.value is not None:
             return Monomial(int(op.value.item()))
         if name == "get_dimension_size":
             return self.read(size_of(op.operands[0], op.attrs["dimension"]), depth)
-        if name == "reshape" or (name == "convert" and dtype.holds(op.operands[0].dtype)):
+        is_widened = name == "convert" and dtype.holds(op.operands[0].dtype)
+        is_unchanged = name in ("add", "subtract") and splat_value(op.operands[1]) == 0
+        if name == "reshape" or is_widened or is_unchanged:
             return self.read(op.operands[0], depth)
         if name == "select":
-            return self._choice(*op.operands, depth)
-        is_cast = name in ("convert", "ceil") or (name == "bitcast_convert" and _is_integral(op))
-        if dtype.bits < 32 or not (is_cast or name in ("add", "multiply", "divide")):
+            return self._choice(op, depth)
+        if dtype.bits < 32 or name not in ("add", "convert", "divide", "multiply"):
             return None
         operands = [self.read(x, depth) for x in op.operands]
         if not all(x.is_extent for x in operands):
@@ -104,8 +105,9 @@ class _Reader:
         found = _quotient(*operands) if name == "divide" else _product(operands)
         return found if found and found.is_extent else None
 
-    def _choice(self, test: Node, other: Node, own: Node, depth: int) -> Monomial | None:
+    def _choice(self, op: Node, depth: int) -> Monomial | None:
         """select(own == 1, other, own) is the extent that two operands are broadcast to."""
+        test, other, own = op.operands
         if test.attrs.get("comparison_direction") != "EQ" or splat_value(test.operands[1]) != 1:
             return None
         tested, first, second = (self.read(x, depth) for x in (test.operands[0], own, other))
@@ -115,7 +117,3 @@ class _Reader:
         if len(choices) == 1:
             return first
         return _unknown(("first", *choices)) if first.is_extent and second.is_extent else None
-
-
-def _is_integral(op: Node) -> bool:
-    return op.dtype.is_integer and op.operands[0].dtype.is_integer

@@ -1,11 +1,22 @@
 """`raise`: finds norms, softmaxes, activations and attention, and makes composites of them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from functools import cache
 from typing import Annotated, Literal, get_args
 
 import numpy as np
 
-from hlo_opt import CONSTANT_OPS, Graph, Node, build, function_of, register_graph_pass, splat_value
+from hlo_opt import (
+    CONSTANT_OPS,
+    Decline,
+    Graph,
+    Node,
+    build,
+    function_of,
+    register_graph_pass,
+    splat_value,
+)
 from hlo_opt.ops import broadcast_in_dim, constant
 
 from ..fitting import DEFAULT, TargetOption
@@ -13,7 +24,7 @@ from ..inline import inline_calls
 from ..lowerings.shape_ops import lower_shape_ops
 from ..rules.dynamic import drop_choice_of_size, drop_dynamic_identity, trace_dimension_size
 from ..rules.dynamic_broadcasts import hint_extents_that_stay
-from .kernels import MATCHERS, PREFIX, Matcher, is_raised
+from .kernels import MATCHERS, PREFIX, Matcher, Outline, is_raised
 from .scalars import FUNCTIONS, VIEWS, kind
 
 MOST_FOLDED = 1 << 12
@@ -37,9 +48,11 @@ def raise_(
     graph.apply(_ON_SIZES)  # A dead op, or one that reads a size, would count as another user.
     composites = graph.nodes("stablehlo.composite") if target.raises else ()
     kept = {graph.callee(op) for op in composites if target.composites[op.attrs["name"]]}
-    for matcher in (MATCHERS[name] for name in names):
+    for name in names:
+        matcher = MATCHERS[name]
         if roots := {op for op in _downstream(graph, matcher) if function_of(op) not in kept}:
-            graph.apply([matcher.raises], only=roots, backwards=True)
+            may_copy = _serves_only(graph, matcher, roots) if name.endswith("norm") else None
+            graph.apply([matcher.raises], only=roots, backwards=True, may_copy=may_copy)
     _rename(graph, {PREFIX + name: own for name, own in target.raises.items()})
     graph.remove_unused_functions()
 
@@ -69,6 +82,23 @@ def _downstream(graph: Graph, matcher: Matcher) -> set[Node]:
                 seen[user] = left
                 pending += [(user, left)] * (is_free or kind(user) in FUNCTIONS)
     return {op for op in seen if op.op in matcher.raises.roots}
+
+
+def _serves_only(graph: Graph, matcher: Matcher, roots: set[Node]) -> Callable[[Node], bool]:
+    """Whether only matches use an op. CSE gives two norms of one input the same statistics."""
+
+    @cache
+    def matched() -> set[Node]:
+        ops = set[Node]()
+        for root in (root for root in roots if not root.dead):
+            with suppress(Decline):
+                ops.update(Outline(root, matcher.find).ops)
+        return ops
+
+    def serves_only(op: Node) -> bool:
+        return matched().issuperset(graph.users(op))
+
+    return serves_only
 
 
 def _rename(graph: Graph, names: Mapping[str, str]) -> None:

@@ -1,8 +1,7 @@
 """Attention: a dot, masks, a softmax and another dot, with heads in any arrangement."""
 
 from collections.abc import Sequence
-from math import inf, prod
-from typing import NamedTuple
+from math import frexp, inf, prod
 
 import numpy as np
 
@@ -13,23 +12,12 @@ from ..analysis.factors import Factor, Factoring, flat, leaves
 from ..folding.evaluator import Evaluator, Unfoldable
 from .kernels import Kernel, Operand, matcher
 from .scalars import number
-from .softmaxes import is_over, logits_of
+from .softmaxes import Mask, is_over, logits_of, masked
 from .terms import Term, require
 
 HIDDEN = -9984.0
 """A score that is no greater than this counts as masked. It is -10000 in bf16."""
 _DOTS = ("dot_general", "dot")
-
-
-class Mask(NamedTuple):
-    """It is added, unless it has a `fill` for the scores where it is false.
-
-    An inverted one is subtracted, or fills where it is true.
-    """
-
-    term: Term
-    fill: float | None = None
-    is_inverted: bool = False
 
 
 @matcher([o.dot_general, "stablehlo.dot"], full_names("exponential"), 5)
@@ -47,7 +35,7 @@ def attention(root: Term) -> Kernel:
 
 
 def _attention(weights: Term, v: Term, keys: list[Factor]) -> Kernel:
-    guard = _masked(weights.core)
+    guard = masked(weights.core)
     logits, over = logits_of(guard[1] if guard else weights)
     require({*leaves(over)} == {*leaves(keys)}, "the softmax is not over the keys", 3)
     dot, scale, masks = _scores(logits, 1.0)
@@ -87,7 +75,8 @@ def _roles(
     own = {*outer} - {*shared, *leaves(paired)}
     free = [axis for axis in map(leaves, dot.axes) if own.issuperset(axis)] or [[]]
     rows = max(free, key=lambda a: (any(x.indices.intersection(a) for x in hiding), _length(a)))
-    heads = [index for index in shared[-1:] if index.size != DYNAMIC]
+    dynamic = [n for n, index in enumerate(shared) if index.size == DYNAMIC]
+    heads = shared[dynamic[-1] + 1 :] if dynamic else shared[-1:]
     group = [index for index in outer if index not in shared and index not in rows]
     return shared[: len(shared) - len(heads)], heads, group, rows
 
@@ -112,26 +101,18 @@ def _is_own(term: Term) -> bool:
     return term.core is term.chain[-1] and term.core.node.uses == 1
 
 
-def _masked(term: Term) -> tuple[Mask, Term] | None:
-    """A choice between a number and another term, as a mask and that term."""
-    for kept, other in ((1, 2), (2, 1)) if term.kind == "select" else ():
-        if (fill := number(term.node.operands[other])) is not None:
-            return Mask(term.operands[0], fill, kept == 2), term.operands[kept]
-    return None
-
-
 def _scores(term: Term, scale: float, depth: int = 4) -> tuple[Term, float, list[Mask]]:
     """The dot behind the logits, its scale, and the masks in the order in which they apply."""
     term, factor = _scaled(term)
     core, scale, options = term.core, scale * factor, []
     if core.kind in _DOTS:
         return core, scale, []
-    if (found := _masked(core)) and (fill := (found[0].fill or 0) * scale) <= HIDDEN:
+    if (found := masked(core)) and (fill := (found[0].fill or 0) * scale) <= HIDDEN:
         options = [(found[0]._replace(fill=fill), found[1])]
-    elif core.kind == "add" and scale == 1:
-        options = [(Mask(core.operands[1 - side]), core.operands[side]) for side in (0, 1)]
-    elif core.kind == "subtract" and scale == 1:
-        options = [(Mask(core.operands[1], None, True), core.operands[0])]
+    elif core.kind in ("add", "subtract"):
+        sign, sides = (1, (0, 1)) if core.kind == "add" else (-1, (0,))
+        terms = [(core.operands[1 - side], core.operands[side]) for side in sides]
+        options = [(Mask(x, None, sign * scale), rest) for x, rest in terms if _scales(x, scale)]
     for mask, rest in options if depth else ():
         try:
             dot, total, masks = _scores(rest, scale, depth - 1)
@@ -141,16 +122,23 @@ def _scores(term: Term, scale: float, depth: int = 4) -> tuple[Term, float, list
     raise Decline(f"{core.node} is not a dot, a scale or a mask of the scores", 3)
 
 
+def _scales(mask: Term, scale: float) -> bool:
+    """Whether the decomposition can take the scale out of the mask again, and lose nothing."""
+    has_range = mask.chain[-1].node.dtype.name in ("bf16", "f32", "f64")
+    return scale == 1 or (has_range and 0 < scale < 1 and frexp(scale)[0] == 0.5)
+
+
 def _zeroes_masked_rows(
     guard: Mask, logits: Term, masks: list[Mask], keys: list[Factor], fill: float
 ) -> bool:
     """Keras masks the weights again, and PyTorch clears the rows in which all logits are -inf."""
     why = "the weights are changed after the softmax"
-    require(guard.fill == 0 and (len(masks) < 2 or fill == -inf), why, 4)
-    if len(masks) == 1 and guard.term.equals(masks[0].term):
-        require(guard.is_inverted == masks[0].is_inverted, why, 4)
+    require(guard.fill == 0, why, 4)
+    booleans = [mask for mask in masks if mask.fill is not None]
+    if len(booleans) == 1 and guard.hides_as(booleans[0]):
         return True
-    test, clears = _negations(guard.term, guard.is_inverted)
+    require(len(masks) < 2 or fill == -inf, why, 4)
+    test, clears = _negations(guard.term, guard.factor < 0)
     require(test.reduces("and" if clears else "or"), why, 4)
     (each,), over = test.inputs()
     each, is_equal = _negations(each, clears)
@@ -172,7 +160,7 @@ def _mask_operand(mask: Mask, scores: Factoring) -> Operand:
         layout = [axis if term.indices.intersection(leaves(axis)) else () for axis in scores]
         if term.indices == set(flat(layout)):
             break
-    return Operand(mask.term, layout, mask.is_inverted)
+    return Operand(mask.term, layout, mask.factor)
 
 
 def _is_causal(mask: Mask, rows: Sequence[Factor], keys: Sequence[Factor]) -> bool:
@@ -190,9 +178,9 @@ def _is_causal(mask: Mask, rows: Sequence[Factor], keys: Sequence[Factor]) -> bo
     values = np.moveaxis(values, order, range(-len(order), 0)).reshape(-1, count, count)
     shown = np.tri(count, dtype=bool)
     if mask.fill is None:
-        values = -values if mask.is_inverted else values
+        values = values.astype(float) * mask.factor
         return bool(np.where(shown, values == 0, values <= HIDDEN).all())
-    return bool((values == (shown ^ mask.is_inverted)).all())
+    return bool((values == (shown ^ (mask.factor < 0))).all())
 
 
 def _is_constant(node: Node) -> bool:

@@ -25,7 +25,8 @@ class Operand(NamedTuple):
 
     term: Term | float
     layout: Factoring
-    is_inverted: bool = False
+    factor: float = 1
+    """A power of two, of either sign, that the kernel's operand has. -1 inverts a boolean."""
 
 
 class Kernel(NamedTuple):
@@ -40,6 +41,7 @@ Find = Callable[[Term], Kernel]
 class Matcher(NamedTuple):
     """A match has one of the `anchors`, at most `reach` arithmetic ops before its end."""
 
+    find: Find
     raises: Rule
     anchors: Iterable[str]
     reach: int
@@ -57,13 +59,17 @@ def matcher(
 
     def define(find: Find) -> Find:
         @wraps(find)
-        def raise_(root: Node) -> Node:
-            return Outline(root, find).build(PREFIX + find.__name__)
+        def raise_(root: Node, *, may_copy: Callable[[Node], bool] | None = None) -> Node:
+            outline = Outline(root, find)
+            if op := next((x for x in outline.shared if not (may_copy and may_copy(x))), None):
+                raise Decline(f"{op} is needed elsewhere too, so it would be computed twice", 5)
+            return outline.build(PREFIX + find.__name__)
 
+        del raise_.__wrapped__  # The engine reads this signature for the settings.
         raise_.__name__ = f"raise_{find.__name__}"
         pattern = where(any_of(*roots, o.convert)(), lambda root: root.dtype.is_float)
         made = lowering(pattern, dynamic=True)(raise_)
-        MATCHERS[find.__name__] = Matcher(made, tuple(anchors), reach, test)
+        MATCHERS[find.__name__] = Matcher(find, made, tuple(anchors), reach, test)
         return find
 
     return define
@@ -109,9 +115,9 @@ class Outline:
                 work.add(op)
             elif is_first:
                 cuts.add(op)
-        for op in (op for op in self.ops[:-1] if op in work):
-            if op.uses > uses[op] or op.region is not root.region:
-                raise Decline(f"{op} is needed elsewhere too, so it would be computed twice", 5)
+        inner = [op for op in self.ops[:-1] if op in work]
+        self.shared = [op for op in inner if op.uses > uses[op]]
+        require(all(op.region is root.region for op in inner), "it starts outside its region", 5)
         require(_is_measurable(self.kernel.layout), "two dynamic dimensions would be merged", 5)
 
     def _given(self) -> list[tuple[int, Any]]:
@@ -130,7 +136,7 @@ class Outline:
             copies = {}
             for i, term in self.cuts.items():
                 x = _arranged(arguments[i], operands[i].layout, term.axes)
-                copies[term.node] = _inverse(x) if operands[i].is_inverted else x
+                copies[term.node] = _times(x, 1 / operands[i].factor)
             is_static = all(op.type.is_static for op in self.ops if op.op in VIEWS)
             shapes = {} if is_static else _shapes(self.ops, copies)
             for op in (op for op in self.ops if not op.owner):
@@ -140,10 +146,9 @@ class Outline:
             return _arranged(copies[root.node], root.axes, layout)
 
         values = []
-        for i, (given, its_layout, is_inverted) in enumerate(operands):
+        for i, (given, its_layout, factor) in enumerate(operands):
             if term := self.cuts.get(i):
-                x = _arranged(term.node, term.axes, its_layout)
-                values.append(_inverse(x) if is_inverted else x)
+                values.append(_times(_arranged(term.node, term.axes, its_layout), factor))
             else:
                 values.append(o.constant(given, root.node.dtype, shape_of(its_layout)))
         real = np.float64 if root.node.dtype.bits == 64 else np.float32
@@ -151,8 +156,10 @@ class Outline:
         return _arranged(o.composite(name, values, decomposition, attributes), layout, root.axes)
 
 
-def _inverse(mask: Node) -> Node:
-    return ~mask if mask.dtype.is_bool else -mask
+def _times(x: Node, factor: float) -> Node:
+    if factor == -1:
+        return ~x if x.dtype.is_bool else -x
+    return x if factor == 1 else x * factor
 
 
 def _sources(term: Term, layout: Factoring) -> list[Term]:

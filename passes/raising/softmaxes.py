@@ -1,6 +1,8 @@
 """Softmax and its logarithm, with or without the subtraction of the maximum."""
 
 from collections.abc import Sequence
+from math import inf
+from typing import NamedTuple
 
 from hlo_opt import full_names
 from hlo_opt import ops as o
@@ -9,6 +11,28 @@ from ..analysis.factors import Factor, leaves
 from .kernels import Kernel, Operand, along, matcher
 from .scalars import number
 from .terms import Term, require
+
+
+class Mask(NamedTuple):
+    """It is added, times `factor`, unless it has a `fill` for the scores where it is false.
+
+    With a factor of -1, it fills where it is true.
+    """
+
+    term: Term
+    fill: float | None = None
+    factor: float = 1
+
+    def hides_as(self, other: "Mask") -> bool:
+        return self.factor == other.factor and self.term.equals(other.term)
+
+
+def masked(term: Term) -> tuple[Mask, Term] | None:
+    """A choice between a number and another term, as a mask and that term."""
+    for kept, other, factor in ((1, 2, 1), (2, 1, -1)) if term.kind == "select" else ():
+        if (fill := number(term.node.operands[other])) is not None:
+            return Mask(term.operands[0], fill, factor), term.operands[kept]
+    return None
 
 
 @matcher([o.divide, o.multiply], full_names("exponential"), 5)
@@ -53,10 +77,16 @@ def logits_of(term: Term) -> tuple[Term, list[Factor]]:
     require(power.core.kind == "exponential", "no exponential is divided", 0)
     require(total.core.reduces("add"), "the divisor is not a plain sum")
     (summand,), over = total.core.inputs()
+    where, summand = masked(summand.core) or (None, summand)
     require(summand.core.kind == "exponential", "the sum is not of exponentials")
     ours, theirs = summand.core.operands[0], power.core.operands[0]
     require(is_over(total.core, ours, theirs, over), "the sum is of other values", 2)
-    return _unshifted(theirs, over), over
+    logits = _unshifted(theirs, over)
+    if where:  # As in JAX's softmax(x, where=...), whose sum leaves out what is zero anyway.
+        mask, _ = masked(logits.core) or (where, None)
+        is_zero = (where.fill, mask.fill) == (0, -inf) and where.hides_as(mask)
+        require(is_zero, "the sum leaves some of the exponentials out", 3)
+    return logits, over
 
 
 def is_over(reduction: Term, inner: Term, x: Term, over: Sequence[Factor]) -> bool:
@@ -69,7 +99,12 @@ def _unshifted(term: Term, over: Sequence[Factor]) -> Term:
         return term
     x, largest = term.core.operands
     (inner,), its_own = largest.core.inputs()
-    is_same = is_over(largest.core, inner, x, its_own) and {*leaves(its_own)} == {*leaves(over)}
+    ours, theirs = masked(x.core), masked(inner.core)
+    if ours and theirs and ours[0].fill == theirs[0].fill:  # Each may have a select of its own.
+        is_same = is_over(largest.core, theirs[1], ours[1], its_own) and ours[0].hides_as(theirs[0])
+    else:
+        is_same = is_over(largest.core, inner, x, its_own)
+    is_same = is_same and {*leaves(its_own)} == {*leaves(over)}
     require(is_same, "the maximum is not over the same values as the sum", 3)
     return x
 

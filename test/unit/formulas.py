@@ -48,7 +48,7 @@ def attention(q, k, v, *masks, scale, causal, mask_value, zero_masked_rows):
         s = np.where(mask, s, mask_value) if mask.dtype == bool else s + mask
         hidden |= ~mask if mask.dtype == bool else mask == -np.inf
     p = softmax(np.where(np.tri(*s.shape[2:], dtype=bool), s, -np.inf) if causal else s, axis=3)
-    return np.where(hidden.all(3, keepdims=True) & zero_masked_rows, 0, p) @ v
+    return np.where(hidden & zero_masked_rows, 0, p) @ v
 
 
 def check(text, engine="interpreter"):

@@ -49,8 +49,16 @@ def safe(p, s):
     return jnp.where((s == -INF).all(-1, keepdims=True), 0, p)
 
 
-def masked_twice(q, k, v, mask):
-    return attend(q, k, v, lambda s: jnp.where(mask, s, -1e9), lambda p, _: jnp.where(mask, p, 0))
+def masked_twice(q, k, v, mask, bias=0):
+    def before(s):
+        return jnp.where(mask, s + bias, -1e9)
+
+    return attend(q, k, v, before, lambda p, _: jnp.where(mask, p, 0))
+
+
+def summed_where(x, hidden, left_out):
+    powers = jnp.exp(jnp.where(hidden, -INF, x))
+    return powers / jnp.where(left_out, 0, powers).sum(-1, keepdims=True)
 
 
 def triangle(k):
@@ -67,6 +75,11 @@ CASES = {
         CUBE,
     ),
     "dynamic norm": ("layer_norm", one_pass, ["n,m,4", "4", "4"]),
+    "two norms of one input": (
+        "layer_norm layer_norm",
+        lambda x, g, b: one_pass(x, g, b) * one_pass(x, b, g).T,
+        AFFINE,
+    ),
     "channels first": ("layer_norm", lambda x, g, b: standard(x, 1) * g[:, None], AFFINE),
     "gain along another axis": ("layer_norm", lambda x, g, b: standard(x, 1) * g + b, AFFINE),
     "two axes": ("layer_norm", lambda x, g: standard(x, (1, 2)) * g.T, ["2,3,4", "4,3"]),
@@ -77,6 +90,7 @@ CASES = {
     "log softmax": ("log_softmax", lambda x: nn.log_softmax(x, 0), CUBE),
     "logsumexp": ("log_softmax", lambda x: x - nn.logsumexp(x, 1, keepdims=True), CUBE),
     "erfc": ("gelu", lambda x: nn.gelu(x, False), CUBE),
+    "dynamic erfc": ("gelu", lambda x: nn.gelu(x, False), ["n,m,4"]),
     "erf": ("gelu", lambda x: x * (lax.erf(x / 2**0.5) + 1) / 2, CUBE),
     "tanh in bf16": ("gelu", lambda x: nn.gelu(x.astype(BF16)), CUBE),
     "gated silu": ("silu", lambda x, g, b: nn.silu(x) * g, AFFINE),
@@ -106,6 +120,32 @@ CASES = {
     ),
     "masked twice": ("attention", lambda q, k, v, m: masked_twice(q, k, v, m > 0), [*QKV, "4,4"]),
     "subtracted": ("attention", lambda q, k, v, b: attend(q, k, v, lambda s: s - b), [*QKV, "4"]),
+    "bias and masked twice": (
+        "attention",
+        lambda q, k, v, m: masked_twice(q, k, v, m > 0, m.T),
+        [*QKV, "4,4"],
+    ),
+    "where": (
+        "attention",
+        lambda q, k, v, m: nn.softmax(q @ k.T, where=m > 0) @ v,
+        ["4,4"] * 4,
+    ),
+    "scaled bias": (
+        "attention",
+        lambda q, k, v, b: attend(q, k, v, lambda s: (s + b) / 4),
+        [*QKV, "4,4"],
+    ),
+    "bias that its scale rounds": (
+        "softmax",
+        lambda q, k, v, b: attend(q, k, v, lambda s: (s + b) / 5),
+        [*QKV, "4,4"],
+    ),
+    "sum leaves out others": (
+        "",
+        lambda q, k, v, m: summed_where(q @ k.T, m > 0, m > 1) @ v,
+        ["4,4"] * 4,
+    ),
+    "statistic returned": ("", lambda x: (x * (r := lax.rsqrt(mean(x * x) + 1)), r), CUBE),
     "capped scores": ("softmax", lambda *qkv: attend(*qkv, jnp.tanh), QKV),
     "integer queries": (
         "softmax",
@@ -157,6 +197,12 @@ def test_layer_norm_as_a_batch_norm_of_the_rows():
     text = (Path(__file__).parents[1] / "passes/raising/batch_norm.mlir").read_text()
     ((name, op),) = formulas.check(hlo_opt.optimize(text, "raise").text, "xla")
     assert (name, [x.shape for x in op.operands]) == ("layer_norm", [(2, 3, 4), (4,), (4,)])
+
+
+def test_attention_with_a_dynamic_batch_merged_into_its_heads():
+    text = (Path(__file__).parents[1] / "passes/raising/dynamic.mlir").read_text()
+    raised = hlo_opt.optimize(text.split("// -----")[0], "raise").text
+    assert [name for name, _ in formulas.check(raised)] == ["attention"]
 
 
 PAIR = """func.func @main(%x: tensor<2xf32>, %y: tensor<2xf32>) -> tensor<2xf32> {
