@@ -12,8 +12,8 @@ from .names import CUSTOM_CALL
 Size = int | Node | tuple[Node, int]
 """A number, a tensor of that one element, or the value and the dimension to measure."""
 
-FARTHEST = 64
-"""How many ops back to trace a size."""
+FARTHEST = 1024
+"""How many ops back to trace a size. A residual stream has two for each layer."""
 _SHAPED = {op.name for op in (o.dynamic_broadcast_in_dim, o.dynamic_iota, o.dynamic_reshape)}
 _FIRST_SIZE = {f"stablehlo.dynamic_{name}": 2 for name in ("conv", "gather", "pad")}
 _FIRST_SIZE[o.dynamic_iota.name] = 0

@@ -5,11 +5,10 @@ StableHLO could give, and translates all that leads to it. The old ops are then 
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache, reduce
+from functools import reduce
 from typing import Any
 
 from hlo_opt import (
-    CONSTANT_OPS,
     DYNAMIC,
     TAKE_SHAPES,
     ElementType,
@@ -18,7 +17,6 @@ from hlo_opt import (
     attribute_value,
     build,
     element_type,
-    full_names,
     lowering,
     register_graph_pass,
     splat_value,
@@ -29,14 +27,14 @@ from hlo_opt.patterns import X, any_of
 
 from ..analysis.names import CUSTOM_CALL, UNKNOWN_INDEX
 from ..analysis.regions import EVERY_TYPE
-from ..analysis.sizes import follows_from_sizes, is_dynamic
+from ..analysis.size_algebra import are_extents
+from ..analysis.sizes import is_dynamic
 from ..builders import I64, box, entries, scalar, updated
 from ..fitting import DEFAULT, TargetOption
 from .chlo import common_extent
 
 LONGEST_STEP = 1 << 20
 """With this step, the span of any range that a tensor can hold is exact in f64."""
-_NATURAL = full_names("add concatenate convert divide multiply reshape slice")
 Formula = Callable[..., Node]
 """Of the op, and its translated operands."""
 
@@ -66,18 +64,11 @@ def _plain(op: Formula) -> Formula:
 
 def _on_unsigned(op: Formula) -> Formula:
     def formula(_: Node, *xs: Node) -> Node:
-        if follows_from_sizes(signed := op(*xs), _stays_natural):
-            return signed  # Shape refinement would stop at a bitcast.
+        if are_extents(*xs):
+            return op(*xs)  # Shape refinement would stop at a bitcast.
         return o.bitcast_convert(op(*map(_unsigned, xs)), xs[0].dtype)
 
     return formula
-
-
-def _stays_natural(op: Node) -> bool:
-    """Whether it is not negative if its operands are sizes."""
-    if op.op in CONSTANT_OPS:
-        return op.dtype.is_integer and op.value is not None and bool((op.value >= 0).all())
-    return op.op in _NATURAL and op.dtype is I64
 
 
 def _rounded_quotient(step: int) -> Formula:
@@ -222,19 +213,23 @@ _FORMULAS: dict[str, Formula] = {
 
 def _translated(op: Node) -> list[Node] | None:
     """The op's operands in StableHLO."""
-
-    @cache
-    def value(x: Node) -> Node:
+    values: dict[Node, Node] = {}
+    pending = list(op.operands)[::-1]
+    while pending:
+        if (x := pending.pop()) in values:
+            continue
         if not _is_foreign(x) and not x.type.is_opaque:
-            return x
-        if x.op not in _FORMULAS:
-            raise _Untranslatable
-        return _FORMULAS[x.op](x, *map(value, x.operands))
-
-    try:
-        return list(map(value, op.operands))
-    except _Untranslatable:
-        return None
+            values[x] = x
+        elif x.op not in _FORMULAS:
+            return None
+        elif missing := [y for y in x.operands if y not in values]:
+            pending += [x, *missing[::-1]]
+        else:
+            try:
+                values[x] = _FORMULAS[x.op](x, *(values[y] for y in x.operands))
+            except _Untranslatable:
+                return None
+    return [values[x] for x in op.operands]
 
 
 @lowering(any_of(*_FORMULAS.keys() - {"arith.constant"})(), **EVERY_TYPE)
@@ -264,7 +259,8 @@ def count_range_in_integers(root: Node, x: Node) -> Node | None:
     step = 1
     if span.op == o.divide.name:
         span, divisor = span.operands
-        number = splat_value(_operand_of(divisor, "convert") or divisor)
+        divisor = _operand_of(divisor, "convert") or divisor
+        number = None if divisor.dtype.is_complex else splat_value(divisor)
         if number is None or not 1 <= abs(float(number)) <= LONGEST_STEP or number % 1:
             return None
         step = int(number)

@@ -28,6 +28,7 @@ from .kernels import MATCHERS, PREFIX, Matcher, Outline, is_raised
 from .scalars import FUNCTIONS, VIEWS, kind
 
 MOST_FOLDED = 1 << 12
+MOST_SHARING = 3
 _ON_SIZES = [
     trace_dimension_size, drop_choice_of_size, drop_dynamic_identity, hint_extents_that_stay
 ]  # fmt: skip
@@ -72,7 +73,7 @@ def _unfold_broadcasts(graph: Graph) -> None:
 def _downstream(graph: Graph, matcher: Matcher) -> set[Node]:
     """The ops at which a match may end."""
     anchors = (op for op in graph.nodes(*matcher.anchors) if not is_raised(op))
-    pending = [(op, matcher.reach) for op in anchors if matcher.test(op)]
+    pending = [(op, reach) for op in anchors if (reach := matcher.reach(op))]
     seen: dict[Node, int] = {}
     while pending:
         op, reach = pending.pop()
@@ -85,20 +86,25 @@ def _downstream(graph: Graph, matcher: Matcher) -> set[Node]:
 
 
 def _serves_only(graph: Graph, matcher: Matcher, roots: set[Node]) -> Callable[[Node], bool]:
-    """Whether only matches use an op. CSE gives two norms of one input the same statistics."""
+    """Whether only a few matches use an op. CSE makes two norms share their statistics."""
+
+    def serves(op: Node, ops: set[Node]) -> bool:
+        return len(users := graph.users(op)) <= MOST_SHARING and ops.issuperset(users)
 
     @cache
     def matched() -> set[Node]:
-        ops = set[Node]()
+        outlines = []
         for root in (root for root in roots if not root.dead):
             with suppress(Decline):
-                ops.update(Outline(root, matcher.find).ops)
-        return ops
+                outlines.append(Outline(root, matcher.find))
+        while True:
+            ops = {op for outline in outlines for op in outline.ops}
+            kept = [x for x in outlines if all(serves(op, ops) for op in x.shared)]
+            if len(kept) == len(outlines):
+                return ops
+            outlines = kept
 
-    def serves_only(op: Node) -> bool:
-        return matched().issuperset(graph.users(op))
-
-    return serves_only
+    return lambda op: serves(op, matched())
 
 
 def _rename(graph: Graph, names: Mapping[str, str]) -> None:

@@ -51,14 +51,15 @@ def _attention(weights: Term, v: Term, keys: list[Factor]) -> Kernel:
     fills = {mask.fill for mask in masks if mask.fill is not None}
     require(len(fills) < 2, "its masks fill in different numbers", 4)
     fill = min(fills, default=-inf)
-    zeroes = bool(guard and _zeroes_masked_rows(guard[0], logits, masks, keys, fill))
+    zeroed = _zeroed(guard[0], logits, masks, keys) if guard else ""
     scores = [batch, heads + group, rows, keys]
     is_causal = len(masks) == 1 and _is_causal(masks[0], leaves(rows), leaves(keys))
     operands = [Operand(q, [*scores[:3], depth]), Operand(k, [batch, heads, keys, depth])]
     operands.append(Operand(v, [batch, heads, keys, width]))
     operands += [] if is_causal else [_mask_operand(mask, scores) for mask in masks]
     attributes = {"scale": scale * q_scale * k_scale, "causal": is_causal, "mask_value": fill}
-    return Kernel(operands, [*scores[:3], width], attributes | {"zero_masked_rows": zeroes})
+    attributes |= {f"zero_masked_{what}": what == zeroed for what in ("keys", "rows")}
+    return Kernel(operands, [*scores[:3], width], attributes)
 
 
 def _roles(
@@ -125,19 +126,16 @@ def _scores(term: Term, scale: float, depth: int = 4) -> tuple[Term, float, list
 def _scales(mask: Term, scale: float) -> bool:
     """Whether the decomposition can take the scale out of the mask again, and lose nothing."""
     has_range = mask.chain[-1].node.dtype.name in ("bf16", "f32", "f64")
-    return scale == 1 or (has_range and 0 < scale < 1 and frexp(scale)[0] == 0.5)
+    return scale == 1 or (has_range and 2**-16 < scale < 1 and frexp(scale)[0] == 0.5)
 
 
-def _zeroes_masked_rows(
-    guard: Mask, logits: Term, masks: list[Mask], keys: list[Factor], fill: float
-) -> bool:
+def _zeroed(guard: Mask, logits: Term, masks: list[Mask], keys: list[Factor]) -> str:
     """Keras masks the weights again, and PyTorch clears the rows in which all logits are -inf."""
     why = "the weights are changed after the softmax"
     require(guard.fill == 0, why, 4)
     booleans = [mask for mask in masks if mask.fill is not None]
     if len(booleans) == 1 and guard.hides_as(booleans[0]):
-        return True
-    require(len(masks) < 2 or fill == -inf, why, 4)
+        return "keys"
     test, clears = _negations(guard.term, guard.factor < 0)
     require(test.reduces("and" if clears else "or"), why, 4)
     (each,), over = test.inputs()
@@ -146,7 +144,7 @@ def _zeroes_masked_rows(
     x, bound = each.operands
     is_row = is_over(test, x, logits, over) and {*leaves(over)} == {*leaves(keys)}
     require(is_row and number(bound.node) == -inf, why, 4)
-    return fill == -inf
+    return "rows"
 
 
 def _negations(term: Term, sense: bool) -> tuple[Term, bool]:

@@ -39,21 +39,19 @@ Find = Callable[[Term], Kernel]
 
 
 class Matcher(NamedTuple):
-    """A match has one of the `anchors`, at most `reach` arithmetic ops before its end."""
+    """A match has one of the `anchors`, at most its `reach` in arithmetic ops before the end."""
 
     find: Find
     raises: Rule
     anchors: Iterable[str]
-    reach: int
-    test: Callable[[Node], object]
-    """What an anchor must pass."""
+    reach: Callable[[Node], int]
 
 
 MATCHERS: dict[str, Matcher] = {}
 
 
 def matcher(
-    roots: Sequence[Any], anchors: Iterable[str], reach: int, test: Callable[[Node], object] = kind
+    roots: Sequence[Any], anchors: Iterable[str], reach: int | Callable[[Node], int]
 ) -> Callable[[Find], Find]:
     """Defines the rule `raise-NAME` for the function NAME, whose matches may end in a cast."""
 
@@ -62,17 +60,22 @@ def matcher(
         def raise_(root: Node, *, may_copy: Callable[[Node], bool] | None = None) -> Node:
             outline = Outline(root, find)
             if op := next((x for x in outline.shared if not (may_copy and may_copy(x))), None):
-                raise Decline(f"{op} is needed elsewhere too, so it would be computed twice", 5)
+                raise needed_elsewhere(op)
             return outline.build(PREFIX + find.__name__)
 
         del raise_.__wrapped__  # The engine reads this signature for the settings.
         raise_.__name__ = f"raise_{find.__name__}"
         pattern = where(any_of(*roots, o.convert)(), lambda root: root.dtype.is_float)
         made = lowering(pattern, dynamic=True)(raise_)
-        MATCHERS[find.__name__] = Matcher(find, made, tuple(anchors), reach, test)
+        of_anchor = reach if callable(reach) else lambda op: reach * bool(kind(op))
+        MATCHERS[find.__name__] = Matcher(find, made, tuple(anchors), of_anchor)
         return find
 
     return define
+
+
+def needed_elsewhere(op: Node) -> Decline:
+    return Decline(f"{op} is needed elsewhere too, so it would be computed twice", 5)
 
 
 def is_raised(op: Node) -> bool:

@@ -12,7 +12,7 @@ from hlo_opt import Decline, Node, full_names
 from hlo_opt import ops as o
 
 from ..analysis.factors import Factor, flat, leaves
-from .kernels import Kernel, Operand, along, matcher
+from .kernels import Kernel, Operand, along, matcher, needed_elsewhere
 from .scalars import is_standardized, number, precision
 from .terms import Term, require
 
@@ -22,6 +22,13 @@ X, MEAN, MEAN_SQUARE, INVERSE_ROOT = "x", "mean(x)", "mean(x²)", "rsqrt(v)"
 _ARITHMETIC = ("add", "subtract", "multiply", "divide", "negate", "square", "power", "fma")
 _ANCHORS = full_names("rsqrt sqrt power batch_norm_training")
 _ROOTS = [o.add, o.subtract, o.multiply, o.divide]
+
+
+def _reach(count: int, op: Node) -> int:
+    """A gradient also uses what is under the root. One op after that is enough to say so."""
+    if not _has_sums(count, op):
+        return 0
+    return 1 if len(op.results) == 1 and op.operands[0].uses > 1 else 6
 
 
 def _has_sums(count: int, op: Node) -> bool:
@@ -34,14 +41,14 @@ def _has_sums(count: int, op: Node) -> bool:
     return len(op.results) > 1
 
 
-@matcher(_ROOTS, _ANCHORS, 6, partial(_has_sums, 2))
+@matcher(_ROOTS, _ANCHORS, partial(_reach, 2))
 def layer_norm(root: Term) -> Kernel:
     """(x - mean(x)) * rsqrt(variance(x) + epsilon) * gamma + beta -> hlo_opt.layer_norm"""
     standard = next((x for x in root.nearby(_ARITHMETIC, 3) if is_standardized(x.core.node)), None)
     return _from_batch_norm(root, standard) if standard else _norm(root, True)
 
 
-@matcher(_ROOTS, _ANCHORS, 6, partial(_has_sums, 1))
+@matcher(_ROOTS, _ANCHORS, partial(_reach, 1))
 def rms_norm(root: Term) -> Kernel:
     """x * rsqrt(mean(x²) + epsilon) * gamma -> hlo_opt.rms_norm"""
     return _norm(root, False)
@@ -51,6 +58,8 @@ def _norm(root: Term, is_centred: bool) -> Kernel:
     radical = next((x.core for x in root.nearby(_ARITHMETIC, 5) if _exponent(x.core) % 1), None)
     if radical is None:
         raise Decline("no square root leads to it")
+    if radical.node.operands[0].uses > 1:
+        raise needed_elsewhere(radical.node.operands[0])
     if (total := next(_sums_under(radical), None)) is None:
         raise Decline("there is no sum under the root")
     summed = {x.chain[-1].node for x in total.inputs()[0][0].nearby(_ARITHMETIC, 3)}

@@ -66,8 +66,17 @@ def trace_dimension_size(root: Node, x: Node, d: int) -> Node | None:
     if isinstance(size, int):
         return o.constant(size, root.dtype) if size <= root.dtype.limits[1] else None
     if isinstance(size, Node):
-        return o.cast(o.reshape_to(size, ()), root.dtype)
+        return o.cast(o.reshape_to(_unwrapped(size), ()), root.dtype)
     return None if size == (x, d) else o.get_dimension_size(*size)
+
+
+def _unwrapped(size: Node) -> Node:
+    """Each use wraps a size in reshapes and casts, which must not pile up from layer to layer."""
+    while size.op in (o.reshape.name, o.convert.name) and size.operands[0].dtype.is_integer:
+        if not size.dtype.holds(size.operands[0].dtype):
+            break
+        size = size.operands[0]
+    return size
 
 
 @rule(o.select(o.compare(ANY, splat(1), "EQ"), A, B))

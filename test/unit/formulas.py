@@ -40,15 +40,16 @@ def silu(x):
     return x / (1 + np.exp(-x))
 
 
-def attention(q, k, v, *masks, scale, causal, mask_value, zero_masked_rows):
+def attention(q, k, v, *masks, scale, causal, mask_value, zero_masked_keys, zero_masked_rows):
     k, v = (np.repeat(x, q.shape[1] // x.shape[1], axis=1) for x in (k, v))
     s = scale * q @ k.swapaxes(2, 3)
     hidden = np.zeros(s.shape, bool)
     for mask in masks:
         s = np.where(mask, s, mask_value) if mask.dtype == bool else s + mask
-        hidden |= ~mask if mask.dtype == bool else mask == -np.inf
+        hidden |= ~mask if mask.dtype == bool and zero_masked_keys else False
     p = softmax(np.where(np.tri(*s.shape[2:], dtype=bool), s, -np.inf) if causal else s, axis=3)
-    return np.where(hidden & zero_masked_rows, 0, p) @ v
+    hidden |= (s == -np.inf).all(3, keepdims=True) & zero_masked_rows
+    return np.where(hidden, 0, p) @ v
 
 
 def check(text, engine="interpreter"):
@@ -83,7 +84,7 @@ def _inputs(name, op):
         if name.endswith("norm") and not place:
             values *= math.sqrt(_attributes(op)["epsilon"]) or 1  # So that epsilon matters.
         if name == "attention" and place > 2 and values.shape[2] > 1:
-            values[:, :, 0] = -np.inf
+            values[:, :, place % 2] = -np.inf  # Two masks hide different rows.
         values = values > 0 if x.dtype.is_bool else values.astype(x.dtype.numpy)
         inputs.append(values if x.value is None else np.array(x.value))
     return inputs

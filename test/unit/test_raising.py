@@ -130,6 +130,16 @@ CASES = {
         lambda q, k, v, m: nn.softmax(q @ k.T, where=m > 0) @ v,
         ["4,4"] * 4,
     ),
+    "bias and where": (
+        "attention",
+        lambda q, k, v, m: nn.softmax(q @ k.T + m, where=m.T > 0) @ v,
+        ["4,4"] * 4,
+    ),
+    "bias whose scale has no inverse": (
+        "softmax",
+        lambda q, k, v, b: attend(q, k, v, lambda s: (s + b) * 2.0**-70 * 2.0**-70),
+        [*QKV, "4,4"],
+    ),
     "scaled bias": (
         "attention",
         lambda q, k, v, b: attend(q, k, v, lambda s: (s + b) / 4),
@@ -199,10 +209,27 @@ def test_layer_norm_as_a_batch_norm_of_the_rows():
     assert (name, [x.shape for x in op.operands]) == ("layer_norm", [(2, 3, 4), (4,), (4,)])
 
 
-def test_attention_with_a_dynamic_batch_merged_into_its_heads():
+@pytest.mark.parametrize("layers", [1, 40])
+def test_attention_with_a_dynamic_batch_merged_into_its_heads(layers):
     text = (Path(__file__).parents[1] / "passes/raising/dynamic.mlir").read_text()
-    raised = hlo_opt.optimize(text.split("// -----")[0], "raise").text
-    assert [name for name, _ in formulas.check(raised)] == ["attention"]
+    type = "tensor<?x2x?x3xf32>"
+    lines = [text.split("// -----")[0].replace("func.func @main", "func.func private @layer")]
+    lines.append(f"func.func @main(%x0: {type}) -> {type} {{")
+    for n in range(layers):
+        lines.append(f"%y{n} = call @layer(%x{n}) : ({type}) -> {type}")
+        lines.append(f"%x{n + 1} = stablehlo.add %x{n}, %y{n} : {type}")
+    raised = hlo_opt.optimize("\n".join([*lines, f"return %x{layers} : {type} }}"]), "raise").text
+    assert [name for name, _ in formulas.check(raised)] == ["attention"] * layers
+
+
+def test_a_norm_stays_if_it_shares_its_statistics_with_one_that_stays():
+    def norms(x, g, b):
+        root = lax.rsqrt(mean(x * x) + 1e-3)
+        return x * (root * g), x * (other := root * b), other
+
+    types = [jax.ShapeDtypeStruct(shape, "f4") for shape in ((4, 4), (4,), (4,))]
+    text = jax.export.export(jax.jit(norms))(*types).mlir_module()
+    assert "composite" not in hlo_opt.optimize(text, "raise").text
 
 
 PAIR = """func.func @main(%x: tensor<2xf32>, %y: tensor<2xf32>) -> tensor<2xf32> {

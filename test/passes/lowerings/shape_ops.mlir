@@ -54,3 +54,20 @@ func.func private @a_size_that_is_passed_in_stays(%n: index) -> tensor<?xi32> {
   %0 = stablehlo.dynamic_iota %shape, dim = 0 : (tensor<1xindex>) -> tensor<?xi32>
   return %0 : tensor<?xi32>
 }
+
+// Only the product that wraps around needs unsigned arithmetic.
+// CHECK-LABEL: @unsigned_remainders
+// CHECK: stablehlo.remainder {{.*}} : tensor<i64>
+// CHECK: stablehlo.remainder {{.*}} : tensor<ui64>
+func.func @unsigned_remainders(%x: tensor<?xf32>) -> tensor<2xi64> {
+  %zero = arith.constant 0 : index
+  %large = arith.constant 6364136223846793005 : i64
+  %thousand = arith.constant 1000 : i64
+  %extent = tensor.dim %x, %zero : tensor<?xf32>
+  %n = arith.index_cast %extent : index to i64
+  %0 = arith.remui %n, %thousand : i64
+  %hash = arith.muli %n, %large : i64
+  %1 = arith.remui %hash, %thousand : i64
+  %2 = tensor.from_elements %0, %1 : tensor<2xi64>
+  return %2 : tensor<2xi64>
+}
