@@ -3,22 +3,18 @@
 import re
 import sys
 import tempfile
-import time
 from collections import Counter
 from pathlib import Path
 
 import click
 from measure import Failure, run
 
-import hlo_opt
-
 HLO_OPT = [sys.executable, "-m", "hlo_opt", "--isolated"]
+PIPELINES = "raise", "legalize,optimize,raise"
 
 
-def seconds(source: Path, pipeline: str) -> float:
-    start = time.process_time()
-    hlo_opt.optimize(source, pipeline)
-    return time.process_time() - start
+def seconds(source: Path, pipeline: str, timeout: int) -> float:
+    return run([*HLO_OPT, source, "-p", pipeline], timeout).cpu_seconds
 
 
 def raised(source: Path, pipeline: str, timeout: int) -> str:
@@ -32,18 +28,18 @@ def raised(source: Path, pipeline: str, timeout: int) -> str:
 
 @click.command(context_settings={"show_default": True})
 @click.argument("sources", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
-@click.option("--runs", default=5, type=click.IntRange(min=1), help="The least time counts.")
+@click.option("--runs", default=7, type=click.IntRange(min=1), help="The least time counts.")
 @click.option("--timeout", default=600, type=click.IntRange(min=1), help="Seconds for a check.")
 def main(sources: tuple[Path, ...], runs: int, timeout: int) -> None:
-    """Print a table for the programs. Times are of the CPU, with reading and printing."""
-    print("| Program | Raised | After `optimize` | `raise`, s | `optimize`, s |")
+    """Print a table for the programs. Times are the whole command's, of the CPU."""
+    print("| Program | Raised | After `legalize,optimize` | `raise`, s | `optimize`, s |")
     print("|---|---|---|--:|--:|")
     for source in sources:
         try:
-            before, after = (raised(source, p, timeout) for p in ("raise", "optimize,raise"))
+            before, after = (raised(source, p, timeout) for p in PIPELINES)
         except Failure as failure:
             raise click.ClickException(f"{source}: {failure}") from None
-        turns = [[seconds(source, p) for p in ("raise", "optimize")] for _ in range(runs)]
+        turns = [[seconds(source, p, timeout) for p in ("raise", "optimize")] for _ in range(runs)]
         times = " | ".join(f"{min(column):.2f}" for column in zip(*turns, strict=True))
         after = "the same" if after == before else after
         print(f"| `{source.stem}` | {before} | {after} | {times} |", flush=True)
