@@ -93,10 +93,6 @@ class Target:
     def takes(self, node: Node) -> bool:
         return not any(any(self.refusals(inner)) for inner in node.subtree())
 
-    def _is_within_limits(self, new: Node) -> bool:
-        """That op would be beyond the limits of the target."""
-        return not any(what for key in self.limits.keys for what in self.limits.breaches(key, new))
-
     def exempt(self, graph: Graph) -> set[Function]:
         """The functions that need not fit, as only composites which the target keeps run them."""
         return kept_decompositions(graph, self.composites) if self.composites.patterns else set()
@@ -204,12 +200,18 @@ class Target:
                     return False
             return allows(new)
 
-        # The shipped targets take every op that can change its layout.
-        settings["limited"] = None if self.name in ("default", *files.COMPILERS) else self
+        def may_repair(new: Node) -> bool:
+            """That op is one that the target lacks, to work around another compiler's fault."""
+            refusals = () if is_shipped else self._refusals(new, ())
+            return not any(refusal not in waiting for refusal in refusals)
+
+        # The shipped targets take every op that can change its layout, or that a repair makes.
+        is_shipped = self.name in ("default", *files.COMPILERS)
+        settings["limited"] = None if is_shipped else self
         if graph.apply(rules, allows=is_safe, **settings) and (found := [*watched.find(graph)]):
             repairs = [e.rule for e in expansions() if dict(found).keys() & e.forms]
             only = {node for _, node in found}
-            graph.apply(repairs, only=only, allows=self._is_within_limits, target=self)
+            graph.apply(repairs, only=only, allows=may_repair, target=self)
             graph.apply(rule for rule in rules if rule is merge_common_ops)
 
     def __str__(self) -> str:

@@ -29,6 +29,7 @@ from ..expansions.barriers import BARRIER
 from ..expansions.floats import F32
 from ..fitting import DEFAULT, TargetOption
 from ..inline import inline_calls
+from ..lowerings.shape_ops import count_range_in_integers
 from ..rules.loops import drop_invariant_carries
 from .policy import CONTROL_FLOW, FLOATS, SMALL, Policy, is_generic
 
@@ -56,7 +57,7 @@ def convert_precision(
 def expose_weights(graph: Graph) -> None:
     """Makes each op use its weights directly, and not through a call or a loop's arguments."""
     inline_calls(graph)
-    graph.apply([drop_invariant_carries])
+    graph.apply([drop_invariant_carries, count_range_in_integers])  # No length may be rounded.
     for function in graph.functions:
         if not function.body.arguments and "no_inline" in function.attrs:
             problem = "the weights that specialize has shared cannot all be narrowed"

@@ -127,3 +127,17 @@ def test_a_rank_and_a_type_are_both_reached(run):
     code, out, err = run(text, "precompile")
     assert code == 0, err
     assert "dims = [1] : tensor<2x2x4xi32>" in out
+
+
+def test_another_compilers_workaround_brings_in_no_type_that_the_target_lacks(run):
+    text = """func.func @main(%p: tensor<2x3xi1>, %w: tensor<3x4xbf16>) -> tensor<2x4xbf16> {
+      %0 = stablehlo.convert %p : (tensor<2x3xi1>) -> tensor<2x3xbf16>
+      %1 = stablehlo.reshape %0 : (tensor<2x3xbf16>) -> tensor<6xbf16>
+      %2 = stablehlo.reshape %1 : (tensor<6xbf16>) -> tensor<2x3xbf16>
+      %3 = stablehlo.dot_general %2, %w, contracting_dims = [1] x [0]
+        : (tensor<2x3xbf16>, tensor<3x4xbf16>) -> tensor<2x4xbf16>
+      return %3 : tensor<2x4xbf16>
+    }"""
+    assert "i16" in run(text, "optimize", "default").out
+    code, out, err = run(text, "precompile", ROOT / "examples/accelerator.toml")
+    assert (code, "i16" in out) == (0, False), err

@@ -1,4 +1,5 @@
 // RUN: hlo-opt %s --split-input-file --legalize-shape-ops | FileCheck %s
+// RUN: hlo-opt %s --split-input-file --convert-precision=to=bf16 | FileCheck %s
 
 // CHECK-LABEL: @upwards(
 // CHECK-NOT: stablehlo.ceil
