@@ -30,6 +30,7 @@ from ..analysis.regions import EVERY_TYPE
 from ..analysis.size_algebra import are_extents
 from ..analysis.sizes import is_dynamic
 from ..builders import I64, box, entries, scalar, updated
+from ..expansions.barriers import look_through
 from ..fitting import DEFAULT, TargetOption
 from .chlo import common_extent
 
@@ -272,8 +273,7 @@ def count_range_in_integers(root: Node, x: Node) -> Node | None:
 
 def _operand_of(x: Node, name: str) -> Node | None:
     """That of the op which gives `x`, whatever reshapes come after it."""
-    while x.op == o.reshape.name:
-        x = x.operands[0]
+    x = look_through(x, [o.reshape.name])
     return x.operands[0] if x.op == f"stablehlo.{name}" else None
 
 
@@ -302,8 +302,9 @@ def drop_size_barrier(root: Node) -> Sequence[Node] | None:
 def lower_shape_ops(graph: Graph) -> None:
     if _foreign_ops(graph):
         graph.apply([inline_assumption, drop_size_barrier])
-        graph.apply([lower_tensor_op, lower_index_operands, lower_assertion])
-        graph.apply([count_range_in_integers])
+        graph.apply(
+            [lower_tensor_op, lower_index_operands, count_range_in_integers, lower_assertion]
+        )
 
 
 def _foreign_ops(graph: Graph) -> list[Node]:

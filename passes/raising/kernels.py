@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, wraps
+from inspect import signature
 from math import prod
 from typing import Any, NamedTuple
 
@@ -63,7 +64,8 @@ def matcher(
                 raise needed_elsewhere(op)
             return outline.build(PREFIX + find.__name__)
 
-        del raise_.__wrapped__  # The engine reads this signature for the settings.
+        # The rule is reported at the matcher's line, but has parameters of its own.
+        raise_.__signature__ = signature(raise_, follow_wrapped=False)  # type: ignore[attr-defined]
         raise_.__name__ = f"raise_{find.__name__}"
         pattern = where(any_of(*roots, o.convert)(), lambda root: root.dtype.is_float)
         made = lowering(pattern, dynamic=True)(raise_)

@@ -83,8 +83,8 @@ def logits_of(term: Term) -> tuple[Term, list[Factor]]:
     require(is_over(total.core, ours, theirs, over), "the sum is of other values", 2)
     logits = _unshifted(theirs, over)
     if where:  # As in JAX's softmax(x, where=...), whose sum leaves out what is zero anyway.
-        mask, _ = masked(logits.core) or (where, None)
-        is_zero = (where.fill, mask.fill) == (0, -inf) and where.hides_as(mask)
+        hidden = masked(logits.core)
+        is_zero = hidden and (where.fill, hidden[0].fill) == (0, -inf) and where.hides_as(hidden[0])
         require(is_zero, "the sum leaves some of the exponentials out", 3)
     return logits, over
 
